@@ -1,0 +1,1 @@
+"""Embed a network: random-walk PPMI, then non-negative factors whose basis gives the axes."""

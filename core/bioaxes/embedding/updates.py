@@ -1,0 +1,89 @@
+"""The two halves of a round: improve E with B fixed, and B with E fixed."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from bioaxes.embedding.panels import Floats
+from bioaxes.embedding.ppmi import Ppmi
+from bioaxes.parallel import kernel, thread_map
+
+_ROWS_PER_TASK = 256
+_BASIS_SWEEPS = 3
+_EXACT_ENTRIES_PER_GENE = 20
+# An axis must have this share of its squared length outside the span of the others.
+_MIN_INDEPENDENCE = 0.05
+_TINY = 1e-12
+
+
+def update_embedding(embedding: Floats, x_basis: Floats, cosines: Floats, sweeps: int) -> None:
+    """Lower ‖X − EBᵀ‖² over E, in place, given XB and the cosines BᵀB."""
+    _descend(embedding, x_basis, cosines, sweeps)
+
+
+def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -> None:
+    """Lower ‖X − EBᵀ‖² + Σ repulsion[k, l] · |Eₖ||Eₗ| · BₖᵀBₗ over B, in place."""
+    gram = embedding.T @ embedding
+    weights = np.sqrt(gram.diagonal())
+    curvature = gram + repulsion * np.outer(weights, weights)
+    _descend(basis, _x_embedding(x, embedding, basis), curvature, _BASIS_SWEEPS)
+
+
+def normalise_axes(basis: Floats) -> Floats:
+    """Scale the axes to unit length and replace redundant ones, in place. Return BᵀB."""
+    basis /= np.maximum(np.sqrt(np.einsum("ij,ij->j", basis, basis)), _TINY)
+    cosines = basis.T @ basis
+    _, pivots, rank, _ = lapack.spstrf(cosines, tol=_MIN_INDEPENDENCE)
+    if rank == len(cosines):
+        return cosines
+    _restart_axes(basis, kept=list(pivots[:rank] - 1), redundant=list(pivots[rank:] - 1))
+    return basis.T @ basis
+
+
+def _restart_axes(basis: Floats, kept: list[int], redundant: list[int]) -> None:
+    """Give each redundant axis the single gene that lies farthest from the other axes' span."""
+    span = np.zeros(basis.shape)
+    span[:, : len(kept)] = np.linalg.qr(basis[:, kept])[0]
+    covered = np.square(span).sum(axis=1)
+    for column, axis in enumerate(redundant, start=len(kept)):
+        gene = covered.argmin()
+        basis[:, axis] = 0
+        basis[gene, axis] = 1
+        added = basis[:, axis] - span @ span[gene]
+        span[:, column] = added / np.linalg.norm(added)
+        covered += span[:, column] ** 2
+
+
+def _x_embedding(x: Ppmi, embedding: Floats, basis: Floats) -> Floats:
+    """Estimate XE: the large entries of E meet the true X, and the rest meet its fit BEᵀ."""
+    small_share = 1 - _EXACT_ENTRIES_PER_GENE / embedding.shape[1]
+    if small_share <= 0:
+        return x.times(embedding)
+    sample = embedding[:: 1 + len(embedding) // 1000]
+    large = embedding * (embedding > np.quantile(sample, small_share))
+    return x.times(large) + basis @ (embedding.T @ (embedding - large))
+
+
+def _descend(rows: Floats, targets: Floats, curvature: Floats, sweeps: int) -> None:
+    """For each row v ≥ 0 and its target t, lower v·curvature·v − 2t·v, in place."""
+
+    def descend_from(first: int) -> None:
+        task = slice(first, first + _ROWS_PER_TASK)
+        _coordinate_descent(rows[task], slopes[task], curvature, sweeps)
+
+    slopes = targets - rows @ curvature
+    list(thread_map(descend_from, range(0, len(rows), _ROWS_PER_TASK)))
+
+
+@kernel
+def _coordinate_descent(rows: Floats, slopes: Floats, curvature: Floats, sweeps: int) -> None:
+    dimensions = len(curvature)
+    for row in range(len(rows)):
+        for _ in range(sweeps):
+            for axis in range(dimensions):
+                value, slope = rows[row, axis], slopes[row, axis]
+                # Most entries are zero and stay so, which costs nothing.
+                if (value > 0 or slope > 0) and curvature[axis, axis] > _TINY:
+                    step = max(-value, slope / curvature[axis, axis])
+                    rows[row, axis] = value + step
+                    for other in range(dimensions):
+                        slopes[row, other] -= step * curvature[axis, other]
