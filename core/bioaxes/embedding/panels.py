@@ -17,6 +17,8 @@ from scipy import sparse
 from bioaxes.parallel import kernel
 
 Floats = NDArray[np.float32]
+TINY = 1e-12
+"""The embedding's floor for lengths and other divisors."""
 
 WIDTH = 32  # Must be a power of two, or LLVM pads the vectors.
 _CACHE_LINE_BYTES = 64

@@ -3,17 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bioaxes.embedding.panels import Floats
+from bioaxes.embedding.panels import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 
-_SKETCH_COLUMNS_PER_AXIS = 2
-_MIN_SKETCH_COLUMNS = 512
+_SKETCH_COLUMNS_PER_AXIS = 3
+_MIN_SKETCH_COLUMNS = 1200
 _SKETCH_ENTRIES_PER_GENE = 4
 _CANDIDATES_PER_AXIS = 6
 _MIN_CANDIDATES = 2000
 # A candidate with less than this share of its squared length left adds only rounding error.
 _EXHAUSTED = 1e-3
-_TINY = 1e-12
 
 
 def initial_basis(x: Ppmi, dimensions: int, rng: np.random.Generator) -> Floats:
@@ -22,19 +21,19 @@ def initial_basis(x: Ppmi, dimensions: int, rng: np.random.Generator) -> Floats:
     The axes are orthogonal and not empty, but are not yet of unit length.
     """
     sketch = _sketch(x, max(_SKETCH_COLUMNS_PER_AXIS * dimensions, _MIN_SKETCH_COLUMNS), rng)
-    lengths = np.maximum(np.linalg.norm(sketch, axis=1), _TINY)
-    # An exponential race samples without replacement, in proportion to squared length.
-    race = np.argsort(rng.exponential(size=x.genes) / lengths**2)
-    candidates = race[: max(_CANDIDATES_PER_AXIS * dimensions, _MIN_CANDIDATES)]
-    directions = sketch[candidates] / lengths[candidates, None]
+    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", sketch, sketch)), TINY)
+    # At equal length, genes with heavy rows cannot draw all the seeds away from small modules.
+    sketch /= lengths[:, None]
+    candidates = rng.permutation(x.genes)[: max(_CANDIDATES_PER_AXIS * dimensions, _MIN_CANDIDATES)]
+    directions = sketch[candidates]
     chosen = _greedy_span(directions, sketch.T @ sketch, dimensions)
 
     similarity = sketch @ directions[chosen].T
     nearest = similarity.argmax(axis=1)
     nearest[candidates[chosen]] = np.arange(dimensions)
     genes = np.arange(x.genes)
-    basis = np.zeros_like(similarity)
-    basis[genes, nearest] = np.maximum(similarity[genes, nearest], _TINY)
+    basis = np.zeros((x.genes, dimensions), np.float32)
+    basis[genes, nearest] = np.maximum(similarity[genes, nearest], TINY)
     return basis
 
 

@@ -3,16 +3,15 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from bioaxes.embedding.panels import Floats
+from bioaxes.embedding.panels import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 from bioaxes.parallel import kernel, thread_map
 
 _ROWS_PER_TASK = 256
 _BASIS_SWEEPS = 3
-_EXACT_ENTRIES_PER_GENE = 20
+_EXACT_ENTRIES_PER_GENE = 12
 # An axis must have this share of its squared length outside the span of the others.
 _MIN_INDEPENDENCE = 0.05
-_TINY = 1e-12
 
 
 def update_embedding(embedding: Floats, x_basis: Floats, cosines: Floats, sweeps: int) -> None:
@@ -21,16 +20,19 @@ def update_embedding(embedding: Floats, x_basis: Floats, cosines: Floats, sweeps
 
 
 def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -> None:
-    """Lower ‖X − EBᵀ‖² + Σ repulsion[k, l] · |Eₖ||Eₗ| · BₖᵀBₗ over B, in place."""
+    """Lower ‖X − EBᵀ‖² + Σ repulsion[k, l] · min(‖Eₖ‖, ‖Eₗ‖)² · BₖᵀBₗ over B, in place.
+
+    The sum runs over k ≠ l. Scaling by the lighter axis keeps heavy axes from crushing it.
+    """
     gram = embedding.T @ embedding
-    weights = np.sqrt(gram.diagonal())
-    curvature = gram + repulsion * np.outer(weights, weights)
-    _descend(basis, _x_embedding(x, embedding, basis), curvature, _BASIS_SWEEPS)
+    penalty = repulsion * np.minimum.outer(gram.diagonal(), gram.diagonal())
+    np.fill_diagonal(penalty, 0)
+    _descend(basis, _x_embedding(x, embedding, basis), gram + penalty, _BASIS_SWEEPS)
 
 
 def normalise_axes(basis: Floats) -> Floats:
     """Scale the axes to unit length and replace redundant ones, in place. Return BᵀB."""
-    basis /= np.maximum(np.sqrt(np.einsum("ij,ij->j", basis, basis)), _TINY)
+    basis /= np.maximum(np.sqrt(np.einsum("ij,ij->j", basis, basis)), TINY)
     cosines = basis.T @ basis
     _, pivots, rank, _ = lapack.spstrf(cosines, tol=_MIN_INDEPENDENCE)
     if rank == len(cosines):
@@ -58,9 +60,12 @@ def _x_embedding(x: Ppmi, embedding: Floats, basis: Floats) -> Floats:
     small_share = 1 - _EXACT_ENTRIES_PER_GENE / embedding.shape[1]
     if small_share <= 0:
         return x.times(embedding)
+    # A thousand genes are enough to place the cut.
     sample = embedding[:: 1 + len(embedding) // 1000]
     large = embedding * (embedding > np.quantile(sample, small_share))
-    return x.times(large) + basis @ (embedding.T @ (embedding - large))
+    product = x.times(large)
+    product += basis @ (embedding.T @ (embedding - large))
+    return product
 
 
 def _descend(rows: Floats, targets: Floats, curvature: Floats, sweeps: int) -> None:
@@ -82,7 +87,7 @@ def _coordinate_descent(rows: Floats, slopes: Floats, curvature: Floats, sweeps:
             for axis in range(dimensions):
                 value, slope = rows[row, axis], slopes[row, axis]
                 # Most entries are zero and stay so, which costs nothing.
-                if (value > 0 or slope > 0) and curvature[axis, axis] > _TINY:
+                if (value > 0 or slope > 0) and curvature[axis, axis] > TINY:
                     step = max(-value, slope / curvature[axis, axis])
                     rows[row, axis] = value + step
                     for other in range(dimensions):
