@@ -9,14 +9,14 @@ from bioaxes.parallel import kernel, thread_map
 
 _ROWS_PER_TASK = 256
 _BASIS_SWEEPS = 3
-_EXACT_ENTRIES_PER_GENE = 12
+_LARGE_ENTRIES_PER_GENE = 12
 # An axis must have this share of its squared length outside the span of the others.
 _MIN_INDEPENDENCE = 0.05
 
 
 def update_embedding(embedding: Floats, x_basis: Floats, cosines: Floats, sweeps: int) -> None:
     """Lower ‖X − EBᵀ‖² over E, in place, given XB and the cosines BᵀB."""
-    _descend(embedding, x_basis, cosines, sweeps)
+    _descend(embedding, x_basis - embedding @ cosines, cosines, sweeps)
 
 
 def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -> None:
@@ -27,7 +27,11 @@ def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -
     gram = embedding.T @ embedding
     penalty = repulsion * np.minimum.outer(gram.diagonal(), gram.diagonal())
     np.fill_diagonal(penalty, 0)
-    _descend(basis, _x_embedding(x, embedding, basis), gram + penalty, _BASIS_SWEEPS)
+    # The fit's slope is (X − BEᵀ)E. The small entries of E cost the most and barely move it.
+    large = _large_entries(embedding)
+    slopes = x.times(large)
+    slopes -= basis @ (embedding.T @ large + penalty)
+    _descend(basis, slopes, gram + penalty, _BASIS_SWEEPS)
 
 
 def normalise_axes(basis: Floats) -> Floats:
@@ -55,27 +59,27 @@ def _restart_axes(basis: Floats, kept: list[int], redundant: list[int]) -> None:
         covered += span[:, column] ** 2
 
 
-def _x_embedding(x: Ppmi, embedding: Floats, basis: Floats) -> Floats:
-    """Estimate XE: the large entries of E meet the true X, and the rest meet its fit BEᵀ."""
-    small_share = 1 - _EXACT_ENTRIES_PER_GENE / embedding.shape[1]
+def _large_entries(embedding: Floats) -> Floats:
+    """Zero all but the largest entries, leaving about `_LARGE_ENTRIES_PER_GENE` for each gene."""
+    small_share = 1 - _LARGE_ENTRIES_PER_GENE / embedding.shape[1]
     if small_share <= 0:
-        return x.times(embedding)
+        return embedding
     # A thousand genes are enough to place the cut.
     sample = embedding[:: 1 + len(embedding) // 1000]
-    large = embedding * (embedding > np.quantile(sample, small_share))
-    product = x.times(large)
-    product += basis @ (embedding.T @ (embedding - large))
-    return product
+    large: Floats = embedding * (embedding >= np.quantile(sample, small_share))
+    return large
 
 
-def _descend(rows: Floats, targets: Floats, curvature: Floats, sweeps: int) -> None:
-    """For each row v ≥ 0 and its target t, lower v·curvature·v − 2t·v, in place."""
+def _descend(rows: Floats, slopes: Floats, curvature: Floats, sweeps: int) -> None:
+    """Move each row by a step s that lowers s·curvature·s − 2s·slope and keeps the row ≥ 0.
+
+    Rows and slopes change in place. No row depends on another, so thread order cannot matter.
+    """
 
     def descend_from(first: int) -> None:
         task = slice(first, first + _ROWS_PER_TASK)
         _coordinate_descent(rows[task], slopes[task], curvature, sweeps)
 
-    slopes = targets - rows @ curvature
     list(thread_map(descend_from, range(0, len(rows), _ROWS_PER_TASK)))
 
 
