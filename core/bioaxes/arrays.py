@@ -1,0 +1,53 @@
+"""Array types and small sparse-matrix helpers shared by all lenses."""
+
+import hashlib
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = dict[str, Array]
+Sparse: TypeAlias = Any
+"""A `scipy.sparse.csr_array`; SciPy ships no types."""
+
+
+def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
+    """Return the boolean matrix that is true at the given positions, repeated or not."""
+    positions = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return sparse.csr_array((np.ones(len(positions[0]), bool), positions), shape=shape)
+
+
+def row_members(matrix: Sparse, row: int) -> Array:
+    """Return the columns at which one row of a CSR matrix has entries."""
+    return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
+
+
+def row_sizes(matrix: Sparse) -> Array:
+    """Count the entries in each row of a CSR matrix."""
+    return np.asarray(np.diff(matrix.indptr), np.int64)
+
+
+def pack(name: str, matrix: Sparse) -> Arrays:
+    """Turn a boolean matrix into plain arrays for an npz file."""
+    return {
+        f"{name}_indptr": matrix.indptr.astype(np.int32),
+        f"{name}_indices": matrix.sorted_indices().indices.astype(np.int32),
+        f"{name}_shape": np.array(matrix.shape),
+    }
+
+
+def unpack(name: str, arrays: Arrays) -> Sparse:
+    """Rebuild the matrix that `pack` took apart."""
+    indices = arrays[f"{name}_indices"]
+    parts = np.ones(len(indices), bool), indices, arrays[f"{name}_indptr"]
+    matrix = sparse.csr_array(parts, shape=tuple(arrays[f"{name}_shape"]))
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def pattern_digest(matrix: Sparse) -> str:
+    """Identify a boolean matrix by its content."""
+    parts = pack("matrix", matrix).values()
+    return hashlib.sha256(b"".join(part.astype("<i4").tobytes() for part in parts)).hexdigest()

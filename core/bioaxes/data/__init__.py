@@ -1,0 +1,1 @@
+"""Networks, annotations, genes and the ontology, read from the files that people have."""

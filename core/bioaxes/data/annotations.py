@@ -1,0 +1,220 @@
+"""Annotation files: gene2go, GAF, GMT, NCBI2Reactome and plain tables of genes and terms."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from bioaxes.data import taxa
+from bioaxes.data.genes import NO_GENE, Gene
+from bioaxes.data.ontology import GO_ID
+from bioaxes.data.report import FileReport
+from bioaxes.data.tables import SPACES, Block, Row, Table, plain, stack
+from bioaxes.data.taxon_columns import tally, taxon_numbers
+
+MAX_ROWS = 20_000_000
+
+_GENE2GO = {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4}
+_GAF = {"gene": 1, "qualifier": 3, "term": 4, "evidence": 6, "taxon": 12}
+_GAF_NAMES = {"gene": 1, "symbol": 2, "name": 9, "synonyms": 10, "product": 16}
+_REACTOME = {"gene": 0, "term": 1, "name": 3, "taxon": 5}
+_REACTOME_ID = re.compile(r"R-[A-Z]{3}-\d+")
+_LATIN = {taxon.latin: str(number) for number, taxon in taxa.TAXA.items()}
+_GENE_HEADER = re.compile(r"gene|symbol|prot|entrez|orf")
+_TERM_HEADER = re.compile(r"^go|term|pathway|set|module|complex|categor|annotation")
+
+
+@dataclass
+class Annotations:
+    rows: pd.DataFrame
+    """Columns gene and term, and perhaps the term's name, indexed by line."""
+    genes: list[Gene]
+    """What the file itself says about its genes' other names."""
+
+
+class AnnotationFile:
+    """An annotation file whose format has been recognised by its content."""
+
+    def __init__(self, path: Path, report: FileReport) -> None:
+        self.table = Table(path, report)
+        self.report = report
+        self.columns: dict[str, int] = {}
+        self.start = 1
+        report.format = self._recognise()
+        dates = (
+            re.search(r"(?i)(?:date.generated|generated):\s*(\S+)", row.cells[0])
+            for row in self.table.head
+            if row.is_comment
+        )
+        report.release = next((date[1] for date in dates if date), "")
+
+    def survey(self, names: "pd.Index[str]") -> tuple[Counter[int], Counter[int]]:
+        """Count each taxon's rows, and those of its rows whose gene is one of `names`."""
+        rows: Counter[int] = Counter()
+        matches: Counter[int] = Counter()
+        if "taxon" in self.columns:
+            for block in self.table.blocks(self.start, counted=False):
+                numbers = self._taxa(block)
+                rows.update(tally(numbers))
+                known = block.column(self.columns["gene"]).isin(names)
+                matches.update(tally(numbers[known]))
+        del rows[0], matches[0]
+        return rows, matches
+
+    def read(self, taxon: int | None, evidence: str, is_gene: Callable[[str], bool]) -> Annotations:
+        """Read one taxon's annotations. `is_gene` finds the gene column of a bare table."""
+        if not self.columns:
+            self.columns = self._bare_columns(is_gene)
+        described: dict[str, Gene] = {}
+        others: Counter[int] = Counter()
+
+        def frames() -> Iterator[pd.DataFrame]:
+            for block in self.table.blocks(self.start):
+                if "taxon" in self.columns and taxon:
+                    block = self._only_taxon(block, taxon, others)
+                if self.report.format.startswith("GAF"):
+                    described.update(_gaf_genes(block))
+                yield self._accepted(self._rows(block), evidence)
+
+        rows = stack(frames(), self.table, limit=MAX_ROWS)
+        if taxon and others.total() == self.report.rows:
+            found = ", ".join(taxa.describe(other) for other, _ in others.most_common(4))
+            raise self.table.error(
+                f"it annotates {found}, but the network is of {taxa.describe(taxon)}. "
+                f"Give annotations for {taxa.short_name(taxon)}."
+            )
+        return Annotations(rows, list(described.values()))
+
+    def _recognise(self) -> str:
+        table = self.table
+        if table.separator == SPACES and table.header_with("term") and table.header_with("id"):
+            raise table.error("this is an ontology, not annotations. Give it as --ontology.")
+        for name, columns, fits in (
+            ("gene2go", _GENE2GO, lambda c: c[0].isdigit() and c[1].isdigit() and _is_go(c[2])),
+            ("GAF", _GAF, lambda c: _is_go(c[4]) and "taxon:" in c[12].lower()),
+            ("NCBI2Reactome", _REACTOME, lambda c: _REACTOME_ID.match(c[1]) and "/" in c[2]),
+        ):
+            wide = (row for row in table.body if len(row.cells) > max(columns.values()))
+            if first := next((row for row in wide if fits(row.cells)), None):
+                self.columns, self.start = columns, first.line
+                return name
+        header, self.start = table.layout()
+        widths = {row.width for row in table.body if row.line >= self.start}
+        if ".gmt" in table.suffixes or (not header and len(widths) > 2 and max(widths) > 6):
+            first = next((row for row in table.body if row.width > 1), table.body[0])
+            self.columns, self.start = {"name": 0, "term": 1}, first.line
+            return "GMT"
+        self.columns = _named_columns(header) if header else {}
+        return "table of genes and terms"
+
+    def _bare_columns(self, is_gene: Callable[[str], bool]) -> dict[str, int]:
+        sample = self.table.sample(self.start)
+        if not len(sample.lines):
+            return {"gene": 0, "term": 1}
+        cells = [sample.column(n) for n in range(min(sample.widths.max(), 30))]
+        filled = {
+            n: column.unique()[:500] for n, column in enumerate(cells) if (column != "").any()
+        }
+        go = [n for n, values in filled.items() if 2 * sum(map(_has_go, values)) > len(values)]
+        genes = {n: sum(map(is_gene, values)) for n, values in filled.items() if n not in go}
+        gene = max(genes, key=lambda n: genes[n], default=None)
+        terms = go or [n for n in filled if n != gene]
+        if gene is None or len(terms) != 1:
+            raise self.table.error(
+                "cannot tell which columns hold the genes and the terms. Give a gene2go, GAF or "
+                "GMT file, or head the two columns 'gene' and 'term'.",
+                self.start,
+            )
+        return {"gene": gene, "term": terms[0]}
+
+    def _taxa(self, block: Block) -> "pd.Series[int]":
+        cells = block.column(self.columns["taxon"])
+        is_latin = self.columns is _REACTOME
+        return taxon_numbers(cells.map(_LATIN).fillna("").astype("str") if is_latin else cells)
+
+    def _only_taxon(self, block: Block, taxon: int, others: Counter[int]) -> Block:
+        numbers = self._taxa(block)
+        if self.columns in (_GENE2GO, _GAF) and (numbers == 0).any():
+            broken = block.where((numbers == 0).to_numpy()).frame(self.columns)
+            self.table.require(broken, "taxon", r"\d+", f"a whole {self.report.format} row's taxon")
+        other = numbers[numbers != taxon]
+        others.update(tally(other))
+        examples = (f"line {line}: taxon {number}" for line, number in other.items())
+        self.report.drop("of another organism", len(other), examples)
+        return block.where((numbers == taxon).to_numpy())
+
+    def _rows(self, block: Block) -> pd.DataFrame:
+        rows = block.frame({name: n for name, n in self.columns.items() if name != "taxon"})
+        if self.report.format == "GMT":
+            genes = block.from_column(2)
+            rows = self.report.without(rows, ~rows.index.isin(genes.index), "an empty set", "name")
+            self.report.rows += len(genes) - len(rows)
+            rows["term"] = [_set_id(*cells) for cells in rows[["name", "term"]].to_numpy()]
+            return rows.loc[genes.index].assign(gene=genes.array).astype("str")
+        if self.columns in (_GENE2GO, _GAF):
+            self.table.require(rows, "term", r"(?i)GO[:_]\d{1,7}", "a GO ID")
+        return rows
+
+    def _accepted(self, rows: pd.DataFrame, evidence: str) -> pd.DataFrame:
+        without = self.report.without
+        missing = rows["gene"].isin(NO_GENE) | rows["term"].isin(NO_GENE)
+        rows = without(rows, missing, "a gene or term is missing", "gene", "term")
+        if "qualifier" in rows:
+            negated = rows["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[|_ ])")
+            rows = without(rows, negated, "a NOT annotation", "gene", "term")
+        if "evidence" in rows:
+            codes = rows["evidence"].str.upper()
+            unwanted = codes == "ND" if evidence == "all" else ~codes.isin(evidence.split(","))
+            if self.columns not in (_GENE2GO, _GAF):
+                unwanted &= rows["term"].str.contains(r"(?i)GO[:_]\d")
+            reason = "another evidence code (--evidence)"
+            rows = without(rows, unwanted, reason, "gene", "term", "evidence")
+        return rows[[name for name in ("gene", "term", "name") if name in rows]]
+
+
+def _is_go(cell: str) -> bool:
+    return bool(GO_ID.fullmatch(cell))
+
+
+def _has_go(cell: str) -> bool:
+    return bool(GO_ID.search(cell))
+
+
+def _named_columns(header: Row) -> dict[str, int]:
+    names = [plain(cell) for cell in header.cells]
+    terms = [n for n, name in enumerate(names) if _TERM_HEADER.search(name)]
+    genes = [n for n, name in enumerate(names) if _GENE_HEADER.search(name) and n not in terms]
+    is_extra = re.compile(r"name|descr|defin|evidence|domain").search
+    ids = [n for n in terms if not is_extra(names[n])] or terms
+    if not genes or not ids:
+        return {}
+    found = {
+        "gene": genes[0],
+        "term": next((n for n in ids if re.search("id$|accession", names[n])), ids[0]),
+        "name": header.find("termname", "pathwayname", "setname", "name", "description"),
+        "evidence": next((n for n, name in enumerate(names) if "evidence" in name), None),
+        "qualifier": header.find("qualifier"),
+        "taxon": header.find("taxid", "taxon", "taxonid"),
+    }
+    return {name: number for name, number in found.items() if number is not None}
+
+
+def _set_id(name: str, description: str) -> str:
+    """A GMT's second column may hold an ID, a link or nothing of use."""
+    if found := GO_ID.search(f"{name} {description if _is_go(description) else ''}"):
+        return found[0]
+    return description if _REACTOME_ID.fullmatch(description) else name
+
+
+def _gaf_genes(block: Block) -> dict[str, Gene]:
+    first_rows = ~block.column(_GAF["gene"]).duplicated().to_numpy()
+    rows = block.where(first_rows).frame(_GAF_NAMES)
+    return {
+        gene: Gene(
+            symbol, name=name, ids=[gene, product.partition(":")[2]], synonyms=others.split("|")
+        )
+        for gene, symbol, name, others, product in rows.to_numpy()
+    }

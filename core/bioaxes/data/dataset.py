@@ -1,0 +1,70 @@
+"""A network with its annotations, ready for any lens."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from bioaxes.arrays import Array, Arrays, Sparse, unpack
+from bioaxes.bundle import Bundle
+from bioaxes.data.report import Report
+
+
+class Dataset:
+    """Genes, edges and terms. Rows and columns follow the order of `genes` and `terms`."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+
+    @cached_property
+    def report(self) -> Report:
+        """What was read, mapped and dropped."""
+        return Report.model_validate(self.bundle.json("input_report.json"))
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        """Columns gene (the user's ID), symbol, name, entrez, synonyms and description."""
+        return self.bundle.table("input_genes.parquet")
+
+    @cached_property
+    def gene_texts(self) -> "pd.Series[str]":
+        """Each gene's description, or else its full name."""
+        return self.genes["description"].where(self.genes["description"] != "", self.genes["name"])
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """Columns term and name."""
+        return self.bundle.table("input_terms.parquet")
+
+    @cached_property
+    def taxa(self) -> pd.DataFrame:
+        """The conservation panel: taxon, name, latin and taxon_class. Empty outside GO."""
+        return self.bundle.table("input_taxa.parquet")
+
+    @cached_property
+    def adjacency(self) -> Sparse:
+        """genes × genes, symmetric."""
+        upper = unpack("edges", self._arrays)
+        return (upper + upper.T).tocsr()
+
+    @cached_property
+    def members(self) -> Sparse:
+        """terms × genes, after propagation."""
+        return unpack("members", self._arrays)
+
+    @cached_property
+    def ancestors(self) -> Sparse:
+        """terms × their ancestors over every relation, themselves included."""
+        return unpack("ancestors", self._arrays)
+
+    def information(self, kind: str) -> Array:
+        """Return each ancestor's 'structural' or 'annotation' information content."""
+        return self._arrays[f"information_{kind}"]
+
+    @property
+    def term_taxa(self) -> Array:
+        """terms × taxa: where each term is annotated."""
+        return self._arrays["term_taxa"]
+
+    @cached_property
+    def _arrays(self) -> Arrays:
+        return self.bundle.arrays("input_matrices.npz")

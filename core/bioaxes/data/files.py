@@ -1,0 +1,113 @@
+"""Opening a user's file: plain, gzip or zip, in whatever encoding it was saved."""
+
+import gzip
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+import charset_normalizer
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bioaxes.errors import InputError
+
+MAX_BYTES = 40 * 10**9
+MAX_INFLATION = 100
+"""Real tables inflate 4 to 30 times; an archive built to exhaust memory, about 1,000 times."""
+ALWAYS_ALLOWED_BYTES = 50 * 10**6
+MAX_LINE = 4 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def checksum(path: Path) -> str:
+    """Return a file's SHA-256."""
+    with _explained(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def size_limit(path: Path) -> int:
+    """Return the most bytes that this file may unpack to."""
+    return min(MAX_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_INFLATION * path.stat().st_size))
+
+
+def refuse_size(path: Path) -> InputError:
+    return InputError(
+        path.name,
+        f"it unpacks to more than {size_limit(path) / 1e6:,.0f} MB (the limit is {MAX_INFLATION} "
+        f"times its size, and {MAX_BYTES // 10**9} GB). If it is real data, unpack it first.",
+    )
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file's content, looking inside gzip and zip."""
+    with _explained(path), ExitStack() as stack:
+        file = stack.enter_context(path.open("rb"))
+        signature = file.peek(4)[:4]
+        if signature.startswith(b"\x1f\x8b"):
+            yield cast(IO[bytes], stack.enter_context(gzip.open(file)))
+        elif signature == b"PK\x03\x04":
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            yield stack.enter_context(archive.open(_only_member(archive, path)))
+        else:
+            yield file
+
+
+def text_blocks(path: Path) -> Iterator[str]:
+    """Yield a file's text in blocks of whole lines, with every line ending as a newline."""
+    with open_bytes(path) as file:
+        guess = charset_normalizer.from_bytes(file.read(MAX_LINE), cp_isolation=ENCODINGS).best()
+        file.seek(0)
+        encoding = guess.encoding if guess else "utf_8"
+        with io.TextIOWrapper(file, encoding, errors="replace") as text:
+            limit = size_limit(path)
+            while block := text.read(MAX_LINE):
+                rest_of_line = text.readline(MAX_LINE)
+                if "\0" in block or len(rest_of_line) == MAX_LINE:
+                    raise InputError(path.name, "this is not a text file. Save it as TSV or CSV.")
+                if file.tell() > limit:
+                    raise refuse_size(path)
+                yield (block + rest_of_line).removeprefix("\ufeff")
+
+
+def split_lines(block: str) -> pa.Array:
+    return pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").flatten()
+
+
+def _only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not member.filename.rpartition("/")[2].startswith(".")
+    ]
+    if len(members) != 1:
+        names = ", ".join(member.filename for member in members[:3])
+        raise InputError(
+            path.name, f"the archive holds {len(members)} files ({names}). Unpack the one you want."
+        )
+    if members[0].flag_bits & 1:
+        raise InputError(path.name, "the archive has a password. Unpack it first.")
+    if members[0].file_size > size_limit(path):
+        raise refuse_size(path)
+    return members[0]
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(str(path), "no such file. Check the path.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError):
+        raise InputError(
+            path.name, "the archive is damaged or cut short. Download or pack it again."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            str(path), f"it cannot be read ({error.strerror}). Give a file that you may read."
+        ) from None

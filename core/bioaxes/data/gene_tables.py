@@ -1,0 +1,133 @@
+"""Files about genes: gene_info, tables of IDs, and descriptions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from bioaxes.data.genes import NO_GENE, Gene
+from bioaxes.data.report import FileReport
+from bioaxes.data.tables import Table, plain, stack
+from bioaxes.data.taxon_columns import taxon_numbers
+
+MAX_ROWS = 2_000_000
+GENE_INFO = {"taxon": 0, "entrez": 1, "symbol": 2, "locus": 3, "synonyms": 4, "ids": 5, "name": 8}
+
+_DATABASE = r"(^|\|)[^|:]+:([^|\d])"
+_ROLES = {
+    "taxon": r"taxid|taxon|taxonid",
+    "entrez": r"geneid|.*entrez.*|ncbi.*",
+    "synonyms": r".*(synonym|alias|prev).*",
+    "symbol": r".*symbol|genename|preferredname|standardname",
+    "name": r".*description|(approved|full|protein)?names?|annotation",
+    "ids": r"gene|.*(id|ids|accession|ensembl|uniprot|entry|locus|locustag|orf|systematic.*)",
+}
+
+
+class GeneTable:
+    """NCBI's gene_info, or any table that has one gene's names in each row."""
+
+    def __init__(self, path: Path, report: FileReport) -> None:
+        self.table = table = Table(path, report)
+        self.columns: dict[str, list[int]] = defaultdict(list)
+        if start := _gene_info_start(table):
+            report.format, self.start = "gene_info", start
+            for role, number in GENE_INFO.items():
+                self.columns["ids" if role == "locus" else role].append(number)
+            return
+        report.format = "table of genes"
+        header, self.start = table.layout()
+        if header is None:
+            raise table.error(
+                "it has no header that names two kinds of gene ID. Give NCBI's gene_info, or head "
+                "the columns with names such as 'symbol', 'entrez', 'ensembl' and 'uniprot'.",
+                table.body[0].line,
+            )
+        for number, cell in enumerate(header.cells):
+            roles = (role for role, words in _ROLES.items() if re.fullmatch(words, plain(cell)))
+            if role := next(roles, ""):
+                self.columns[role].append(number)
+
+    def survey(self, names: "pd.Index[str]") -> pd.DataFrame:
+        """Count, for each taxon, how many of the names are its `ids` and its `symbols`."""
+        found = []
+        for rows in self._frames(counted=False):
+            taxon = taxon_numbers(rows["taxon"])
+            ids = rows["entrez"].isin(names)
+            if not names.str.isdigit().all():
+                others = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
+                listed = others.str.split("|").explode().astype("str")
+                ids |= rows.index.isin(listed[listed.isin(names)].index)
+            matches = {"genes": 1, "ids": ids, "symbols": rows["symbol"].isin(names)}
+            found.append(pd.DataFrame(matches).groupby(taxon).sum())
+        return pd.concat(found).groupby(level=0).sum().drop(index=0, errors="ignore")
+
+    def read(self, taxon: int | None) -> list[Gene]:
+        """Read one taxon's genes. Rows that name no taxon count as any."""
+
+        def frames() -> Iterator[pd.DataFrame]:
+            for rows in self._frames(counted=True):
+                other = ~taxon_numbers(rows["taxon"]).isin([0, taxon or 0])
+                yield self.table.report.without(rows, other, "of another organism", "symbol")
+
+        rows = stack(frames(), self.table, limit=MAX_ROWS)
+        for role in "ids", "synonyms":
+            rows[role] = rows[role].str.replace(r"\s*(?:\||[;,] )\s*", "|", regex=True)
+        # 'MGI:MGI:88276' is known as MGI:88276; 'MIM:191170' must not pass for an Entrez ID.
+        rows["ids"] = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
+        cells = (rows[role].tolist() for role in ("symbol", "entrez", "name", "ids", "synonyms"))
+        return [_gene(*row) for row in zip(*cells, strict=True)]
+
+    def _frames(self, *, counted: bool) -> Iterator[pd.DataFrame]:
+        for block in self.table.blocks(self.start, counted=counted):
+            rows = pd.DataFrame("", index=block.lines, columns=list(_ROLES), dtype="str")
+            for role, (first, *others) in self.columns.items():
+                rows[role] = block.column(first)
+                for number in others if role in ("ids", "synonyms") else ():
+                    rows[role] += "|" + block.column(number)
+            yield rows.replace(dict.fromkeys(NO_GENE, ""))
+
+
+def _gene(symbol: str, entrez: str, name: str, ids: str, synonyms: str) -> Gene:
+    entrez = entrez.removesuffix(".0")
+    if not entrez.isdigit():
+        ids, entrez = f"{ids}|{entrez}", ""
+    return Gene(symbol, entrez, name, _listed(ids), _listed(synonyms))
+
+
+def _listed(cell: str) -> list[str]:
+    return [name for name in cell.split("|") if name not in NO_GENE]
+
+
+def _gene_info_start(table: Table) -> int | None:
+    wide = (row for row in table.body if len(row.cells) >= 13)
+    return next((row.line for row in wide if (row.cells[0] + row.cells[1]).isdigit()), None)
+
+
+def read_descriptions(path: Path, report: FileReport) -> pd.DataFrame:
+    """Return columns gene, symbol (perhaps empty) and text, from gene_info, Alliance or a table."""
+    table = Table(path, report)
+    header, start = table.layout()
+    curie = next((row for row in table.body if re.fullmatch(r"[A-Za-z]+:\S+", row.cells[0])), None)
+    if info_start := _gene_info_start(table):
+        report.format, start = "gene_info", info_start
+        columns = {"gene": GENE_INFO["entrez"], "text": GENE_INFO["name"]}
+    elif curie and len(curie.cells) == 3:
+        report.format, start = "Alliance gene descriptions", curie.line
+        columns = {"gene": 0, "symbol": 1, "text": 2}
+    else:
+        report.format = "table of genes and texts"
+        sample = table.sample(start)
+        lengths = [sample.column(n).str.len().sum() for n in range(sample.widths.max(initial=0))]
+        if len(lengths) < 2 or table.separator == " ":
+            raise table.error("expected a gene and its description, separated by a tab.", start)
+        text = lengths.index(max(lengths))
+        named = header and header.find("geneid", "entrez", "gene", "symbol", "id")
+        columns = {"gene": named or int(text == 0), "text": text}
+    rows = stack((block.frame(columns) for block in table.blocks(start)), table, limit=MAX_ROWS)
+    empty = rows["text"].isin([*NO_GENE, "No description available"])
+    return report.without(rows, empty, "no description", "gene").reindex(
+        columns=["gene", "symbol", "text"], fill_value=""
+    )

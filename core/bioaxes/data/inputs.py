@@ -1,0 +1,104 @@
+"""From a species and the user's own files to the files that are read."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bioaxes import paths
+from bioaxes.data.files import checksum
+from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.taxa import SPECIES, canonical, describe
+from bioaxes.errors import SettingError
+
+ROLES = tuple(role for role in Sources.model_fields if role != "species")
+STARTER_SPECIES = "human", "mouse"
+
+STARTER_RELEASES = {
+    "go-basic.obo.gz": "",
+    "gene_info.gz": "org.Hs.eg.db 3.16 (human), babelgene 22.9 (mouse)",
+    "gene2go.gz": "gene2go 2022-09 (human), UniProt-GOA 2019-01 (mouse)",
+    "term_taxa.tsv.gz": "UniProt-GOA 2019-01, gene2go 2022-09, Swiss-Prot 2014-01",
+    "human.edges.tsv.gz": "BioGRID, release unstated",
+    "mouse.edges.tsv.gz": "BioGRID, release unstated",
+    "reactome_human.gmt.gz": "Reactome, as in MSigDB 7.5.1",
+}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    sha256: str
+    release: str = ""
+
+    @classmethod
+    def at(cls, path: Path, release: str = "") -> "InputFile":
+        return cls(path, checksum(path), release)
+
+
+def starter_file(name: str) -> InputFile:
+    return InputFile.at(paths.STARTER / name, STARTER_RELEASES[name])
+
+
+def download_folder(species: str) -> Path:
+    return paths.home() / "downloads" / species
+
+
+def species_files(species: str) -> dict[str, InputFile]:
+    """Return a species' downloaded files by role, or else the shipped ones, or else none."""
+    manifest = download_folder(species) / "manifest.json"
+    if manifest.exists():
+        return {
+            role: InputFile.at(paths.home() / "downloads" / entry["file"], entry["release"])
+            for role, entry in json.loads(manifest.read_text("utf-8")).items()
+        }
+    return starter_files(species)
+
+
+def starter_files(species: str) -> dict[str, InputFile]:
+    if species not in STARTER_SPECIES:
+        return {}
+    files = {"network": f"{species}.edges.tsv.gz", "annotations": "gene2go.gz"}
+    files |= {"reactome": "reactome_human.gmt.gz"} if species == "human" else {}
+    return {role: starter_file(name) for role, name in files.items()}
+
+
+def resolve(
+    sources: Sources,
+    settings: ReadSettings,
+    files_of: Callable[[str], dict[str, InputFile]] = species_files,
+) -> tuple[dict[str, InputFile], ReadSettings]:
+    """Fill in the files that the user did not give, and the species' taxon."""
+    files = {
+        "ontology": starter_file("go-basic.obo.gz"),
+        "genes": starter_file("gene_info.gz"),
+        "panel": starter_file("term_taxa.tsv.gz"),
+    }
+    taxon = settings.taxon and canonical(settings.taxon)
+    if sources.species:
+        if taxon not in (None, SPECIES[sources.species]):
+            raise SettingError(
+                f"--taxon is {describe(taxon)} but --species is {sources.species}. Give only one.",
+                field="taxon",
+            )
+        taxon = SPECIES[sources.species]
+        files |= files_of(sources.species)
+    for role in ROLES:
+        path: Path | None = getattr(sources, role)
+        if role == "annotations" and str(path).lower() == "reactome" and "reactome" in files:
+            files[role] = files["reactome"]
+        elif path is not None:
+            files[role] = InputFile.at(path.expanduser())
+    for role in "network", "annotations":
+        if role not in files:
+            raise _missing(role, sources.species)
+    chosen = {role: files[role] for role in ROLES if role in files}
+    return chosen, settings.model_copy(update={"taxon": taxon})
+
+
+def _missing(role: str, species: str | None) -> SettingError:
+    if species:
+        problem = f"{species} is not downloaded yet. Run: bioaxes download {species}"
+        return SettingError(problem, field="species")
+    problem = f"No {role} given. Give --network and --annotations, or --species."
+    return SettingError(problem, field=role)

@@ -1,0 +1,77 @@
+"""What every network format is read into."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from bioaxes.data import taxa
+from bioaxes.data.genes import Gene
+from bioaxes.data.report import FileReport
+from bioaxes.data.settings import ReadSettings
+from bioaxes.data.tables import Table, stack
+from bioaxes.data.taxon_columns import tally, taxon_numbers
+
+MAX_ROWS = 50_000_000
+DOMINANT_SHARE = 0.8
+
+_NOT_PHYSICAL = (
+    # Cytoscape's codes for protein–DNA, reactions, genetic lethality and metabolites
+    r"^(?:pd|pr|rc|cr|gl|gi|pm|mp)$|genetic|phenotyp|synthetic|suppress|epista|predicted|"
+    r"functional association|causal|co-?expression|^controls-|^catalysis-|^chemical-"
+)
+
+
+@dataclass
+class Interactions:
+    pairs: pd.DataFrame
+    """Columns a and b, as the file names the genes, indexed by line."""
+    taxon: int | None = None
+    genes: list[Gene] = field(default_factory=list)
+    """What the file itself says about its genes' other names."""
+
+
+def physical_only(rows: pd.DataFrame, settings: ReadSettings, report: FileReport) -> pd.DataFrame:
+    """Drop the rows whose `kind` is known not to be a physical interaction between proteins."""
+    if settings.interactions == "all":
+        return rows
+    kinds = rows["kind"].drop_duplicates()
+    other = kinds[kinds.str.lower().str.contains(_NOT_PHYSICAL)]
+    reason = "not a physical protein interaction (--interactions all keeps them)"
+    return report.without(rows, rows["kind"].isin(other), reason, "a", "b", "kind")
+
+
+def one_taxon(
+    frames: Iterable[pd.DataFrame], table: Table, wanted: int | None
+) -> tuple[pd.DataFrame, int | None]:
+    """Join rows that have taxon_a and taxon_b, and keep those within the wanted or main taxon."""
+    seen: Counter[int] = Counter()
+
+    def within() -> Iterator[pd.DataFrame]:
+        for rows in frames:
+            first, second = (taxon_numbers(rows.pop(end)) for end in ("taxon_a", "taxon_b"))
+            rows = rows.assign(taxon=first)
+            rows = table.report.without(rows, first != second, "between two organisms", "a", "b")
+            seen.update(tally(rows["taxon"]))
+            yield rows if wanted is None else only(rows, wanted)
+
+    def only(rows: pd.DataFrame, taxon: int) -> pd.DataFrame:
+        # Taxon 0 is a row that does not say, which is no reason to drop it from a file of one.
+        other = (rows["taxon"] != taxon) & (seen.keys() != {0})
+        return table.report.without(rows, other, "in another organism", "a", "b", "taxon")
+
+    rows = stack(within(), table, limit=MAX_ROWS)
+    named = Counter({taxon: count for taxon, count in seen.items() if taxon})
+    if not named:
+        return rows, None
+    listing = ", ".join(f"{taxa.describe(t)}: {count:,} rows" for t, count in named.most_common(4))
+    if wanted is not None and wanted not in named:
+        raise table.error(
+            f"it has no interaction within {taxa.describe(wanted)}, only {listing}. "
+            "Give that organism's network, or another --taxon or --species."
+        )
+    taxon = wanted or named.most_common(1)[0][0]
+    if wanted is None and named[taxon] < DOMINANT_SHARE * named.total():
+        raise table.error(f"it mixes organisms ({listing}). Choose with --taxon.", field="taxon")
+    return only(rows, taxon), taxon

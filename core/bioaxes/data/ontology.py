@@ -1,0 +1,181 @@
+"""The Gene Ontology: its terms, and which of them lie above which."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from bioaxes.arrays import Array, Sparse, incidence, row_sizes
+from bioaxes.data.files import split_lines, text_blocks
+from bioaxes.errors import InputError
+
+GO_ID = re.compile(r"(?i)\bGO[:_](\d{1,7})\b")
+INHERITING = {"is_a", "part_of"}
+REGULATING = {"regulates", "positively_regulates", "negatively_regulates"}
+"""With `INHERITING`, all relations of go-basic. Others, such as has_part, would form cycles."""
+
+_TAGS = "id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|data-version"
+
+
+@dataclass(frozen=True)
+class Ontology:
+    """Live terms and their parents. Matrices are terms × terms, in the order of `terms`."""
+
+    terms: pd.DataFrame
+    """Columns term, name and namespace."""
+    inherits_from: Sparse
+    """Parents by is_a and part_of, along which annotations propagate."""
+    parents: Sparse
+    """Parents by every relation of go-basic, regulates included."""
+    renamed: dict[str, str]
+    """The live term for each alternative or replaced ID."""
+    obsolete: frozenset[str]
+    release: str
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """The row of every live, alternative and replaced ID."""
+        live = {term: row for row, term in enumerate(self.terms["term"].tolist())}
+        return {old: live[new] for old, new in self.renamed.items()} | live
+
+    @cached_property
+    def ancestors(self) -> Sparse:
+        """True at (term, ancestor) over every relation. A term is its own ancestor."""
+        return _climb(sparse.eye_array(len(self.terms), dtype=bool, format="csr"), self.parents)
+
+    def propagate(self, direct: Sparse) -> Sparse:
+        """Extend a boolean matrix of anything × terms to the terms' is_a and part_of ancestors."""
+        return _climb(direct, self.inherits_from)
+
+    def structural_information(self) -> Array:
+        """Return each term's −ln((descendants + 1) / live terms of all aspects)."""
+        below = np.bincount(self.ancestors.indices, minlength=len(self.terms))
+        return np.asarray(-np.log(below / len(self.terms)))
+
+    def annotation_information(self, direct: Sparse) -> Array:
+        """Return −ln(share of annotated genes at or below each term); `direct` is genes × terms.
+
+        Genes climb the same relations as the search for common ancestors, so an ancestor is never
+        more informative than its descendant, and Lin similarity stays within 0 and 1.
+        """
+        genes = np.bincount((direct @ self.ancestors).indices, minlength=len(self.terms))
+        annotated = np.count_nonzero(row_sizes(direct))
+        return np.asarray(-np.log(np.maximum(genes, 1) / max(annotated, 1)))
+
+    def locate(self, ids: "pd.Series[str]") -> Array:
+        """Return each ID's row, or -1 where the ontology has no live term for it."""
+        codes, distinct = pd.factorize(ids)
+        return np.array([self.position.get(term, -1) for term in distinct.tolist()], int)[codes]
+
+
+def _climb(reached: Sparse, parents: Sparse) -> Sparse:
+    frontier = reached
+    while frontier.nnz:
+        frontier = (frontier @ parents) > reached
+        reached = reached + frontier
+    return reached
+
+
+def read_ontology(path: Path | str) -> Ontology:
+    """Read an OBO file such as go-basic.obo, plain or compressed."""
+    path = Path(path)
+    lines = _tagged_lines(path)
+    release = [*lines["value"][lines["tag"] == "data-version"], "unstated"][0]
+    tagged = dict(list(lines[lines["in_term"]].groupby("tag")))
+    if "id" not in tagged:
+        raise InputError(path.name, "it has no [Term] entries. Give an OBO file: go-basic.obo.")
+
+    def first(tag: str) -> "pd.Series[str]":
+        return tagged.get(tag, lines[:0]).drop_duplicates("stanza").set_index("stanza")["value"]
+
+    ids = first("id")
+    if len(again := tagged["id"][tagged["id"].duplicated("value")]):
+        problem = "this term is defined twice. Download go-basic.obo again."
+        raise InputError(path.name, problem, line=again.index[0])
+    live = ids[first("is_obsolete").reindex(ids.index) != "true"]
+    terms = live.to_frame("term")
+    terms["name"] = first("name").reindex(live.index).fillna(live)
+    terms["namespace"] = first("namespace").reindex(live.index, fill_value="")
+
+    links = _links(path, lines, live)
+    inheriting, shape = links[links["relation"].isin(INHERITING)], (len(live), len(live))
+    others = tagged.get("alt_id", lines[:0])
+    successor = dict(zip(_word(others["value"], 0), others["stanza"].map(ids), strict=True))
+    replaced = _word(first("replaced_by"), 0)
+    successor |= dict(zip(ids.reindex(replaced.index), replaced, strict=True))
+    live_ids = set(live.tolist())
+    renamed = _renamed(successor, live_ids)
+    return Ontology(
+        terms=terms.reset_index(drop=True),
+        inherits_from=incidence(inheriting["child"], inheriting["parent"], shape),
+        parents=incidence(links["child"], links["parent"], shape),
+        renamed=renamed,
+        obsolete=frozenset(ids.tolist()).difference(live_ids, renamed),
+        release=release.removeprefix("releases/"),
+    )
+
+
+def _tagged_lines(path: Path) -> pd.DataFrame:
+    """Return the lines that matter by number: tag, value, stanza, and whether that is a term."""
+    blocks, line = [pd.Series(dtype="str")], 1
+    for text in text_blocks(path):
+        block = pd.Series(split_lines(text), dtype="str")
+        block.index += line
+        blocks.append(block[block.str.match(rf"\[|(?:{_TAGS}):")].str.strip())
+        line += len(block)
+    lines = pd.concat(blocks)
+    opens = lines.str.startswith("[")
+    stanza = opens.cumsum()
+    return pd.DataFrame(
+        {
+            "tag": _word(lines, 0).str.removesuffix(":"),
+            "value": _word(lines, 1, to_end=True),
+            "stanza": stanza,
+            "in_term": stanza.isin(stanza[lines == "[Term]"]),
+        }
+    )
+
+
+def _word(texts: "pd.Series[str]", number: int, *, to_end: bool = False) -> "pd.Series[str]":
+    """Return each text's word of this number, or ''."""
+    padded = pa.array(texts + " ." * number)
+    words = pc.utf8_split_whitespace(padded, max_splits=number + (not to_end))
+    found = pd.Series(pc.list_element(words, number), index=texts.index, dtype="str")
+    return found.str.removesuffix("." * number).str.rstrip() if to_end else found
+
+
+def _links(path: Path, lines: pd.DataFrame, live: "pd.Series[str]") -> pd.DataFrame:
+    """Return the relations between live terms, as rows of child, parent and relation."""
+    lines = lines[lines["tag"].isin(["is_a", "relationship"]) & lines["stanza"].isin(live.index)]
+    stated = lines["value"].where(lines["tag"] != "is_a", "is_a " + lines["value"])
+    links = lines[["stanza"]].assign(relation=_word(stated, 0), target=_word(stated, 1))
+    links = links[links["relation"].isin(INHERITING | REGULATING)]
+    links["child"] = live.index.get_indexer(pd.Index(links["stanza"]))
+    links["parent"] = pd.Index(live).get_indexer(pd.Index(links["target"]))
+    if len(lost := links["target"][links["parent"] < 0]):
+        raise InputError(
+            path.name,
+            f"the parent {lost.iloc[0]} is not defined. The file may be cut short: download "
+            "go-basic.obo again.",
+            line=lost.index[0],
+        )
+    return links
+
+
+def _renamed(successor: dict[str, str], live: set[str]) -> dict[str, str]:
+    """Follow each chain of replacements to a live term."""
+    renamed = {}
+    for old, new in successor.items():
+        seen = {old}
+        while new not in live and new in successor and new not in seen:
+            seen.add(new)
+            new = successor[new]
+        if new in live and old not in live:
+            renamed[old] = new
+    return renamed

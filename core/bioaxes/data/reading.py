@@ -1,0 +1,197 @@
+"""Reading all input files into one dataset."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from bioaxes.arrays import Array, Arrays, pack
+from bioaxes.bundle import Files, encode
+from bioaxes.data import taxa
+from bioaxes.data.annotations import AnnotationFile
+from bioaxes.data.gene_tables import GeneTable, read_descriptions
+from bioaxes.data.genes import GeneIndex
+from bioaxes.data.inputs import InputFile
+from bioaxes.data.network import Network, build_network
+from bioaxes.data.networks import read_interactions
+from bioaxes.data.ontology import Ontology, read_ontology
+from bioaxes.data.organism import find_taxon, refuse_other_organism
+from bioaxes.data.panel import read_panel, term_taxa
+from bioaxes.data.report import FileReport, Report
+from bioaxes.data.settings import ReadSettings
+from bioaxes.data.terms import Terms, are_ontology_terms, gene_sets, ontology_terms
+from bioaxes.errors import InputError
+from bioaxes.progress import Progress, silent
+
+STAGE = "Reading the inputs"
+
+
+@dataclass(frozen=True)
+class _Matched:
+    network: Network
+    index: GeneIndex
+    rows: pd.DataFrame
+    """Annotation rows, with their gene's `position` in the network."""
+    taxon: int | None
+    taxon_source: str
+
+
+def read_dataset(
+    inputs: dict[str, InputFile], settings: ReadSettings, progress: Progress = silent
+) -> Files:
+    """Read and match the files, keyed by their role, into the files of a `Dataset`."""
+    paths = {role: file.path for role, file in inputs.items()}
+    reports = {
+        role: FileReport(role=role, file=file.path.name, sha256=file.sha256)
+        for role, file in inputs.items()
+    }
+    progress(STAGE, 0)
+    with ThreadPoolExecutor(1) as second_core:
+        reading_ontology = second_core.submit(_prepared_ontology, paths["ontology"])
+        matched = _match_genes(paths, settings, reports)
+        ontology = reading_ontology.result()
+    genes = matched.network.genes.assign(description="")
+    if "descriptions" in paths:
+        genes["description"] = _descriptions(
+            paths["descriptions"], matched, reports["descriptions"]
+        )
+
+    own = reports["ontology"]
+    own.format, own.release, own.rows = "OBO", ontology.release, len(ontology.terms)
+    progress(STAGE, 0.75)
+    arrays = pack("edges", sparse.triu(matched.network.adjacency, format="csr"))
+    if are_ontology_terms(matched.rows, ontology):
+        terms = ontology_terms(matched.rows, len(genes), ontology, settings, reports["annotations"])
+        assert terms.ontology_rows is not None
+        panel, arrays["term_taxa"] = term_taxa(
+            read_panel(paths["panel"], reports["panel"]),
+            ontology,
+            terms.ontology_rows,
+            (matched.taxon, settings.taxon_class),
+            reports["panel"],
+        )
+        arrays |= _semantics(terms, ontology)
+    else:
+        terms = gene_sets(matched.rows, len(genes), settings, reports["annotations"])
+        panel = pd.DataFrame(columns=["taxon", "name", "latin", "taxon_class"])
+        arrays["term_taxa"] = np.zeros((len(terms.table), 0), bool)
+        del reports["ontology"], reports["panel"]
+
+    for role, account in reports.items():
+        account.release = inputs[role].release or account.release
+    report = Report(
+        genes=len(genes),
+        edges=matched.network.adjacency.nnz // 2,
+        terms=len(terms.table),
+        annotated_genes=len(np.unique(terms.members.indices)),
+        taxon=matched.taxon,
+        taxon_source=matched.taxon_source,
+        in_ontology=terms.ontology_rows is not None,
+        files=list(reports.values()),
+    )
+    files = encode(
+        {
+            "input_report.json": report.model_dump(),
+            "input_genes.parquet": genes,
+            "input_terms.parquet": terms.table,
+            "input_taxa.parquet": panel,
+            "input_matrices.npz": arrays | pack("members", terms.members),
+        }
+    )
+    progress(STAGE, 1)
+    return files
+
+
+def _prepared_ontology(path: Path) -> Ontology:
+    ontology = read_ontology(path)
+    ontology.structural_information()  # Finds every term's ancestors, while this core is free.
+    return ontology
+
+
+def _match_genes(
+    paths: dict[str, Path], settings: ReadSettings, reports: dict[str, FileReport]
+) -> _Matched:
+    found = read_interactions(paths["network"], settings, reports["network"])
+    names = pd.Index(pd.concat([found.pairs["a"], found.pairs["b"]]).unique())
+    gene_table = GeneTable(paths["genes"], reports["genes"])
+    annotation_file = AnnotationFile(paths["annotations"], reports["annotations"])
+    if settings.taxon or found.taxon:
+        taxon = settings.taxon or found.taxon
+        source = "as given" if settings.taxon else "from the network"
+    else:
+        taxon, source = find_taxon(names, gene_table, annotation_file)
+
+    index = GeneIndex(gene_table.read(taxon))
+    index.learn(found.genes)
+    annotations = annotation_file.read(
+        taxon, settings.evidence, lambda name: name in names or index.find(name)[0] >= 0
+    )
+    annotated = pd.Index(annotations.rows["gene"].unique())
+    index.learn(annotations.genes)
+    if taxon and not found.taxon:
+        refuse_other_organism(names, taxon, index, gene_table, reports["network"])
+    if taxon and "taxon" not in annotation_file.columns:
+        refuse_other_organism(annotated, taxon, index, gene_table, reports["annotations"])
+
+    network = build_network(found.pairs, index, reports["network"])
+    report = reports["annotations"]
+    positions = _positions(annotated.tolist(), network, index, report)
+    rows = annotations.rows
+    rows = rows.assign(position=positions[annotated.get_indexer(pd.Index(rows["gene"]))])
+    rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
+    if rows.empty:
+        raise _nothing_matches(report, annotated, network, taxon)
+    return _Matched(network, index, rows, taxon, source)
+
+
+def _positions(names: list[str], network: Network, index: GeneIndex, report: FileReport) -> Array:
+    """Return each name's row in the network, or -1."""
+    return pd.Index(network.numbers).get_indexer(pd.Index(index.resolve(names, report)))
+
+
+def _nothing_matches(
+    report: FileReport, annotated: "pd.Index[str]", network: Network, taxon: int | None
+) -> InputError:
+    if annotated.empty:
+        reasons = "; ".join(f"{entry.count:,} {entry.reason}" for entry in report.dropped)
+        problem = f"no annotation is left ({reasons}). Try --evidence all, or another file."
+    else:
+        organism = f" for {taxa.describe(taxon)}" if taxon else ""
+        problem = (
+            f"none of its genes (such as {', '.join(annotated[:3])}) is in the network (such as "
+            f"{', '.join(network.genes['gene'][:3])}). Give annotations of the same organism, or "
+            f"a gene table{organism} with --genes that links the two kinds of ID."
+        )
+    return InputError(report.file, problem, field="annotations")
+
+
+def _descriptions(path: Path, matched: _Matched, report: FileReport) -> "pd.Series[str]":
+    rows = read_descriptions(path, report)
+    find = matched.index.find
+    names = [
+        symbol if symbol and find(gene)[0] < 0 else gene
+        for gene, symbol in zip(rows["gene"].tolist(), rows["symbol"].tolist(), strict=True)
+    ]
+    rows = rows.assign(position=_positions(names, matched.network, matched.index, report))
+    rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
+    if rows.empty:
+        raise InputError(
+            path.name,
+            "it describes none of the network's genes. Give descriptions of the same organism.",
+            field="descriptions",
+        )
+    rows = report.without(rows, rows["position"].duplicated(), "describes a gene again", "gene")
+    return rows.set_index("position")["text"].reindex(matched.network.genes.index, fill_value="")
+
+
+def _semantics(terms: Terms, ontology: Ontology) -> Arrays:
+    """Keep of the ontology what similarity needs: the terms' ancestors and their information."""
+    above = ontology.ancestors[terms.ontology_rows]
+    used = np.unique(above.indices)
+    return pack("ancestors", above[:, used]) | {
+        "information_structural": ontology.structural_information()[used],
+        "information_annotation": ontology.annotation_information(terms.direct)[used],
+    }

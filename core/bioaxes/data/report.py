@@ -1,0 +1,82 @@
+"""The account of what was read, mapped and dropped."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+EXAMPLES = 5
+
+
+class Count(BaseModel):
+    reason: str
+    unit: str
+    count: int = 0
+    examples: list[str] = []
+
+    @property
+    def amount(self) -> str:
+        return f"{self.count:,} {self.unit.removesuffix('s') if self.count == 1 else self.unit}"
+
+
+class FileReport(BaseModel):
+    """One input file's account."""
+
+    role: str
+    file: str
+    sha256: str = ""
+    format: str = ""
+    release: str = ""
+    rows: int = 0
+    """Data rows read, or terms for an ontology."""
+    dropped: list[Count] = []
+    notes: list[Count] = []
+    """What was kept but is worth knowing, such as repaired and unmapped IDs."""
+
+    def drop(
+        self, reason: str, count: int, examples: Iterable[Any] = (), unit: str = "rows"
+    ) -> None:
+        _add(self.dropped, reason, unit, count, examples)
+
+    def note(
+        self, reason: str, count: int, examples: Iterable[Any] = (), unit: str = "IDs"
+    ) -> None:
+        _add(self.notes, reason, unit, count, examples)
+
+    def without(self, rows: pd.DataFrame, unwanted: Any, reason: str, *shown: str) -> pd.DataFrame:
+        """Drop and count rows. Examples give the line (the index) and the `shown` columns."""
+        unwanted = np.asarray(unwanted, bool)
+        if not unwanted.any():
+            return rows
+        first = rows.iloc[np.flatnonzero(unwanted)[:EXAMPLES]][list(shown)]
+        place = rows.index.name or "line"
+        examples = (f"{place} {at}: {' '.join(map(str, row))}" for at, *row in first.itertuples())
+        self.drop(reason, int(unwanted.sum()), examples)
+        return rows.iloc[np.flatnonzero(~unwanted)]
+
+
+class Report(BaseModel):
+    """What the analysis runs on, and each file's account."""
+
+    genes: int
+    edges: int
+    terms: int
+    annotated_genes: int
+    taxon: int | None
+    taxon_source: str
+    in_ontology: bool
+    """Whether the terms belong to the ontology; if not, they are plain gene sets."""
+    files: list[FileReport]
+
+
+def _add(counts: list[Count], reason: str, unit: str, count: int, examples: Iterable[Any]) -> None:
+    if not count:
+        return
+    entry = next((entry for entry in counts if entry.reason == reason), None)
+    if entry is None:
+        counts.append(entry := Count(reason=reason, unit=unit))
+    entry.count += int(count)
+    entry.examples += [str(text)[:80] for text in islice(examples, EXAMPLES - len(entry.examples))]

@@ -1,0 +1,98 @@
+"""Which files to read, and how."""
+
+import re
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from bioaxes.data.taxa import SPECIES, TaxonClass
+from bioaxes.settings import Settings
+
+EXPERIMENTAL = "EXP,IDA,IEP,IGI,IMP,IPI"
+EVIDENCE_CODES = frozenset(
+    f"{EXPERIMENTAL},HTP,HDA,HMP,HGI,HEP,IBA,IBD,IKR,IRD,ISS,ISO,ISA,ISM,IGC,RCA,TAS,NAS,IC,IEA,"
+    "ND,NR".split(",")
+)
+ASPECTS = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
+
+
+class Sources(Settings):
+    """The input files. Each replaces the matching part of a species."""
+
+    species: str | None = Field(None, description=f"One of {', '.join(SPECIES)}.")
+    network: Path | None = Field(
+        None, description="Edge list, BioGRID, MITAB, STRING, SIF or GraphML."
+    )
+    annotations: Path | None = Field(
+        None, description="gene2go, GAF, GMT, NCBI2Reactome, or a table of genes and terms."
+    )
+    ontology: Path | None = Field(None, description="OBO file, in place of the shipped GO.")
+    genes: Path | None = Field(
+        None, description="gene_info, or a table with each gene's IDs and symbol in a row."
+    )
+    descriptions: Path | None = Field(
+        None, description="Alliance file, gene_info, or a table of genes and texts."
+    )
+    panel: Path | None = Field(
+        None, description="Taxa for conservation: a table of tax_id and GO_ID, or a gene2go."
+    )
+
+    @field_validator("species")
+    @classmethod
+    def _known_species(cls, name: str | None) -> str | None:
+        if name is not None and name.strip().lower() not in SPECIES:
+            raise ValueError(f"Choose from {', '.join(SPECIES)}, or give files")
+        return name and name.strip().lower()
+
+
+class ReadSettings(Settings):
+    """What to keep of the files."""
+
+    aspect: Literal["BP", "MF", "CC"] = Field(
+        "BP",
+        title="GO aspect",
+        description="Biological process, molecular function or cellular component.",
+    )
+    evidence: str = Field(
+        EXPERIMENTAL,
+        title="Evidence codes",
+        description="GO evidence codes to keep, separated by commas, or 'all'.",
+    )
+    min_genes: int = Field(
+        4, ge=1, title="Smallest term", description="Fewest network genes that a term may have."
+    )
+    taxon: int | None = Field(
+        None, ge=1, title="Taxon", description="NCBI taxon ID, where the files leave it open."
+    )
+    taxon_class: TaxonClass | None = Field(
+        None, title="Taxon class", description="The class of an organism that bioaxes doesn't know."
+    )
+    columns: str | None = Field(
+        None,
+        title="Gene columns",
+        description="The edge list's two gene columns, by name or number: 'bait,prey' or '1,3'.",
+    )
+    min_score: int = Field(
+        400, ge=0, le=1000, title="STRING score", description="Lowest STRING score to keep."
+    )
+    interactions: Literal["physical", "all"] = Field(
+        "physical",
+        title="Interactions",
+        description="Which interactions to keep, where the format tells their kind.",
+    )
+
+    @field_validator("aspect", mode="before")
+    @classmethod
+    def _any_case(cls, aspect: Any) -> str:
+        return str(aspect).strip().upper()
+
+    @field_validator("evidence")
+    @classmethod
+    def _known_codes(cls, text: str) -> str:
+        codes = set(re.findall(r"\w+", text.upper()))
+        if codes == {"ALL"}:
+            return "all"
+        if not codes or codes - EVIDENCE_CODES:
+            raise ValueError(f"Give 'all', or some of {', '.join(sorted(EVIDENCE_CODES))}")
+        return ",".join(sorted(codes))

@@ -1,0 +1,304 @@
+"""The one reader of tables: text with any usual separator, or a spreadsheet."""
+
+import csv
+import datetime
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import python_calamine
+
+from bioaxes.arrays import Array
+from bioaxes.data.files import refuse_size, size_limit, split_lines, text_blocks
+from bioaxes.data.report import FileReport
+from bioaxes.errors import InputError
+
+HEAD_ROWS = 200
+CELL_LINES = 20
+COMMENT_MARKS = ("#", "!")
+SPACES = " "
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_END = "\x04"
+_HEADER_WORD = re.compile(
+    r"(official|entrez|ncbi|ensembl|uniprot|hgnc|go|tax|"
+    r"(gene|protein|prot|node|vertex|interactor|partner|symbol|name|id|orf|term|source|target|"
+    r"from|to|bait|prey|src|dst|pathway|set|description|summary|text|score|weight)s?)+[ab12]?"
+)
+
+
+def plain(name: str) -> str:
+    """Reduce a column name to its letters and digits, in lower case."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith(COMMENT_MARKS)
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.cells))
+
+    def find(self, *names: str) -> int | None:
+        """Return the column of the first of these `plain` names that this header has."""
+        own = [plain(cell) for cell in self.cells]
+        return next((own.index(name) for name in names if name in own), None)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows, which may differ in length."""
+
+    lines: Array
+    cells: pa.ListArray
+
+    @property
+    def widths(self) -> Array:
+        return np.asarray(np.diff(self.cells.offsets.to_numpy()))
+
+    def column(self, number: int) -> "pd.Series[str]":
+        """Return a column, indexed by line; short rows give ''."""
+        positions = pa.array(
+            self.cells.offsets.to_numpy()[:-1] + number, mask=self.widths <= number
+        )
+        return _series(self.cells.values.take(positions).fill_null(""), self.lines)
+
+    def from_column(self, number: int) -> "pd.Series[str]":
+        """Return every filled cell from a column on, one under another, indexed by line."""
+        tails = pc.list_slice(self.cells, number)
+        cells = _series(tails.flatten(), self.lines[pc.list_parent_indices(tails).to_numpy()])
+        return cells[cells != ""]
+
+    def frame(self, columns: Mapping[str, int]) -> pd.DataFrame:
+        return pd.DataFrame({name: self.column(number) for name, number in columns.items()})
+
+    def where(self, wanted: Array) -> "Block":
+        return self if wanted.all() else Block(self.lines[wanted], self.cells.filter(wanted))
+
+
+def _series(cells: pa.Array, lines: Array) -> "pd.Series[str]":
+    return pd.Series(pc.utf8_trim_whitespace(cells), index=lines, dtype="str")
+
+
+class Table:
+    """A file's rows, streamed. `head` holds the first ones, comments included."""
+
+    def __init__(self, path: Path, report: FileReport) -> None:
+        self.path, self.report = path, report
+        self.suffixes = [suffix.lower() for suffix in path.suffixes]
+        self.separator = "\t"
+        self._sheet = _read_sheet(path, report) if path.suffix.lower() in SPREADSHEETS else None
+        if self._sheet is None:
+            start = next(text_blocks(path), "")
+            if re.match(r"\s*<(!doctype html|html)", start, re.IGNORECASE):
+                raise self.error("this is a web page, not data. Download the file itself.")
+            self.separator = _separator(start)
+        self._first = next(self._all_blocks(), None)
+        self.head = _head(self._first) if self._first else []
+        self.body = [row for row in self.head if not row.is_comment]
+        """The rows of `head` that are not comments."""
+        if not self.body:
+            raise self.error("it has no data rows. Check that the right file was saved.")
+
+    def error(self, problem: str, line: int | None = None, field: str | None = None) -> InputError:
+        return InputError(self.path.name, problem, line=line, field=field or self.report.role)
+
+    def header_with(self, *names: str) -> Row | None:
+        """Return the first row that names all these columns."""
+        return next((row for row in self.head if {*names} <= {*map(plain, row.cells)}), None)
+
+    def layout(self) -> tuple[Row | None, int]:
+        """Find a free-form table's header, if it has one, and the first line of its data."""
+        usual = Counter(row.width for row in reversed(self.body)).most_common(1)[0][0]
+
+        def fits(row: Row) -> bool:
+            return row.width == usual if self.separator == SPACES else row.width >= min(usual, 2)
+
+        first = next(row for row in self.body if fits(row))
+        for row in (row for row in self.head if row.line <= first.line + 10):
+            named = [cell for cell in row.cells if _HEADER_WORD.fullmatch(plain(cell))]
+            if len(named) < 2 or (self.separator == SPACES and row.is_comment and not fits(row)):
+                continue
+            # Made-up genes are called gene1 and gene2 too, but they turn up again further down.
+            if not self.sample(row.line + 1).from_column(0).isin(named).any():
+                return Row(row.line, [row.cells[0].lstrip("#! "), *row.cells[1:]]), row.line + 1
+        return None, first.line
+
+    def sample(self, start: int) -> Block:
+        """Return the data rows of the first few megabytes, without counting them as read."""
+        assert self._first is not None
+        return self._first.where((self._first.lines >= start) & ~_comments(self._first))
+
+    def blocks(self, start: int = 1, *, counted: bool = True) -> Iterator[Block]:
+        """Yield the data rows from line `start` on, and account for all other rows."""
+        report = self.report if counted else self.report.model_copy(deep=True)
+        above = [row for row in self.body if row.line < start]
+        report.note("title or header", len(above), (" ".join(r.cells) for r in above), "lines")
+        for block in self._all_blocks():
+            comments = _comments(block)
+            report.note("comment", int(comments.sum()), unit="lines")
+            block = block.where(~comments & (block.lines >= start))
+            report.rows += len(block.lines)
+            if len(block.lines):
+                yield block
+
+    def require(self, rows: pd.DataFrame, column: str, pattern: str, expected: str) -> None:
+        """Stop at the first row whose cell does not match."""
+        wrong = rows[column][~rows[column].str.fullmatch(pattern)]
+        if len(wrong):
+            found = repr(wrong.iloc[0][:60]) if wrong.iloc[0] else "nothing"
+            raise self.error(
+                f"expected {expected} but found {found}. Correct or delete this line.",
+                int(wrong.index[0]),
+            )
+
+    def _all_blocks(self) -> Iterator[Block]:
+        blocks = self._text_blocks() if self._sheet is None else [self._sheet]
+        return (block.where(_filled(block)) for block in blocks)
+
+    def _text_blocks(self) -> Iterator[Block]:
+        line, carried, open_quote = 1, "", 0
+        for text in text_blocks(self.path):
+            text, carried = carried + text, ""
+            lines = text.removesuffix("\n")
+            block, open_quote = self._quoted(lines, line) if self._has_quotes(text) else (None, 0)
+            last = line + text.count("\n")
+            if open_quote and self.separator != "\t":
+                if last - open_quote > CELL_LINES:
+                    break
+                carried = text  # The quoted cell may end in the next block.
+                continue
+            # Databases write quotes as plain text in their tab-separated files.
+            yield block or self._split(text, line)
+            line, open_quote = last, 0
+        if open_quote:
+            raise self.error("a quotation mark is never closed. Close or remove it.", open_quote)
+
+    def _has_quotes(self, text: str) -> bool:
+        marks = '\n"', f'{self.separator}"', f'{self.separator} "'
+        return '"' in text and (text.startswith('"') or any(mark in text for mark in marks))
+
+    def _split(self, text: str, line: int) -> Block:
+        lines = split_lines(text)
+        if self.separator == SPACES:
+            cells = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+        else:
+            cells = pc.split_pattern(lines, self.separator)
+        return Block(np.arange(line, line + len(lines)), cells)
+
+    def _quoted(self, text: str, line: int) -> tuple[Block | None, int]:
+        """Return the rows, or else the line of a quote that would swallow the rows after it."""
+        lines = (row.strip(" ") + "\n" for row in text.split("\n"))
+        reader = csv.reader([*lines, _END], delimiter=self.separator, skipinitialspace=True)
+        rows: list[list[str]] = []
+        numbers = [line]
+        with suppress(csv.Error):
+            for cells in reader:
+                if cells == [_END]:
+                    return Block(np.array(numbers[:-1]), pa.array(rows, pa.list_(pa.string()))), 0
+                if line + reader.line_num - numbers[-1] > CELL_LINES or _END in "".join(cells[-1:]):
+                    break
+                rows.append(cells)
+                numbers.append(line + reader.line_num)
+        return None, numbers[-1]
+
+
+def _separator(text: str) -> str:
+    lines = [
+        re.sub(r'"[^"]*"', "x", line)
+        for line in text.split("\n", 5 * HEAD_ROWS)[: 5 * HEAD_ROWS]
+        if line.strip() and not line.lstrip('"').startswith(COMMENT_MARKS)
+    ]
+    for separator in "\t;,|":
+        # Strictly most lines: a title or a cell may well hold a comma.
+        if 2 * sum(separator in line.strip() for line in lines) > len(lines) - (separator == "\t"):
+            if separator == ";" and _steadier(lines, ",", than=";"):
+                return ","
+            return separator
+    return SPACES
+
+
+def _steadier(lines: list[str], separator: str, *, than: str) -> bool:
+    """Tell whether more lines agree on their count of one separator than of the other."""
+
+    def agreeing(mark: str) -> int:
+        counts = Counter(line.count(mark) for line in lines if mark in line)
+        return max(counts.values(), default=0)
+
+    return agreeing(separator) > agreeing(than)
+
+
+def _filled(block: Block) -> Array:
+    filled = np.array(block.column(0) != "")
+    if not filled.all():
+        filled |= np.isin(block.lines, block.where(~filled).from_column(1).index)
+    return filled
+
+
+def _comments(block: Block) -> Array:
+    first = block.column(0)
+    # A spreadsheet's #N/A or #REF! stands where a gene should be: that row is data.
+    return np.asarray(first.str.startswith(COMMENT_MARKS) & (first != "#N/A") & (first != "#REF!"))
+
+
+def _head(block: Block) -> list[Row]:
+    data_rows = np.flatnonzero(~_comments(block))[:HEAD_ROWS]
+    end = data_rows[-1] + 1 if len(data_rows) else 0
+    rows = zip(block.lines[:end].tolist(), block.cells[:end].to_pylist(), strict=True)
+    return [Row(line, [cell.strip() for cell in cells]) for line, cells in rows]
+
+
+def _read_sheet(path: Path, report: FileReport) -> Block:
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > size_limit(path):
+                    raise refuse_size(path)
+        with python_calamine.CalamineWorkbook.from_path(path) as workbook:
+            sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+    except (OSError, zipfile.BadZipFile, python_calamine.CalamineError):
+        raise InputError(
+            path.name, "it cannot be opened as a spreadsheet. Save it again as xlsx or CSV."
+        ) from None
+    # Notes and legends often have a sheet of their own, before the data.
+    sheet, *others = sorted(sheets, key=lambda sheet: -sheet.height)
+    others = [other for other in others if other.height]
+    report.drop("not the longest sheet", len(others), (other.name for other in others), "sheets")
+    rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    return Block(np.arange(1, len(rows) + 1), pa.array(rows, pa.list_(pa.string())))
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, datetime.date):
+        return f"{cell:%Y-%m-%d}"
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def stack(frames: Iterable[pd.DataFrame], table: Table, *, limit: int) -> pd.DataFrame:
+    """Join a reader's blocks, stopping as soon as there are too many rows."""
+    kept, rows = [], 0
+    for frame in frames:
+        kept.append(frame)
+        rows += len(frame)
+        if rows > limit:
+            raise table.error(
+                f"it has more than {limit:,} usable rows, the limit. Filter it first."
+            )
+    if not kept:
+        raise table.error("it has a header but no data rows. Check that the right file was saved.")
+    return pd.concat(kept)
