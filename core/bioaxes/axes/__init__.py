@@ -1,0 +1,1 @@
+"""The axes lens: what each axis of a network's embedding does."""

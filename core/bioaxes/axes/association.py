@@ -1,0 +1,187 @@
+"""The permutation test that ties terms to axes.
+
+A term's coordinate on an axis is the sum of its genes' weights. With gene labels shuffled it is
+the sum over the first `size` genes of a random order, so one order serves all terms.
+
+Orders come in families. A shuffle of all genes is cut into blocks, and each draw of the family
+visits those blocks in an order of its own. The orders form a Latin square, so that no block counts
+more often than another. Every draw is a uniformly random order of the genes, and its sums come
+from running sums that the family shares.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bioaxes.arrays import Array, Sparse, row_sizes
+from bioaxes.parallel import kernel, thread_map
+from bioaxes.progress import Progress, silent
+
+STAGE = "Association test"
+BLOCK_COUNTS = range(192, 95, -1)
+FAMILIES_AT_ONCE = 32
+ENOUGH_HITS = 300
+"""A pair stops once this many draws reach it: its p is then known to about 6%."""
+
+
+def block_count(genes: int) -> int:
+    """Leave as few genes over as possible: a whole family has them last."""
+    return min((min(count, genes) for count in BLOCK_COUNTS), key=lambda count: genes % count)
+
+
+@dataclass(frozen=True)
+class Families:
+    """Gene orders. At step s, draw r of family f takes block (offsets[f, s] + r) % blocks."""
+
+    genes: Array
+    """families × depth × blocks. The last row holds the genes left over, which come last."""
+    offsets: Array
+    """families × blocks."""
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator, genes: int, families: int) -> "Families":
+        blocks = block_count(genes)
+        depth = genes // blocks
+        shuffles = np.zeros((families, (depth + 1) * blocks), np.uint32)
+        for shuffle in shuffles:
+            shuffle[:genes] = rng.permutation(genes)
+        offsets = np.array([rng.permutation(blocks) for _ in range(families)])
+        return cls(shuffles.reshape(families, depth + 1, blocks), offsets)
+
+
+def gene_weights(basis: Array) -> Array:
+    """Return pinv(Bᵀ), genes × axes: what each gene adds to a term's coordinates."""
+    basis = basis.astype(np.float64)
+    return np.asarray(basis @ np.linalg.pinv(basis.T @ basis, hermitian=True))
+
+
+def fixed_point(weights: Array) -> Array:
+    """Return axes × genes integers, whose sums tie exactly in whatever order they are added."""
+    scale = 2**30 / np.maximum(np.abs(weights).sum(axis=0), np.finfo(float).tiny)
+    return np.ascontiguousarray(np.rint(weights * scale).T, np.int32)
+
+
+def p_values(
+    members: Sparse,
+    weights: Array,
+    *,
+    draws: int,
+    seed: int,
+    never_stop: Array,
+    progress: Progress = silent,
+) -> Array:
+    """Return (hits + 1) / (draws + 1) for terms × axes, where a hit is a sum at least as large.
+
+    `members` is terms × genes and `weights` genes × axes. Pairs that are true in `never_stop`
+    get every draw; the others stop at `ENOUGH_HITS` and divide by the draws that they had.
+    """
+    by_size = np.argsort(row_sizes(members), kind="stable")
+    sizes = row_sizes(members)[by_size]
+    integers = fixed_point(weights)
+    observed = np.ascontiguousarray((members[by_size].astype(np.int32) @ integers.T).T)
+    enough = np.ascontiguousarray(np.where(never_stop[by_size], draws + 1, ENOUGH_HITS).T)
+    hits, used = np.zeros_like(observed), np.zeros_like(observed)
+
+    def test_axis(families: Families, remaining: int, axis: int) -> None:
+        live = np.flatnonzero(hits[axis] < enough[axis])
+        counts = observed[axis], enough[axis], hits[axis], used[axis]
+        _count_hits(
+            integers[axis], families.genes, families.offsets, remaining, live, sizes, *counts
+        )
+
+    rng = np.random.default_rng(seed)
+    genes, axes = weights.shape
+    for done in range(0, draws, FAMILIES_AT_ONCE * block_count(genes)):
+        progress(STAGE, done / draws)
+        families = Families.draw(rng, genes, FAMILIES_AT_ONCE)
+        list(thread_map(partial(test_axis, families, draws - done), range(axes)))
+    progress(STAGE, 1)
+    return np.asarray(((hits + 1) / (used + 1)).T[np.argsort(by_size)])
+
+
+@kernel
+def _count_hits(
+    weights: Array,
+    genes: Array,
+    offsets: Array,
+    remaining: int,
+    live: Array,
+    sizes: Array,
+    observed: Array,
+    enough: Array,
+    hits: Array,
+    used: Array,
+) -> None:
+    """Add one batch of families to one axis's counts. `live` lists terms by rising size."""
+    depth, blocks = genes.shape[1] - 1, genes.shape[2]
+    # Each row is there twice, so that a turn by any offset is a plain slice.
+    running = np.zeros((depth + 1, 2 * blocks), np.int32)
+    whole_blocks, spare = np.zeros(blocks, np.int32), np.zeros(blocks, np.int32)
+    alive = len(live)
+    for family in range(len(genes)):
+        draws = min(blocks, remaining - family * blocks)
+        if draws <= 0 or alive == 0:
+            return
+        for row in range(min(depth, sizes[live[alive - 1]])):
+            before, after, own = running[row], running[row + 1], genes[family, row]
+            for block in range(blocks):
+                after[block] = before[block] + weights[own[block]]
+            again = after[blocks:]
+            for block in range(blocks):
+                again[block] = after[block]
+        for draw in range(blocks):
+            whole_blocks[draw] = 0
+        visited, kept = 0, 0
+        for position in range(alive):
+            term = live[position]
+            while visited < blocks and sizes[term] >= (visited + 1) * depth:
+                sums = running[depth, offsets[family, visited] :]
+                for draw in range(blocks):
+                    whole_blocks[draw] += sums[draw]
+                visited += 1
+            rest = sizes[term] - visited * depth
+            if visited < blocks:
+                sums = running[rest, offsets[family, visited] :]
+            else:
+                sums, left_over = spare, 0
+                for block in range(rest):
+                    left_over += weights[genes[family, depth, block]]
+                for draw in range(blocks):
+                    sums[draw] = left_over
+            count, target = np.int32(0), observed[term]
+            for draw in range(draws):
+                count = np.int32(count + (np.int32(whole_blocks[draw] + sums[draw]) >= target))
+            hits[term] += count
+            used[term] += draws
+            if hits[term] < enough[term]:
+                live[kept] = term
+                kept += 1
+        alive = kept
+
+
+def benjamini_hochberg(p: Array) -> Array:
+    """Adjust each row of p-values for the number of its columns."""
+    order = np.argsort(p, axis=1)
+    scaled = np.take_along_axis(p, order, axis=1) * p.shape[1] / np.arange(1, p.shape[1] + 1)
+    q = np.empty_like(p)
+    np.put_along_axis(q, order, np.minimum.accumulate(scaled[:, ::-1], axis=1)[:, ::-1], axis=1)
+    return q
+
+
+def associate(
+    members: Sparse, basis: Array, *, draws: int, seed: int, progress: Progress = silent
+) -> dict[str, Array]:
+    """Return each term's largest `coordinate`, its `axis`, and the `p` and `q` found there."""
+    weights = gene_weights(basis)
+    coordinates = members.astype(np.float64) @ weights
+    best = np.arange(len(coordinates)), coordinates.argmax(axis=1)
+    is_best = np.zeros(coordinates.shape, bool)
+    is_best[best] = True
+    p = p_values(members, weights, draws=draws, seed=seed, never_stop=is_best, progress=progress)
+    return {
+        "axis": best[1],
+        "coordinate": coordinates[best],
+        "p": p[best],
+        "q": benjamini_hochberg(p)[best],
+    }

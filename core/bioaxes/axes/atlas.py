@@ -1,0 +1,133 @@
+"""The result of the axes lens."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.arrays import Array, Arrays, row_members
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.bundle import Bundle
+from bioaxes.data.dataset import Dataset
+from bioaxes.errors import SettingError
+from bioaxes.record import RunRecord
+
+
+class Atlas:
+    """What each axis of one embedding means. Tables load when first used; axes count from 0."""
+
+    def __init__(self, bundle: Bundle, record: RunRecord) -> None:
+        self.bundle = bundle
+        self.record = record
+        """The run's ID, name, settings and input checksums."""
+        self.dataset = Dataset(bundle)
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        return (
+            f"<Atlas {self.record.name!r}: {summary['genes']:,} genes on {summary['dimensions']} "
+            f"axes, {summary['annotated_axes']} with terms, {summary['supported_axes']} supported>"
+        )
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    @cached_property
+    def settings(self) -> AxesSettings:
+        return AxesSettings.take(self.record.settings)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The headline figures."""
+        summary: dict[str, Any] = self.bundle.json("summary.json")
+        return summary
+
+    @cached_property
+    def axes(self) -> pd.DataFrame:
+        """One row for each axis, best supported first. The index is the axis's number."""
+        axes = self.bundle.table("axes.parquet")
+        return axes.set_axis(axes["axis"].to_numpy())
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """One row for each tested term; its axis is missing unless significant."""
+        return self._with_support(self.dataset.terms.join(self.bundle.table("terms.parquet")))
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        """One row for each gene, in the row order of `embedding` and `basis`."""
+        return self._with_support(self.dataset.genes.join(self.bundle.table("genes.parquet")))
+
+    @cached_property
+    def keywords(self) -> pd.DataFrame:
+        """Each axis's ranked keywords, whose source is its 'terms' or its 'genes'."""
+        return self.bundle.table("keywords.parquet")
+
+    @cached_property
+    def embedding(self) -> Array:
+        """E, genes × axes."""
+        return self.bundle.matrix("embedding.parquet")
+
+    @cached_property
+    def basis(self) -> Array:
+        """B, genes × axes, with columns of unit length."""
+        return self.bundle.matrix("basis.parquet")
+
+    @cached_property
+    def geometry(self) -> Arrays:
+        """Each axis's `position` on the map, its nearest `neighbours` and their `cosines`."""
+        return self.bundle.arrays("geometry.npz")
+
+    @property
+    def similarity_column(self) -> str:
+        """The column of `axes` with their terms' mean similarity."""
+        return "lin" if self.dataset.report.in_ontology else "gene_overlap"
+
+    def axis(self, axis: int) -> "pd.Series[Any]":
+        """Return one row of `axes`."""
+        if axis not in self.axes.index:
+            raise SettingError(
+                f"There is no axis {axis}. This run has the axes 0 to {len(self.axes) - 1}.",
+                field="axis",
+            )
+        return self.axes.iloc[self.axes.index.tolist().index(axis)]
+
+    def terms_of(self, axis: int) -> pd.DataFrame:
+        """Return an axis's terms, those that share most with its genes first."""
+        return self.terms[self.terms["axis"] == axis].sort_values("overlap_p", kind="stable")
+
+    def genes_of(self, axis: int) -> pd.DataFrame:
+        """Return an axis's genes, by falling coordinate."""
+        genes = self.genes[self.genes["axis"] == axis]
+        return genes.sort_values("loading", ascending=False, kind="stable")
+
+    def keywords_of(self, axis: int, source: str = "terms") -> pd.DataFrame:
+        return self.keywords[(self.keywords["axis"] == axis) & (self.keywords["source"] == source)]
+
+    def genes_with(self, term: str) -> pd.DataFrame:
+        """Return the network's genes that a term annotates."""
+        rows = np.flatnonzero(self.terms["term"] == term)
+        return self.genes.iloc[row_members(self.dataset.members, rows[0]) if len(rows) else []]
+
+    def similarity(self, axis: int) -> pd.DataFrame:
+        """Return the Lin similarity (outside GO: gene overlap) of an axis's terms, clustered."""
+        self.axis(axis)
+        sizes = self._heatmaps["sizes"]
+        size, first, first_value = sizes[axis], sizes[:axis].sum(), np.square(sizes[:axis]).sum()
+        terms = self.terms["term"].iloc[self._heatmaps["terms"][first : first + size]]
+        values = self._heatmaps["values"][first_value : first_value + size * size]
+        return pd.DataFrame(values.reshape(size, size), index=terms, columns=terms.rename(None))
+
+    def taxa_of(self, axis: int) -> pd.DataFrame:
+        """Return the panel, with how many of an axis's terms are annotated in each taxon."""
+        terms = self.dataset.term_taxa[self.terms_of(axis).index]
+        return self.dataset.taxa.assign(terms=terms.sum(axis=0))
+
+    @cached_property
+    def _heatmaps(self) -> Arrays:
+        return self.bundle.arrays("heatmaps.npz")
+
+    def _with_support(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.join(self.axes[["support", "support_q"]], on="axis")

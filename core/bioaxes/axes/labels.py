@@ -1,0 +1,26 @@
+"""A short readable name for each axis."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bioaxes.arrays import Array
+
+NEARLY_AS_GOOD = 0.8
+SHORT_NAME = 30
+
+
+def term_label(names: Sequence[str], log_p: Array, sizes: Array) -> str:
+    """Choose, among the terms nearly as well supported as the best, a specific and short one."""
+    support = log_p / min(log_p.min(), -1e-9)
+    length = np.array([max(len(name), SHORT_NAME) for name in names]) / SHORT_NAME
+    merit = 2 * support - np.log(sizes) / 4 - 0.6 * length
+    name = names[int(np.where(support >= NEARLY_AS_GOOD * support.max(), merit, -np.inf).argmax())]
+    # Only a plain first word takes a capital: mRNA and p53 must not.
+    return name[0].upper() + name[1:] if re.match(r"[a-z]+\b", name) else name
+
+
+def gene_label(symbols: Sequence[str]) -> str:
+    """Name an axis after its leading genes, which claims no function."""
+    return ", ".join(symbols[:3]) + (", …" if len(symbols) > 3 else "") if symbols else "No genes"

@@ -1,0 +1,68 @@
+"""The settings of the axes lens."""
+
+import math
+from typing import Literal, Self
+
+from pydantic import Field
+
+from bioaxes.errors import SettingError
+from bioaxes.settings import Settings
+
+GENES_PER_AXIS = 30
+USUAL_DIMENSIONS = 500
+
+
+class AxesSettings(Settings):
+    """How to embed the network and test its axes."""
+
+    method: Literal["onmtf", "nmtf"] = Field(
+        "onmtf", title="Method", description="ONMTF keeps the axes nearly orthogonal; NMTF less so."
+    )
+    dimensions: int | None = Field(
+        None,
+        ge=2,
+        le=2000,
+        title="Dimensions",
+        description="Number of axes. By default about one for 30 genes, and at most 500.",
+    )
+    threshold: float = Field(
+        0.05,
+        gt=0,
+        le=0.5,
+        title="Term threshold",
+        description="Largest q at which a term is attached to its axis.",
+    )
+    draws: int = Field(
+        100_000,
+        ge=1,
+        le=10_000_000,
+        title="Draws",
+        description="Shuffles of the gene labels in the association test.",
+    )
+    information: Literal["structural", "annotation"] = Field(
+        "structural",
+        title="Information content",
+        description="For Lin similarity: from a term's descendants, or from its annotated genes.",
+    )
+    seed: int = Field(
+        0, ge=0, lt=2**32, title="Seed", description="The same seed gives the same result."
+    )
+
+    def fitted(self, genes: int) -> Self:
+        """Fix the number of axes for a network, and refuse what cannot give a result."""
+        usual = max(2, min(USUAL_DIMENSIONS, int(float(f"{genes / GENES_PER_AXIS:.1g}"))))
+        axes = self.dimensions or usual
+        if axes > genes:
+            raise SettingError(
+                f"{axes:,} axes were asked for, but the network has only {genes:,} connected "
+                f"genes. Lower --dimensions: {usual} would suit it.",
+                field="dimensions",
+            )
+        needed = math.ceil(round(axes / self.threshold, 6))
+        if self.draws < needed:
+            raise SettingError(
+                f"With {self.draws:,} draws, a term on one of {axes:,} axes cannot reach "
+                f"q ≤ {self.threshold:g}. Raise --draws to at least {needed}.",
+                field="draws",
+            )
+        return self.model_copy(update={"dimensions": axes})

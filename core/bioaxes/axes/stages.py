@@ -1,0 +1,45 @@
+"""The costly stages of the axes lens. Each turns its inputs into files that can be cached."""
+
+from bioaxes.axes.association import associate
+from bioaxes.axes.geometry import geometry
+from bioaxes.axes.overlap import chance_log_p, overlap_log_p
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.bundle import Bundle, Files, encode
+from bioaxes.data.dataset import Dataset
+from bioaxes.embedding.factorise import factorise
+from bioaxes.embedding.ppmi import ppmi
+from bioaxes.progress import Progress
+
+
+def embed(dataset: Dataset, settings: AxesSettings, progress: Progress) -> Files:
+    """Factorise the network's PPMI matrix."""
+    assert settings.dimensions is not None
+    factors = factorise(
+        ppmi(dataset.adjacency, progress=progress),
+        settings.dimensions,
+        method=settings.method,
+        seed=settings.seed,
+        progress=progress,
+    )
+    return encode(
+        {
+            "embedding.parquet": factors.embedding,
+            "basis.parquet": factors.basis,
+            "fit.json": {"rse": factors.rse, "overlap": factors.overlap, "rounds": factors.rounds},
+            "geometry.npz": geometry(factors.embedding, seed=settings.seed),
+        }
+    )
+
+
+def attach_terms(
+    dataset: Dataset, embedded: Bundle, settings: AxesSettings, progress: Progress
+) -> Files:
+    """Test every term against the axes, and score what shuffled genes would achieve."""
+    members, basis = dataset.members, embedded.matrix("basis.parquet")
+    gene_axis, axes = embedded.arrays("geometry.npz")["axis"], basis.shape[1]
+    tested = associate(members, basis, draws=settings.draws, seed=settings.seed, progress=progress)
+    tested["overlap_log_p"] = overlap_log_p(members, gene_axis, tested["axis"], axes)
+    tested["chance_log_p"] = chance_log_p(
+        members, gene_axis, axes, seed=settings.seed, progress=progress
+    )
+    return encode({"association.npz": tested})

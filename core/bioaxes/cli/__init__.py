@@ -1,0 +1,92 @@
+"""The bioaxes commands. Each imports the library only when it runs, to keep --help quick."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bioaxes import __version__
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.cli import terminal
+from bioaxes.cli.options import options_from
+from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.errors import BioaxesError
+
+
+class Commands(click.Group):
+    """Shows the library's errors as one line."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # OpenBLAS's idle threads would spin on the cores that our own threads need next.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+        try:
+            return super().invoke(ctx)
+        except BioaxesError as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException(
+                "Out of memory. Close other programs, or use a smaller network or fewer axes."
+            ) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="bioaxes")
+def commands() -> None:
+    """Tell what the axes of a protein network's embedding mean."""
+
+
+@commands.command()
+@options_from(Sources, AxesSettings, ReadSettings)
+@click.option("--name", help="The run's name in the dashboard.")
+@click.option("--out", type=Path, metavar="DIR", help="Also write plain tables to this folder.")
+@click.option("--fresh", is_flag=True, help="Compute every stage, reusing no earlier result.")
+def run(out: Path | None, **options: Any) -> None:
+    """Embed a network, attach terms to its axes, and save the run."""
+    from bioaxes.store import atomic, pipeline, tables
+
+    if out:
+        atomic.check_writable(out)
+    with terminal.progress_display() as progress:
+        atlas = pipeline.run(progress=progress, **options)
+    if out:
+        tables.write_tables(atlas, out)
+    terminal.show_report(atlas.dataset.report)
+    terminal.show_atlas(atlas)
+
+
+@commands.command()
+@options_from(Sources, ReadSettings)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def inspect(as_json: bool, **options: Any) -> None:
+    """Show what would be read, mapped and dropped."""
+    from bioaxes.store import pipeline
+
+    with terminal.progress_display() as progress:
+        report = pipeline.inspect(progress=progress, **options)
+    if as_json:
+        click.echo(report.model_dump_json(indent=1))
+    else:
+        terminal.show_report(report)
+
+
+@commands.command("list")
+def list_runs() -> None:
+    """List the saved runs."""
+    from bioaxes.store import runs
+
+    for record in runs.saved().values():
+        click.echo(f"{record.id:<22} {record.created.astimezone():%Y-%m-%d %H:%M}  {record.name}")
+
+
+@commands.command()
+@click.argument("folder", type=Path)
+def precompute(folder: Path) -> None:
+    """Rebuild the shipped atlases into FOLDER, such as precomputed/runs."""
+    from bioaxes.data.inputs import STARTER_SPECIES
+    from bioaxes.store import pipeline
+
+    for species in STARTER_SPECIES:
+        with terminal.progress_display() as progress:
+            request = pipeline.Request.shipped(species)
+            pipeline.compute(request, fresh=True, progress=progress, target=folder / species)

@@ -1,0 +1,88 @@
+"""Progress and reports for the terminal. Progress goes to standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from bioaxes.data.taxa import describe
+from bioaxes.progress import Progress
+
+if TYPE_CHECKING:
+    from bioaxes.axes.atlas import Atlas
+    from bioaxes.data.report import Count, Report
+
+SECONDS_BETWEEN_LINES = 10
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Show a bar for each stage on a terminal, and occasional lines in a log."""
+    if not sys.stderr.isatty():
+        yield _LogLines()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    title = bars.TextColumn("{task.description}", markup=False)
+    columns = title, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(*columns, console=Console(stderr=True)) as display:
+        tasks: dict[str, bars.TaskID] = {}
+
+        def show(stage: str, done: float) -> None:
+            if stage not in tasks:
+                tasks[stage] = display.add_task(stage, total=1)
+            display.update(tasks[stage], completed=done)
+
+        yield show
+
+
+class _LogLines:
+    def __init__(self) -> None:
+        self.start = time.monotonic()
+        self.shown: dict[str, float] = {}
+
+    def __call__(self, stage: str, done: float) -> None:
+        now = time.monotonic() - self.start
+        if stage not in self.shown or now - self.shown[stage] > SECONDS_BETWEEN_LINES:
+            share = f" {done:.0%}" if stage in self.shown else ""
+            self.shown[stage] = now
+            click.echo(f"[{now:5.1f} s] {stage}{share}", err=True)
+
+
+def show_report(report: "Report") -> None:
+    for file in report.files:
+        details = ", ".join(filter(None, [file.format, file.release, f"{file.rows:,} read"]))
+        click.echo(f"{click.style(file.role, bold=True)}: {file.file} ({details})")
+        for entry in file.dropped:
+            click.echo(f"  dropped {entry.amount}: {entry.reason}{_examples(entry)}")
+        for entry in file.notes:
+            click.echo(f"  {entry.amount}: {entry.reason}{_examples(entry)}")
+    organism = f"{describe(report.taxon)}, " if report.taxon else ""
+    click.echo(f"{click.style('organism', bold=True)}: {organism}{report.taxon_source}")
+    click.secho(
+        f"{report.genes:,} genes ({report.annotated_genes:,} annotated), {report.edges:,} edges, "
+        f"{report.terms:,} {'terms' if report.in_ontology else 'gene sets'}",
+        bold=True,
+    )
+
+
+def _examples(entry: "Count") -> str:
+    printable = ("".join(filter(str.isprintable, text)) for text in entry.examples[:2])
+    return click.style(f"  [{'; '.join(printable)}]", dim=True) if entry.examples else ""
+
+
+def show_atlas(atlas: "Atlas") -> None:
+    summary = atlas.summary
+    click.echo(
+        f"\n{summary['attached_terms']:,} terms ({summary['terms_pct']:.1f}%) lie on "
+        f"{summary['annotated_axes']} of {summary['dimensions']} axes. "
+        + click.style(f"{summary['supported_axes']} axes are supported", bold=True)
+        + "; the terms of the others could be chance."
+    )
+    for axis in atlas.axes.head(min(5, summary["supported_axes"])).itertuples():
+        click.echo(f"  axis {axis.axis:<4} support q = {axis.support_q:.1g}  {axis.label}")
+    click.echo(f"Saved as run {atlas.record.id}. Browse it with: bioaxes")

@@ -1,0 +1,56 @@
+"""A matrix of values from 0 to 1, drawn as coloured cells."""
+
+import numpy as np
+from plotly.colors import sample_colorscale
+
+from bioaxes.arrays import Array
+from bioaxes.figures.chart import Chart, Spec
+
+COLOUR_BAR = 5.2
+"""The width that the colour bar needs, in font sizes."""
+
+
+def draw_cells(
+    chart: Chart, values: Array, *, bar: str, bar_length: float, gap: float, interactive: Spec
+) -> None:
+    """Draw cell (row, column) at x = column and y = row, with a colour bar titled `bar`.
+
+    `interactive` holds what only a screen needs, such as names for tooltips.
+    """
+    style = chart.style
+    stops = style.colours.scale
+    scale = [[number / (len(stops) - 1), colour] for number, colour in enumerate(stops)]
+    colour_bar = {
+        "title": {"text": bar, "side": "right", "font": {"size": style.font}},
+        **{"lenmode": "pixels", "len": bar_length, "thickness": 0.8 * style.font},
+        **{"x": 1, "xpad": 0.7 * style.font, "y": 1, "yanchor": "top", "ypad": 0},
+        **{"outlinewidth": 0, "tickvals": [0, 0.5, 1], "tickfont": {"size": 0.9 * style.font}},
+    }
+    chart.layout["coloraxis"] = {"colorscale": scale, "cmin": 0, "cmax": 1, "colorbar": colour_bar}
+    if style.vector:
+        chart.layout["shapes"] = _shapes(values, scale, style.colours.paper if gap else None, gap)
+        unseen = {"color": [0], "coloraxis": "coloraxis", "opacity": 0}
+        chart.traces.append(
+            {"type": "scatter", "x": [0], "y": [0], "mode": "markers", "marker": unseen}
+        )
+    else:
+        cells = {"type": "heatmap", "z": values.astype(float).round(3).tolist()}
+        chart.traces.append(
+            cells | {"coloraxis": "coloraxis", "xgap": gap, "ygap": gap} | interactive
+        )
+
+
+def _shapes(values: Array, scale: list[list[object]], border: str | None, gap: float) -> list[Spec]:
+    """Draw one path for each colour, so that 10,000 cells stay a small file."""
+    percents = np.rint(values * 100).astype(int)
+    levels = np.unique(percents)
+    shapes = []
+    for level, colour in zip(levels, sample_colorscale(scale, levels / 100), strict=True):
+        corners = np.argwhere(percents == level) - 0.5
+        path = "".join(f"M{x},{y}H{x + 1}V{y + 1}H{x}Z" for y, x in corners.tolist())
+        # Without a hairline of their own colour, cells show seams in PDF viewers.
+        line = {"color": border or colour, "width": gap or 0.25}
+        shapes.append(
+            {"type": "path", "path": path, "fillcolor": colour, "line": line, "layer": "below"}
+        )
+    return shapes

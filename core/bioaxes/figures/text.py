@@ -1,0 +1,75 @@
+"""Text in figures: kept as text, measured, and wrapped to fit."""
+
+import html
+from functools import lru_cache
+
+import pandas as pd
+
+from bioaxes.axes import support
+
+LINE_HEIGHT = 1.3
+"""Plotly's line spacing, in font sizes."""
+
+_WIDTHS = {
+    character: width
+    for characters, width in (
+        ("ijl'|", 0.23),
+        (" ft.,:;!/I[]", 0.28),
+        ("r-()", 0.34),
+        ("cksvxyzJ", 0.5),
+        ("abdeghnopquL0123456789_", 0.56),
+        ("ABEFKPSTVXYZ", 0.67),
+        ("CDGHNOQRUw", 0.76),
+    )
+    for character in characters
+}
+
+
+def escape(text: object) -> str:
+    """Stop Plotly from reading a user's text as markup."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;")
+
+
+@lru_cache(maxsize=20_000)
+def ems(text: str) -> float:
+    """Estimate a text's width in Helvetica, in font sizes."""
+    return sum(_WIDTHS.get(character, 0.95) for character in text)
+
+
+def wrap(text: str, width: float) -> list[str]:
+    """Break a text into lines of at most `width` font sizes."""
+    if ems(text) <= width:
+        return [text]
+    lines = [""]
+    for word in text.split():
+        if lines[-1] and ems(lines[-1]) + ems(f" {word}") > width:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+        while ems(lines[-1]) > width and len(lines[-1]) > 1:
+            cut = max(1, int(len(lines[-1]) * width / ems(lines[-1])) - 1)
+            lines[-1:] = lines[-1][:cut], lines[-1][cut:]
+    return lines
+
+
+def markup(lines: list[str]) -> str:
+    return "<br>".join(map(escape, lines))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def q_value(q: float) -> str:
+    return "< 0.001" if q < 0.001 else f"= {q:.2g}"
+
+
+def verdict(q: float) -> str:
+    """Say how far an axis can be trusted. It goes wherever an axis is named."""
+    if pd.isna(q):
+        return "no terms, so no support"
+    name = support.SUPPORTED if q <= support.SUPPORTED_Q else support.CHANCE_LEVEL
+    return f"{name}, q {q_value(q)}"

@@ -1,0 +1,30 @@
+"""What a saved run says about itself."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+FORMAT_VERSION = 1
+RUN_ID = r"[a-z0-9][a-z0-9-]{0,63}"
+
+
+class InputRecord(BaseModel):
+    file: str
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    release: str = ""
+
+
+class RunRecord(BaseModel):
+    """The content of a run's run.json."""
+
+    format_version: int = FORMAT_VERSION
+    bioaxes_version: str
+    lens: Literal["axes"] = "axes"
+    id: str = Field(pattern=f"^{RUN_ID}$")
+    name: str = Field(max_length=200)
+    created: datetime
+    settings: dict[str, Any]
+    inputs: dict[str, InputRecord]
+    stages: dict[str, list[str]]
+    """The files of each stage under its cache key, so that later runs can reuse them."""

@@ -1,0 +1,61 @@
+"""Lin similarity between ontology terms, and gene overlap for sets outside any ontology."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bioaxes.arrays import Array, Sparse, row_sizes
+
+Measure = Callable[[Array, Array], Array]
+"""Takes two arrays of term positions and returns their similarity matrix."""
+
+
+def lin(ancestors: Sparse, information: Array, rows: Array, columns: Array) -> Array:
+    """Return 2·IC(most informative common ancestor) / (IC(s) + IC(t)) for rows × columns.
+
+    `ancestors` is terms × ancestors, each term among its own; `information` has one value for
+    each ancestor. Terms of different aspects share no ancestor and score 0.
+    """
+    above_rows, above_columns = ancestors[rows], ancestors[columns]
+    common = np.intersect1d(above_rows.indices, above_columns.indices)
+    common = common[np.argsort(information[common], kind="stable")]
+    below_rows, below_columns = above_rows[:, common].tocsc(), above_columns[:, common].tocsc()
+
+    shared = np.zeros((len(rows), len(columns)), np.float32)
+    # In rising order, so that each cell ends with its most informative ancestor.
+    for value, block_rows, block_columns in zip(
+        information[common],
+        np.split(below_rows.indices, below_rows.indptr[1:-1]),
+        np.split(below_columns.indices, below_columns.indptr[1:-1]),
+        strict=False,
+    ):
+        shared[block_rows[:, None], block_columns] = value
+
+    own_rows, own_columns = (_own(above, information) for above in (above_rows, above_columns))
+    shared /= np.maximum(np.add.outer(own_rows / 2, own_columns / 2), np.float32(1e-30))
+    shared[rows[:, None] == columns] = 1
+    return shared
+
+
+def _own(ancestors: Sparse, information: Array) -> Array:
+    """A term is its own most informative ancestor."""
+    own = np.maximum.reduceat(information[ancestors.indices], ancestors.indptr[:-1])
+    return np.asarray(own, np.float32)
+
+
+def jaccard(members: Sparse, rows: Array, columns: Array) -> Array:
+    """Return shared genes / all genes of each pair of sets; `members` is sets × genes."""
+    shared = (members[rows].astype(np.float32) @ members[columns].T).toarray()
+    sizes = row_sizes(members).astype(np.float32)
+    return np.asarray(shared / (np.add.outer(sizes[rows], sizes[columns]) - shared))
+
+
+def mean_over_pairs(measure: Measure, terms: int, *, block: int = 2000) -> float:
+    """Average a measure over all pairs of different terms, one block of rows at a time."""
+    total = 0.0
+    for start in range(0, terms, block):
+        rows = np.arange(start, min(start + block, terms))
+        values = measure(rows, np.arange(start, terms))
+        square = values[:, : len(rows)].sum(dtype=np.float64)
+        total += values.sum(dtype=np.float64) - (square + len(rows)) / 2
+    return total / (terms * (terms - 1) / 2) if terms > 1 else float("nan")

@@ -1,0 +1,1 @@
+"""Saved runs, the stage cache and the job queue."""

@@ -1,0 +1,198 @@
+"""From input files to a saved atlas.
+
+Stages import their code only when they run, so that an unchanged rerun starts no compiler.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from bioaxes import __version__
+from bioaxes.arrays import pattern_digest
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.cost import refuse_if_too_large
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.bundle import Bundle, Files
+from bioaxes.data import taxa
+from bioaxes.data.dataset import Dataset
+from bioaxes.data.inputs import InputFile, resolve, starter_files
+from bioaxes.data.report import Report
+from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.errors import InputError, SettingError
+from bioaxes.progress import Progress, silent
+from bioaxes.record import InputRecord, RunRecord
+from bioaxes.store import runs
+from bioaxes.store.atomic import check_writable
+from bioaxes.store.cache import stage_key
+from bioaxes.store.stages import Stages
+
+VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "atlas": 1}
+"""Raise a stage's version whenever its result changes, and rebuild precomputed/."""
+
+MODELS = Sources, ReadSettings, AxesSettings
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that determines an atlas."""
+
+    inputs: dict[str, InputFile]
+    reading: ReadSettings
+    settings: AxesSettings
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "Request":
+        known = [name for model in MODELS for name in model.model_fields]
+        if unknown := [name for name in options if name not in known]:
+            raise SettingError(
+                f"There is no setting '{unknown[0]}'. Choose from {', '.join(known)}."
+            )
+        settings = AxesSettings.take(options)
+        return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
+
+    @classmethod
+    def shipped(cls, species: str) -> "Request":
+        """Ask for a shipped atlas: the default run on the starter files, whatever is downloaded."""
+        return cls(
+            *resolve(Sources(species=species), ReadSettings(), starter_files), AxesSettings()
+        )
+
+    @property
+    def input_records(self) -> dict[str, InputRecord]:
+        return {
+            role: InputRecord(file=file.path.name, sha256=file.sha256, release=file.release)
+            for role, file in self.inputs.items()
+        }
+
+    @property
+    def inputs_key(self) -> str:
+        files = {role: record.model_dump() for role, record in self.input_records.items()}
+        return _key("inputs", files, self.reading.model_dump())
+
+
+def run(
+    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+) -> Atlas:
+    """Compute an atlas, save it in `BIOAXES_HOME`, and return it.
+
+    The options are the flags of `bioaxes run`: `species`, or `network` and `annotations`;
+    `dimensions`, `seed` and so on. With `fresh`, no earlier result is reused.
+
+    >>> atlas = run(species="mouse", dimensions=300)
+    >>> len(atlas.axes), atlas.axes["support"].iloc[0]
+    (300, 'supported')
+    """
+    return runs.load(compute(Request.of(options), name=name, fresh=fresh, progress=progress))
+
+
+def inspect(*, progress: Progress = silent, **options: Any) -> Report:
+    """Read the inputs of `run`, and return what was read, mapped and dropped."""
+    return read_inputs(Request.of(options), Stages(progress)).report
+
+
+def read_inputs(request: Request, stages: Stages) -> Dataset:
+    def read() -> Files:
+        from bioaxes.data.reading import read_dataset
+
+        return read_dataset(request.inputs, request.reading, stages.progress)
+
+    return Dataset(stages.get("Reading the inputs", request.inputs_key, read))
+
+
+def compute(
+    request: Request,
+    *,
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
+    target: Path | None = None,
+) -> Path:
+    """Compute what is missing of a run. Return its folder: `target`, or one named by content."""
+    stages = Stages(progress, fresh=fresh)
+    dataset = read_inputs(request, stages)
+    settings = fitted_settings(request, dataset)
+    key = _key("atlas", request.inputs_key, settings.model_dump(), VERSIONS)
+    target = target or runs.own_runs() / key.removeprefix("atlas-")[:12]
+    if not fresh and (target / runs.RECORD).is_file():
+        progress("Whole run (reused)", 1)
+        return target
+    check_writable(target.parent)
+
+    _costly_stages(dataset, settings, stages)
+    progress("Keywords and conservation", 0)
+    from bioaxes.axes.interpretation import baseline, interpret
+
+    stages.get(
+        "Random similarity",
+        _key("baseline", request.inputs_key, settings.information),
+        lambda: baseline(dataset, settings.information),
+    )
+    results = Bundle(interpret(dataset, stages.bundle, settings))
+    record = RunRecord(
+        bioaxes_version=__version__,
+        id=target.name,
+        name=(name or _default_name(request, dataset, settings))[:200],
+        created=datetime.now(UTC),
+        settings=request.reading.model_dump() | settings.model_dump(),
+        inputs=request.input_records,
+        stages=stages.files,
+    )
+    runs.save(stages.bundle | results, record, target.parent, replace=fresh)
+    progress("Keywords and conservation", 1)
+    return target
+
+
+def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
+    """Check the settings against the data."""
+    if not dataset.report.terms:
+        report = next(file for file in dataset.report.files if file.role == "annotations")
+        reasons = "; ".join(f"{d.count:,} {d.unit}: {d.reason}" for d in report.dropped)
+        raise InputError(
+            report.file,
+            f"no term has {request.reading.min_genes} genes in the network. Change the setting "
+            f"that dropped them, or give other annotations. Dropped were {reasons}.",
+            field="annotations",
+        )
+    return request.settings.fitted(dataset.report.genes)
+
+
+def stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
+    """Return the keys of the embedding and of the association test."""
+    network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.members)
+    embedding = _key("embedding", network, settings.method, settings.dimensions, settings.seed)
+    return embedding, _key("association", embedding, terms, settings.draws)
+
+
+def _costly_stages(dataset: Dataset, settings: AxesSettings, stages: Stages) -> None:
+    def embed() -> Files:
+        refuse_if_too_large(dataset.report, settings)
+        from bioaxes.axes.stages import embed
+
+        return embed(dataset, settings, stages.progress)
+
+    def attach() -> Files:
+        from bioaxes.axes.stages import attach_terms
+
+        return attach_terms(dataset, stages.bundle, settings, stages.progress)
+
+    embedding_key, association_key = stage_keys(dataset, settings)
+    stages.get("Embedding", embedding_key, embed)
+    stages.get("Association test", association_key, attach)
+
+
+def _key(stage: str, *parts: Any) -> str:
+    return stage_key(stage, VERSIONS[stage], *parts)
+
+
+def _default_name(request: Request, dataset: Dataset, settings: AxesSettings) -> str:
+    """Name a run by its organism and size, and by the settings that are not the usual ones."""
+    report = dataset.report
+    network, annotations = (request.inputs[role].path.name for role in ("network", "annotations"))
+    subject = taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network.split(".")[0]
+    parts = [subject[:1].upper() + subject[1:], f"{settings.dimensions} axes"]
+    parts.append(
+        f"GO {request.reading.aspect}" if report.in_ontology else annotations.split(".")[0]
+    )
+    unusual = settings.model_dump(exclude_defaults=True, exclude={"dimensions"})
+    return ", ".join([*parts, *(f"{setting} {value}" for setting, value in unusual.items())])

@@ -1,0 +1,40 @@
+"""Running a stage only if neither the cache nor a saved run has its result."""
+
+from collections.abc import Callable
+
+from bioaxes.bundle import Bundle, Files
+from bioaxes.progress import Progress
+from bioaxes.store import cache, runs
+
+
+class Stages:
+    """The stages of one run, and the files that each gave."""
+
+    def __init__(self, progress: Progress, *, fresh: bool = False) -> None:
+        self.progress, self.fresh = progress, fresh
+        self.bundle = Bundle({})
+        self.files: dict[str, list[str]] = {}
+
+    def get(self, title: str, key: str, compute: Callable[[], Files]) -> Bundle:
+        files = None if self.fresh else earlier(key)
+        if files is None:
+            files = compute()
+            cache.keep(key, files)
+        else:
+            self.progress(f"{title} (reused)", 1)
+        self.files[key] = sorted(files)
+        self.bundle |= Bundle(files)
+        return Bundle(files)
+
+
+def earlier(key: str) -> Files | None:
+    """Return a stage's files from the cache, or from a run that had the same stage."""
+    if files := cache.fetch(key):
+        return files
+    for folder, record in runs.saved().items():
+        if key in record.stages:
+            try:
+                return {name: (folder / name).read_bytes() for name in record.stages[key]}
+            except OSError:
+                continue  # The run is being deleted.
+    return None

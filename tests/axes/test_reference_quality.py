@@ -1,0 +1,53 @@
+"""Whole runs on real networks, against the published solver's results on the same data."""
+
+import numpy as np
+import pytest
+
+import bioaxes
+from bioaxes.embedding.ppmi import ppmi
+from support import needs_reference, species_inputs
+
+PUBLISHED = {
+    # genes, edges, terms, ΣX, axes, RSE, overlap, % terms, Lin, random Lin
+    "human": (17_556, 475_248, 6277, 2.23201e7, 500, 0.3924, 0.18, 52.9, 0.515, 0.162),
+    "mouse": (9975, 55_090, 5620, 9.65755e6, 300, 0.1626, 0.23, 54.1, 0.463, 0.161),
+    "yeast": (5738, 92_600, 2631, 2.54846e6, 200, 0.2736, 0.19, 70.9, 0.519, 0.197),
+    "pombe": (2961, 9940, 1649, 1.07173e6, 200, 0.0553, 0.24, 78.3, 0.605, 0.213),
+    "rat": (1252, 2104, 2017, 231_061, 100, 0.0337, 0.27, 33.6, 0.508, 0.173),
+}
+SPECIES = ["human", "mouse", *(pytest.param(s, marks=needs_reference) for s in list(PUBLISHED)[2:])]
+
+
+def assert_reference_quality(summary, species):
+    genes, edges, terms, _, _, rse, overlap, terms_pct, lin, random_lin = PUBLISHED[species]
+    assert (summary["genes"], summary["edges"], summary["terms"]) == (genes, edges, terms)
+    assert summary["rse"] <= max(1.02 * rse, rse + 0.003)
+    assert summary["overlap"] <= overlap + 0.07
+    assert summary["terms_pct"] >= terms_pct - 3
+    assert summary["lin"] >= lin - 0.03
+    assert summary["lin_random"] == pytest.approx(random_lin, abs=0.001)
+
+
+@pytest.mark.parametrize("species", SPECIES)
+def test_a_fresh_run_has_reference_quality(species):
+    total, axes = PUBLISHED[species][3:5]
+    atlas = bioaxes.run(**species_inputs(species), dimensions=axes, fresh=True)
+    assert_reference_quality(atlas.summary, species)
+    if species != "human":
+        ones = np.ones((len(atlas.genes), 1), np.float32)
+        assert ppmi(atlas.dataset.adjacency).times(ones).sum(dtype=float) == pytest.approx(
+            total, rel=1e-4
+        )
+
+
+@pytest.mark.parametrize("species", ["human", "mouse"])
+def test_the_shipped_atlas_has_reference_quality_and_is_up_to_date(species):
+    shipped = bioaxes.load(species)
+    assert_reference_quality(shipped.summary, species)
+    stages = []
+    again = bioaxes.run(species=species, progress=lambda stage, done: stages.append(stage))
+    assert {"Reading the inputs (reused)", "Embedding (reused)", "Association test (reused)"} <= {
+        *stages
+    }
+    assert again.axes["label"].tolist() == shipped.axes["label"].tolist()
+    assert again.summary["supported_axes"] == shipped.summary["supported_axes"]

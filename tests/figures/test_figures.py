@@ -1,0 +1,95 @@
+import json
+
+import numpy as np
+import pytest
+
+import bioaxes
+from bioaxes.figures.catalogue import draw
+from bioaxes.figures.settings import FigureChoice
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import ems, wrap
+from bioaxes.settings import choices
+
+FIGURES = choices(FigureChoice.model_fields["figure"])
+
+
+def chart(atlas, figure, style=None, **choice):
+    return draw(atlas, FigureChoice(figure=figure, **choice), style or Style())
+
+
+def telling_axes(atlas):
+    """One axis of each size and verdict that needs its own look."""
+    axes = atlas.axes
+    kinds = "terms == 0", "terms == 1", "terms == 4", "terms > 100", "genes == 0", "support_q > 0.5"
+    return [int(axes.query(kind).index[0]) for kind in kinds]
+
+
+@pytest.mark.parametrize("figure", FIGURES)
+@pytest.mark.parametrize(
+    "style",
+    [Style(), Style(width=321, height=800, font=9, smallest_font=6.7, vector=True, theme="dark")],
+)
+def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, figure, style):
+    for axis in telling_axes(human) if figure in FIGURES[:3] else [None]:
+        drawn = chart(human, figure, style, axis=axis, show="all")
+        layout = drawn.figure.layout
+        assert layout.width == style.width
+        assert layout.height <= style.height
+        assert "support_q" in drawn.table
+        words = drawn.title + drawn.caption
+        assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
+
+
+def test_every_heatmap_holds_its_axis_similarities(human):
+    for axis, row in human.axes.query("terms > 1").iterrows():
+        values = np.array(chart(human, "heatmap", axis=axis).traces[0]["z"])
+        assert values.shape == (row["terms"], row["terms"])
+        assert values[np.triu_indices(len(values), 1)].mean() == pytest.approx(row["lin"], abs=1e-3)
+
+
+def test_a_tall_heatmap_names_every_term(human):
+    axis = int(human.axes["terms"].idxmax())
+    drawn = chart(human, "heatmap", Style(width=620, height=16_000), axis=axis)
+    assert len(drawn.layout["yaxis"]["ticktext"]) == human.axis(axis)["terms"]
+
+
+@pytest.mark.parametrize(
+    ("show", "count"), [("supported", "supported_axes"), ("all", "annotated_axes")]
+)
+def test_the_histogram_has_one_tile_for_each_axis_over_its_degree(human, show, count):
+    bars = [
+        trace for trace in chart(human, "conservation", show=show).traces if trace["type"] == "bar"
+    ]
+    tiles = [
+        (link["axis"], x, base)
+        for bar in bars
+        for link, x, base in zip(bar["customdata"], bar["x"], bar["base"], strict=True)
+    ]
+    assert len({tile[1:] for tile in tiles}) == len(tiles) == human.summary[count]
+    assert all(round(x) == human.axis(axis)["conservation_degree"] for axis, x, _ in tiles)
+
+
+def test_gene_sets_outside_go_use_overlap_and_their_names_stay_text(toy, write):
+    sets = [
+        [
+            f"<a href='x'>set</a> {number}{half}",
+            "",
+            *range(9_000_000 + 20 * number, 9_000_000 + 20 * number + size),
+        ]
+        for number in range(8)
+        for half, size in (("a", 8), ("b", 16))
+    ]
+    atlas = bioaxes.run(**toy | {"annotations": write("sets.gmt", sets)})
+    assert atlas.axes["gene_overlap"].tolist() == [0.5] * 8
+    assert atlas.axes[["lin", "conservation_class"]].isna().all(axis=None)
+    specs = {figure: json.dumps(chart(atlas, figure, axis=0).spec) for figure in FIGURES}
+    assert "Gene overlap" in specs["heatmap"]
+    assert "needs GO terms" in specs["conservation"]
+    assert not any("<a " in spec for spec in specs.values())
+
+
+def test_wrapping_loses_nothing_and_fits():
+    text = "positive regulation of " + "x" * 60 + " via CD4-positive T cell"
+    lines = wrap(text, 10)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(map(ems, lines)) <= 10
