@@ -1,0 +1,1 @@
+"""The bioaxes dashboard. It only shows and calls what the library computes."""

@@ -1,0 +1,76 @@
+// Cells, sorting and filtering for the tables.
+window.bioaxes = window.bioaxes || {};
+
+(function (bioaxes) {
+  const element = (...parts) => window.React.createElement(...parts);
+  const isBlank = (value) => value === null || value === undefined;
+
+  window.dashAgGridFunctions = {
+    formatNumber(value, format) {
+      if (isBlank(value)) return "";
+      if (format === ",") return value.toLocaleString("en");
+      if (format !== "p-value") return value.toFixed(Number(format[1]));
+      return value < 0.001 ? value.toExponential(0) : value.toPrecision(2);
+    },
+    blanksLast(a, b, rowA, rowB, descending) {
+      if (isBlank(a) || isBlank(b)) return (isBlank(a) - isBlank(b)) * (descending ? -1 : 1);
+      return a < b ? -1 : Number(a > b);
+    },
+    openAxis({ type, event, data }) {
+      if (type === "rowClicked" || event.key === "Enter") bioaxes.openAxis(data.axis);
+    },
+  };
+
+  window.dashAgGridComponentFunctions = {
+    SupportCell({ value, data }) {
+      const q = value < 0.001 ? "<0.001" : value.toPrecision(value < 0.01 ? 1 : 2);
+      const text = { supported: q, "chance level": "chance" }[data.support] || "no terms";
+      const tip = isBlank(value) ? "No terms, so no support" : `${data.support}: q ${q}`;
+      const className = `badge ${data.support.replace(" ", "-")}`;
+      return element("span", { className, "data-tip": tip }, text);
+    },
+    ClassCell({ value, colours }) {
+      if (!value) return null;
+      const dot = element("span", { className: "dot", style: { background: colours[value] } });
+      const short = { prokaryotes: "Prok", eukaryotes: "Euk", vertebrates: "Vert" }[value] || "?";
+      return element("span", { "data-tip": value }, dot, short);
+    },
+    TwoLinesCell: ({ value }) => element("span", { className: "two-lines" }, value),
+    OutOfCell({ value, total }) {
+      if (isBlank(value)) return null;
+      return element("span", null, value, element("span", { className: "muted" }, `/${total}`));
+    },
+    LinkCell({ value, data }) {
+      if (!data.link) return value;
+      const outside = data.link.startsWith("/") ? {} : { target: "_blank", rel: "noreferrer" };
+      return element("a", { href: data.link, ...outside }, value);
+    },
+  };
+
+  const axisTable = () => window.dash_ag_grid.getApiAsync("axis-table").catch(() => null);
+
+  // A style rule marks the open axis: it holds however the grid recycles and sorts its rows.
+  const marker = document.head.appendChild(document.createElement("style"));
+
+  bioaxes.markAxis = async (axis) => {
+    marker.textContent = `.axis-table [row-id="${Number(axis)}"] {
+      background: var(--wash); box-shadow: inset 3px 0 var(--accent); }`;
+    const table = await axisTable();
+    const row = table && !table.isDestroyed() && table.getRowNode(String(axis));
+    if (!row) return;
+    const { top, bottom } = table.getVerticalPixelRange();
+    const hidden = row.rowTop < top || row.rowTop + row.rowHeight > bottom;
+    if (row.displayed && hidden) table.ensureNodeVisible(row, "middle");
+  };
+
+  bioaxes.filterAxes = async (text, support, age) => {
+    const words = (text || "").toLowerCase().split(/\s+/);
+    const passes = ({ data }) =>
+      words.every((word) => data.words.includes(word) || word === String(data.axis)) &&
+      (!support || data.support === support) &&
+      (!age || data.conservation_class === age);
+    const table = await axisTable();
+    table?.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass: passes });
+    table?.onFilterChanged();
+  };
+})(window.bioaxes);

@@ -1,0 +1,3 @@
+from bioaxes_dashboard.main import main
+
+main(prog_name="bioaxes")

@@ -1,0 +1,34 @@
+"""Routes that the page's own scripts call."""
+
+from flask import Blueprint, Response, jsonify, request
+
+from bioaxes.axes.search import Hit, search
+from bioaxes.errors import BioaxesError
+from bioaxes.figures.text import verdict
+from bioaxes_dashboard.state import Place, link
+
+api = Blueprint("api", __name__, url_prefix="/api")
+
+
+@api.errorhandler(BioaxesError)
+def explain(error: BioaxesError) -> tuple[Response, int]:
+    return jsonify(error=str(error)), 400
+
+
+@api.get("/search")
+def find() -> Response:
+    place = Place.model_validate(request.args.to_dict())
+    return jsonify([_result(place, hit) for hit in search(place.atlas, request.args.get("q", ""))])
+
+
+def _result(place: Place, hit: Hit) -> dict[str, str | None]:
+    found = {"kind": hit.kind, "title": hit.title, "detail": hit.detail}
+    if hit.axis is None:
+        return found | {"where": "On no axis", "support": "", "verdict": "", "href": None}
+    row, tab = place.atlas.axis(hit.axis), "genes" if hit.kind == "gene" else None
+    return found | {
+        "where": f"Axis {hit.axis}" + ("" if hit.kind == "axis" else f": {row['label']}"),
+        "support": row["support"].replace(" ", "-"),
+        "verdict": verdict(row["support_q"]),
+        "href": link("axes", run=place.run, axis=hit.axis, tab=tab, highlight=hit.highlight),
+    }

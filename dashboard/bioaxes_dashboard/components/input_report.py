@@ -1,0 +1,44 @@
+"""The account of what was read, mapped and dropped."""
+
+from dash import html
+
+from bioaxes.data.report import Count, FileReport, Report
+
+ROLES = {
+    "network": "Network",
+    "annotations": "Annotations",
+    "ontology": "Ontology",
+    "genes": "Gene table",
+    "descriptions": "Descriptions",
+    "panel": "Taxon panel",
+    "embedding": "Embedding",
+}
+
+
+def input_report(report: Report, *, unfolded: bool = False) -> html.Div:
+    return html.Div(
+        [
+            _file(file, unfolded and file.role in ("network", "annotations"))
+            for file in report.files
+        ],
+        className="input-report",
+    )
+
+
+def _file(file: FileReport, unfolded: bool) -> html.Details:
+    about = " · ".join(filter(None, [file.format, file.release]))
+    summary = html.Summary(
+        [
+            html.B(ROLES.get(file.role, file.role)),
+            html.Span([file.file, html.Small(about)]),
+            html.Span(f"{file.rows:,} read", className="muted"),
+        ]
+    )
+    rows = [_count(entry, "Dropped: ") for entry in file.dropped] + [*map(_count, file.notes)]
+    body = html.Table(html.Tbody(rows)) if rows else html.P("Nothing was dropped.")
+    return html.Details([summary, body], open=unfolded)
+
+
+def _count(entry: Count, prefix: str = "") -> html.Tr:
+    examples = html.Small("; ".join(entry.examples[:3]))
+    return html.Tr([html.Td(entry.amount), html.Td([prefix + entry.reason, examples])])

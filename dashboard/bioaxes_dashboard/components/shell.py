@@ -1,0 +1,79 @@
+"""What surrounds every page: the header and the side bar."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from bioaxes_dashboard.components.basics import attributes, icon
+from bioaxes_dashboard.pages import PAGES
+from bioaxes_dashboard.state import link
+
+_SHADES = "#f0effc #dedbf7 #bcb6ef #a59dff #8a80e3 #6b60d4 #5146c4 #453bae #39309a #2c2480"
+
+
+def shell() -> Any:
+    header = html.Header(
+        [
+            html.A([icon("logo"), "bioaxes"], href="/", className="brand"),
+            dmc.Select(
+                id="run-picker",
+                allowDeselect=False,
+                checkIconPosition="right",
+                className="run-picker",
+                **attributes(aria_label="Run"),
+            ),
+            html.Div(
+                [
+                    dmc.TextInput(
+                        id="search",
+                        placeholder="Search a gene, term, keyword or axis number",
+                        leftSection=icon("search"),
+                        rightSection=html.Kbd("/"),
+                        autoComplete="off",
+                        debounce=True,
+                        **attributes(aria_label="Search"),
+                    ),
+                    html.Div(id="search-results", role="listbox", hidden=True),
+                ],
+                className="search",
+            ),
+            html.Button(
+                icon("theme"),
+                id="theme-toggle",
+                className="icon-button",
+                **attributes(aria_label="Switch between light and dark", data_tip="Light or dark"),
+            ),
+        ],
+        className="header",
+    )
+    body = html.Div(
+        [
+            header,
+            html.Nav(id="side-bar", **attributes(aria_label="Pages")),
+            html.Main(html.P("Loading…", className="notice"), id="page"),
+            # The browser fills these from the URL: `view` only when the whole page must change.
+            dcc.Store(id="view"),
+            dcc.Store(id="place"),
+        ],
+        className="shell",
+    )
+    theme: Any = {
+        "colors": {"accent": _SHADES.split()},
+        "primaryColor": "accent",
+        "primaryShade": {"light": 6, "dark": 5},
+        "fontFamily": "var(--font)",
+        "defaultRadius": 6,
+    }
+    return dmc.MantineProvider(body, id="mantine", theme=theme)
+
+
+def side_bar(current: str, run: str) -> list[html.A]:
+    return [
+        html.A(
+            [icon(page.title.lower()), page.title],
+            href=link(path, run=run),
+            **attributes(aria_current="page" if path == current else "false"),
+        )
+        for path, page in PAGES.items()
+    ]

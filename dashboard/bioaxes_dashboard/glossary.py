@@ -1,0 +1,53 @@
+"""What each number means, as tooltips say it."""
+
+from bioaxes.axes import support
+
+TIPS = {
+    "axis": "The axis's number in this run. Numbers do not carry over to other runs.",
+    "label": (
+        "A supported axis is named after its best-supported specific term, and any other after "
+        "its leading genes."
+    ),
+    "support_q": (
+        "How far to trust the axis: the share of axes this good that shuffled genes would give "
+        f"too (a false discovery rate). At or below {support.SUPPORTED_Q}, it is supported."
+    ),
+    "terms": "Terms whose largest coordinate is on this axis, and significantly so.",
+    "genes": "Genes whose largest coordinate is on this axis.",
+    "lin": (
+        "Mean Lin similarity between the axis's terms: 0 if unrelated in GO, 1 if identical. "
+        "Chance-level axes score high too, so it does not show that an axis is real."
+    ),
+    "gene_overlap": "Mean share of genes that two of the axis's sets have in common (Jaccard).",
+    "conservation_class": (
+        "The oldest group in which one of the axis's terms is annotated: prokaryotes, eukaryotes "
+        "(other than vertebrates), or vertebrates only."
+    ),
+    "conservation_degree": (
+        "The number of taxa in which at least one of the axis's terms is annotated. It compares "
+        "only between runs with the same panel of taxa."
+    ),
+    "keywords": (
+        "The words that set this axis apart from the others (its ASFA), strongest first. "
+        "Click one to light up what lies behind it."
+    ),
+    "q": "The permutation test's p for the term on this axis, corrected for the number of axes.",
+    "term_genes": "Genes of the network that the term annotates.",
+    "genes_on_axis": "How many of the term's genes are also genes of this axis.",
+    "overlap_p": (
+        "The chance of sharing this many genes with the axis (hypergeometric, uncorrected). "
+        "The smallest one decides the axis's support."
+    ),
+    "term_taxa": "The number of taxa of the panel in which the term is annotated.",
+    "loading": "The gene's coordinate on this axis.",
+    "partners": "The gene's interaction partners in the whole network.",
+    "count": "How often the word occurs in the axis's term names or gene descriptions.",
+    "score": "TF-IDF: higher for words that are common on this axis and rare on the others.",
+    "rse": "The share of the network's PPMI matrix that the embedding reproduces: 1 − RSE.",
+}
+
+VERDICTS = {
+    support.SUPPORTED: "Its genes and terms agree more than those of shuffled genes do.",
+    support.CHANCE_LEVEL: "Shuffled genes do this well too. Do not report its terms as a finding.",
+    support.NO_TERMS: "No term reached significance, so its genes are the only clue.",
+}

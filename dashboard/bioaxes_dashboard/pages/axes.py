@@ -1,0 +1,107 @@
+"""All axes in a table, beside the chosen one."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, html
+
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+from bioaxes.figures.style import CLASS_COLOURS
+from bioaxes.figures.text import capitalised
+from bioaxes_dashboard.components.basics import attributes
+from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.glossary import TIPS
+from bioaxes_dashboard.pages import axis_panel
+from bioaxes_dashboard.state import Place
+
+
+def layout(place: Place) -> Any:
+    atlas = place.atlas
+    table = html.Section([_filters(atlas), _table(atlas)], className="card axis-table")
+    return html.Div([table, axis_panel.layout()], className="axes-page")
+
+
+def _filters(atlas: Atlas) -> html.Div:
+    def select(name: str, everything: str, field: str, values: Any) -> Any:
+        counts = atlas.axes[field].value_counts()
+        options = [
+            {"value": value, "label": f"{capitalised(value)} ({counts[value]})"}
+            for value in values
+            if value in counts
+        ]
+        return dmc.Select(
+            id=name,
+            data=options,
+            placeholder=everything,
+            clearable=True,
+            size="xs",
+            disabled=not options,
+            **attributes(aria_label=everything),
+        )
+
+    text = dmc.TextInput(
+        id="filter-text",
+        placeholder=f"Filter {len(atlas.axes)} axes by keyword",
+        size="xs",
+        **attributes(aria_label="Filter the axes"),
+    )
+    return html.Div(
+        [
+            text,
+            select("filter-support", "Any support", "support", support.VERDICTS),
+            select("filter-class", "Any class", "conservation_class", CLASS_COLOURS),
+        ],
+        className="filters",
+    )
+
+
+def _table(atlas: Atlas) -> Any:
+    similarity, panel = atlas.similarity_column, len(atlas.dataset.taxa)
+    columns = [
+        number("axis", "Axis", 42),
+        column(
+            "label",
+            "Label",
+            flex=1,
+            minWidth=120,
+            cellRenderer="TwoLinesCell",
+            tooltipField="label",
+        ),
+        number("support_q", "Support", 70, cellRenderer="SupportCell"),
+        number("terms", "Terms", 50),
+        number("genes", "Genes", 50),
+        number(similarity, "Lin" if similarity == "lin" else "Overlap", 40 if panel else 64, ".2f"),
+    ]
+    if panel:
+        colours = {"colours": CLASS_COLOURS}
+        degree = number("conservation_degree", "Degree", 60, cellRenderer="OutOfCell")
+        columns += [
+            column("conservation_class", "Class", width=56, cellRenderer="ClassCell")
+            | {"cellRendererParams": colours, "comparator": {"function": "blanksLast"}},
+            degree
+            | {"cellRendererParams": {"total": panel}}
+            | {"headerTooltip": f"{TIPS['conservation_degree']} This panel has {panel}."},
+        ]
+    rows = atlas.axes[["support", *(column["field"] for column in columns)]].assign(
+        unsupported=atlas.axes["support"] != support.SUPPORTED,
+        words=(atlas.axes["label"] + " " + atlas.axes["keywords"]).str.lower(),
+    )
+    return grid(
+        "axis-table",
+        rows,
+        columns,
+        getRowId="params.data.axis + ''",
+        grid={"enableCellTextSelection": False},
+        eventListeners={"rowClicked": ["openAxis(params)"], "cellKeyDown": ["openAxis(params)"]},
+    )
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        "(text, support, age) => { bioaxes.filterAxes(text, support, age); }",
+        Input("filter-text", "value"),
+        Input("filter-support", "value"),
+        Input("filter-class", "value"),
+        prevent_initial_call=True,
+    )

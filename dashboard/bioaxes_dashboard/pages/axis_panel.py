@@ -1,0 +1,159 @@
+"""One axis: its verdict, keywords, heatmap, terms, genes and taxa."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, dcc, html, no_update
+from dash.exceptions import PreventUpdate
+
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.search import lit_genes, lit_terms
+from bioaxes.errors import BioaxesError, SettingError
+from bioaxes.figures.settings import FigureChoice
+from bioaxes.figures.text import capitalised, plural
+from bioaxes_dashboard.components.basics import (
+    attributes,
+    class_dot,
+    notice,
+    support_badge,
+    switch,
+    tip,
+)
+from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.glossary import TIPS, VERDICTS
+from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
+from bioaxes_dashboard.state import Place, Tab
+
+SHOWN_KEYWORDS = 20
+ALL_NAMES_FIT = 20
+TABLES = {"terms": term_table, "genes": gene_table, "keywords": keyword_table}
+
+
+def chosen(place: Place) -> tuple["pd.Series[Any]", Tab]:
+    """Return the axis and tab in view: by default the best axis, and what it has to show."""
+    atlas = place.atlas
+    if place.axis and not (place.axis.isdecimal() and len(place.axis) < 9):
+        raise SettingError(f"'{place.axis[:40]}' is not the number of an axis.")
+    row = atlas.axis(int(place.axis or atlas.axes.index[0]))
+    if not row["terms"] and place.tab in (None, "heatmap"):
+        return row, place.tab or "network"
+    return row, place.tab or "heatmap"
+
+
+def _figure(place: Place) -> FigureChoice | None:
+    row, tab = chosen(place)
+    if tab in TABLES:
+        return None
+    return FigureChoice.checked({"figure": tab, "axis": row["axis"], "highlight": place.highlight})
+
+
+FIGURES: dict[str, Chooser] = {"axis": _figure}
+
+
+def layout() -> html.Section:
+    return html.Section(
+        [
+            html.Div(id="axis-head"),
+            html.Div([figure_slot("axis"), html.Div(id="axis-cover")], className="axis-body"),
+            dcc.Store(id="shown-axis"),
+        ],
+        className="card axis-panel",
+    )
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        Output("axis-head", "children"),
+        Output("axis-cover", "children"),
+        Output("shown-axis", "data"),
+        Input("place", "data"),
+    )
+    def show(view: Any) -> tuple[Any, Any, Any]:
+        place = Place(**view)
+        if place.page != "axes":
+            raise PreventUpdate
+        try:
+            row, tab = chosen(place)
+        except BioaxesError as error:
+            return None, notice("No such axis", f"{error} Choose one from the table."), no_update
+        place = place.model_copy(update={"axis": str(row["axis"])})
+        head = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
+        return head, TABLES[tab](place, row["axis"]) if tab in TABLES else None, row["axis"]
+
+    app.clientside_callback("axis => { bioaxes.markAxis(axis); }", Input("shown-axis", "data"))
+
+
+def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
+    facts = []
+    column = atlas.similarity_column
+    if pd.notna(row[column]):
+        name = "Lin" if column == "lin" else "Overlap"
+        at_random = atlas.summary[f"{column}_random"]
+        text = f"{name} {row[column]:.2f} (at random {at_random:.2f})"
+        facts.append(html.Span(text, **tip(TIPS[column])))
+    if pd.notna(age := row["conservation_class"]):
+        degree = f"In {row['conservation_degree']} of {row['panel_size']} taxa"
+        facts.append(
+            html.Span([class_dot(age), capitalised(age)], **tip(TIPS["conservation_class"]))
+        )
+        facts.append(html.Span(degree, **tip(TIPS["conservation_degree"])))
+    verdict: Any = [support_badge(row["support"], row["support_q"]), VERDICTS[row["support"]]]
+    return [
+        html.Div(
+            [html.Span(f"Axis {row['axis']}", className="number"), *facts], className="axis-facts"
+        ),
+        html.H1(row["label"], className="long" if len(row["label"]) > 60 else ""),
+        html.P(verdict, className=f"verdict {row['support'].replace(' ', '-')}"),
+    ]
+
+
+def _keywords(place: Place, row: "pd.Series[Any]") -> html.Div:
+    words = place.atlas.keywords_of(row["axis"], "terms" if row["terms"] else "genes")
+    unit = "term" if row["terms"] else "gene"
+    title = html.Span(
+        "Keywords" if row["terms"] else "Gene keywords", className="caps", **tip(TIPS["keywords"])
+    )
+    chips: list[Any] = []
+    for word, count, score in words[["keyword", "count", "score"]].to_numpy()[:SHOWN_KEYWORDS]:
+        is_lit = word.lower() == place.highlight.lower()
+        chips.append(
+            html.A(
+                word,
+                href=place.link(highlight=None if is_lit else word),
+                className="keyword",
+                style={"--strength": f"{score / words['score'].iloc[0]:.0%}"},
+                **attributes(
+                    aria_current=str(is_lit).lower(),
+                    data_tip=f"Score {score:.1f}; {plural(count, 'mention')} in its {unit}s",
+                ),
+            )
+        )
+    weak = row["support"] == support.CHANCE_LEVEL
+    none = html.Span("None: no word sets this axis apart.", className="muted")
+    return html.Div([title, *(chips or [none])], className="keywords" + " weak" * weak)
+
+
+def _tabs(place: Place, row: "pd.Series[Any]", tab: Tab) -> html.Div:
+    titles = {
+        "heatmap": "Heatmap",
+        "keywords": "Keywords",
+        "terms": f"Terms {row['terms']:,}",
+        "genes": f"Genes {row['genes']:,}",
+        "network": "Network",
+        "taxa": "Taxa",
+    }
+    tools: list[Any] = []
+    if place.highlight:
+        of_genes = tab in ("genes", "network")
+        lit = (lit_genes if of_genes else lit_terms)(place.atlas, row["axis"], place.highlight)
+        text = f"{plural(len(lit), 'gene' if of_genes else 'term')} lit ✕"
+        if lit:
+            tools.append(html.A(text, href=place.link(highlight=None), className="lit-count"))
+    if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
+        text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
+        tools.append(html.A(text, href=place.link(names=names), className="button small"))
+    links = {name: place.link(tab=name) for name in titles}
+    return html.Div(
+        [switch(titles, tab, links), html.Div(tools, className="tools")], className="tabs"
+    )

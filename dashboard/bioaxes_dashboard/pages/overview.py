@@ -1,0 +1,100 @@
+"""What a run is, its headline figures, and where to start."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+from bioaxes.data.settings import ASPECTS
+from bioaxes.data.taxa import short_name
+from bioaxes.figures.settings import FigureChoice
+from bioaxes.figures.text import plural
+from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, tip
+from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.input_report import input_report
+from bioaxes_dashboard.glossary import TIPS, VERDICTS
+from bioaxes_dashboard.state import Place, link
+
+STARTERS = 12
+FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}
+
+
+def layout(place: Place) -> Any:
+    atlas = place.atlas
+    return html.Div(
+        [
+            html.Header(
+                html.Div([html.H1(atlas.name), html.P(_introduction(atlas))]), className="page-head"
+            ),
+            html.Div([_trust(atlas), *_headlines(atlas)], className="card stats"),
+            html.Div(
+                [
+                    card("Map of the axes", figure_slot("map")),
+                    card("Start with the best supported", _starters(place), className="starters"),
+                ],
+                className="overview-main",
+            ),
+            card("Inputs", input_report(atlas.dataset.report)),
+        ],
+        className="page",
+    )
+
+
+def _introduction(atlas: Atlas) -> str:
+    summary, report, settings = atlas.summary, atlas.dataset.report, atlas.settings
+    aspect = ASPECTS[atlas.record.settings["aspect"]].replace("_", " ")
+    terms = f"GO {aspect} terms" if report.in_ontology else "gene sets"
+    organism = f"{short_name(report.taxon)} " if report.taxon else ""
+    return (
+        f"{summary['genes']:,} {organism}genes with {summary['edges']:,} interactions, embedded on "
+        f"{summary['dimensions']} axes by {settings.method.upper()}. Each of {summary['terms']:,} "
+        f"{terms} was tested against the axes with {settings.draws:,} shuffles."
+    )
+
+
+def _trust(atlas: Atlas) -> html.Div:
+    counts = atlas.axes["support"].value_counts().reindex(support.VERDICTS, fill_value=0)
+    parts, keys = [], []
+    for verdict, count in zip(support.VERDICTS, counts.tolist(), strict=True):
+        look = verdict.replace(" ", "-")
+        parts.append(html.Span(className=look, style={"flex": count}) if count else None)
+        words = {support.SUPPORTED: "axes supported", support.NO_TERMS: "without terms"}
+        key = [html.B(count), html.Span(words.get(verdict, "at chance level"))]
+        keys.append(html.Div(key, className=f"stat {look}", **tip(VERDICTS[verdict])))
+    return html.Div([html.Div(keys), html.Div(parts, className="trust-bar")], className="trust")
+
+
+def _headlines(atlas: Atlas) -> list[html.Div]:
+    summary, column = atlas.summary, atlas.similarity_column
+    stats = [
+        stat(
+            f"{summary['terms_pct']:.0f}%",
+            "of terms are on an axis",
+            f"{summary['attached_terms']:,} of {summary['terms']:,} terms reach "
+            f"q ≤ {atlas.settings.threshold:g} on the axis of their largest coordinate.",
+        )
+    ]
+    if summary[column] is not None:
+        name = "Lin similarity" if column == "lin" else "gene overlap"
+        meaning = f"{name}; at random {summary[f'{column}_random']:.2f}"
+        stats.append(stat(f"{summary[column]:.2f}", meaning, TIPS[column]))
+    return [*stats, stat(f"{1 - summary['rse']:.0%}", "of the structure is kept", TIPS["rse"])]
+
+
+def _starters(place: Place) -> Any:
+    axes = place.atlas.axes
+    best = axes[axes["support"] == support.SUPPORTED].head(STARTERS)
+    if best.empty:
+        return notice(
+            "No axis is supported",
+            "Shuffled genes do as well as the real ones. A larger network, more annotations or "
+            "fewer axes may help.",
+            html.A("See all axes", href=link("axes", run=place.run), className="button"),
+        )
+    details = [
+        f"{plural(terms, 'term')} · {plural(genes, 'gene')}" + ("" if pd.isna(age) else f" · {age}")
+        for terms, genes, age in best[["terms", "genes", "conservation_class"]].to_numpy()
+    ]
+    return axis_list(best, [link("axes", run=place.run, axis=axis) for axis in best.index], details)

@@ -1,0 +1,152 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
+  const frame = box.querySelector(".main-svg").getBoundingClientRect();
+  return [...box.querySelectorAll("svg text")].filter((text) => {
+    const { left, right, top, bottom, width } = text.getBoundingClientRect();
+    return width && (left < frame.left - 1 || right > frame.right + 1
+      || top < frame.top - 1 || bottom > frame.bottom + 1);
+  }).map((text) => text.textContent);
+})"""
+
+
+def shows_axis(page, axis):
+    expect(page.locator(".axis-facts .number")).to_have_text(f"Axis {axis}")
+
+
+def click_mark(page, mark):
+    """Plotly listens on a layer above its marks, so click where the mark is."""
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(*centre)
+    expect(page.locator(".hovertext")).to_be_visible()
+    page.mouse.click(*centre)
+
+
+def test_from_the_overview_to_an_axis_and_back(page, human):
+    page.goto("/")
+    expect(page.locator(".stat.supported b")).to_have_text(str(human.summary["supported_axes"]))
+    expect(page.locator(".scatterlayer .point")).to_have_count(500)
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    assert (
+        page.evaluate("document.querySelector('.js-plotly-plot')._context.showSendToCloud") is False
+    )
+
+    first, second = human.axes.index[:2]
+    page.locator(".starters a").first.click()
+    shows_axis(page, first)
+    page.click(f".axis-table [row-id='{second}'] [col-id=label]")
+    shows_axis(page, second)
+    expect(page).to_have_url(re.compile(f"axis={second}$"))
+    page.go_back()
+    shows_axis(page, first)
+    page.go_back()
+    click_mark(page, page.locator(".scatterlayer .point").last)
+    expect(page.locator(".verdict.supported")).to_be_visible()
+
+
+def test_search_and_keywords_light_up_terms_and_genes(page, human):
+    page.goto("/")
+    page.fill("#search", "telomere")
+    page.press("#search", "Enter")
+    expect(page.locator("#axis-head h1")).to_contain_text("telomere")
+    page.click(".keyword >> text=Cajal")
+    lit = page.locator(".ytick tspan[style*='194, 24, 91'], .ytick tspan[style*='c2185b']")
+    expect(lit.first).to_contain_text("Cajal")
+    page.click(".tabs >> text=Terms")
+    expect(page.locator("#term-table .ag-row.lit [col-id=name]")).to_have_text(
+        [re.compile("Cajal")] * 4
+    )
+    expect(page.locator("#term-table a").first).to_have_attribute("href", re.compile("amigo.*GO:"))
+
+    page.keyboard.press("/")
+    page.keyboard.type("TERT")
+    page.keyboard.press("Enter")
+    shows_axis(page, human.genes.query("symbol == 'TERT'")["axis"].item())
+    expect(page.locator("#gene-table .ag-row.lit [col-id=symbol]")).to_have_text("TERT")
+    page.click(".tabs >> text=Network")
+    expect(page.locator(".textpoint >> text=TERT")).to_be_visible()
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    page.click(".tabs >> text=Taxa")
+    expect(page.locator(".ytick", has_text="Escherichia coli")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict", "caption"),
+    [
+        ("terms == 0", "No terms", "and their interactions"),
+        ("terms == 1", "Supported", "One term"),
+        ("terms == 4", "Supported", "its 4 terms"),
+        ("terms > 130", "Supported", "Named: the best-supported"),
+        ("terms == 3 and support_q > 0.2", "Do not report its terms as a finding", "its 3 terms"),
+    ],
+)
+def test_each_kind_of_axis_fits_the_screen_and_states_its_support(
+    page, human, kind, verdict, caption
+):
+    page.goto(f"/axes?axis={human.axes.query(kind).index[0]}")
+    expect(page.locator(".verdict")).to_contain_text(verdict)
+    expect(page.locator("figcaption")).to_contain_text(caption)
+    expect(page.locator(".main-svg text").first).to_be_visible()
+    expect(page.locator(".main-svg").first).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate(CLIPPED_TEXTS) == []
+
+
+def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
+    page.goto("/axes")
+    top = page.locator(".axis-table [row-index='0']")
+    page.click(".ag-header-cell[col-id=terms]")
+    expect(top.locator("[col-id=terms]")).to_have_text("0")
+    page.click("#filter-support")
+    page.click("role=option[name=/^Supported/]")
+    expect(top.locator("[col-id=terms]")).to_have_text("1")
+    page.fill("#filter-text", "scarna")
+    expect(top).to_contain_text("telomere")
+    top.locator("[col-id=label]").press("Enter")
+    expect(page.locator("#axis-head h1")).to_contain_text("telomere")
+
+
+def test_evolution_tiles_lead_to_their_axes(page, human):
+    page.goto("/evolution")
+    tiles = page.locator(".histogram .barlayer .point")
+    expect(tiles).to_have_count(human.summary["supported_axes"])
+    expect(page.locator("#classes h2")).to_have_text(["Prokaryotes", "Eukaryotes", "Vertebrates"])
+    page.click("text=All with terms")
+    expect(tiles).to_have_count(human.summary["annotated_axes"])
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    number = tiles.last.text_content()
+    click_mark(page, tiles.last.locator("path"))
+    shows_axis(page, number)
+    expect(page.locator(".verdict.chance-level")).to_be_visible()
+
+
+def test_the_run_and_the_theme_are_kept(page):
+    page.goto("/axes")
+    expect(page.locator("#run-picker")).to_have_value(re.compile("Human"))
+    page.click("#run-picker")
+    page.click("role=option[name=/Mouse/]")
+    expect(page.locator("#filter-text")).to_have_attribute("placeholder", re.compile("300 axes"))
+    page.click("#theme-toggle")
+    page.click("#side-bar >> text=Overview")
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Mouse")
+    expect(page.locator(".main-svg").first).to_have_css("background-color", "rgb(26, 30, 39)")
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("/nowhere", "No such page"),
+        ("/axes?run=../../etc", "There is no run"),
+        ("/evolution?run=<img src=x>", "There is no run '<img src=x>'"),
+        ("/axes?axis=9999", "This run has the axes 0 to 499"),
+        ("/axes?axis=-1e3&tab=odd&other=1", "is not the number of an axis"),
+    ],
+)
+def test_odd_addresses_get_a_helpful_page(page, address, message):
+    page.goto(address)
+    expect(page.locator(".notice")).to_contain_text(message)
