@@ -13,17 +13,19 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas
+    from bioaxes.data.downloads import download
     from bioaxes.errors import BioaxesError
     from bioaxes.store.pipeline import inspect, run
     from bioaxes.store.runs import load
     from bioaxes.store.tables import write_tables
 
-__all__ = ["Atlas", "BioaxesError", "inspect", "load", "run", "write_tables"]
+__all__ = ["Atlas", "BioaxesError", "download", "inspect", "load", "run", "write_tables"]
 
 # Loaded on first use, so that `bioaxes --help` does not wait for pandas.
 _MODULES = {
     "Atlas": "axes.atlas",
     "BioaxesError": "errors",
+    "download": "data.downloads",
     "inspect": "store.pipeline",
     "load": "store.runs",
     "run": "store.pipeline",

@@ -26,3 +26,7 @@ class SettingError(BioaxesError):
 
 class StorageError(BioaxesError):
     """A run cannot be found, read or written."""
+
+
+class DownloadError(BioaxesError):
+    """A file could not be fetched."""

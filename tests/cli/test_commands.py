@@ -60,7 +60,7 @@ def test_inspect_prints_counts_as_text_or_json(toy):
         (
             "annotations",
             b"7955\t1\tGO:0000200\tIDA\t-\n",
-            "none of its genes (such as 1) is in the network",
+            "none of its zebrafish (7955) genes (such as 1) is in the network",
         ),
         (
             "annotations",

@@ -15,8 +15,10 @@ USUAL_DIMENSIONS = 500
 class AxesSettings(Settings):
     """How to embed the network and test its axes."""
 
-    method: Literal["onmtf", "nmtf"] = Field(
-        "onmtf", title="Method", description="ONMTF keeps the axes nearly orthogonal; NMTF less so."
+    method: Literal["onmtf", "nmtf", "outside"] = Field(
+        "onmtf",
+        title="Method",
+        description="ONMTF keeps the axes nearly orthogonal, NMTF less so; outside is your own.",
     )
     dimensions: int | None = Field(
         None,
@@ -48,10 +50,18 @@ class AxesSettings(Settings):
         0, ge=0, lt=2**32, title="Seed", description="The same seed gives the same result."
     )
 
-    def fitted(self, genes: int) -> Self:
-        """Fix the number of axes for a network, and refuse what cannot give a result."""
+    def fitted(self, genes: int, outside: int | None = None) -> Self:
+        """Fix the number of axes for a network, and refuse what cannot give a result.
+
+        `outside` is the number of dimensions of the user's own embedding.
+        """
+        if self.method == "outside" and not outside:
+            raise SettingError("This method needs a file. Give --embedding.", field="embedding")
+        if outside and self.dimensions not in (None, outside):
+            problem = f"The embedding has {outside} dimensions. Leave out --dimensions."
+            raise SettingError(problem, field="dimensions")
         usual = max(2, min(USUAL_DIMENSIONS, int(float(f"{genes / GENES_PER_AXIS:.1g}"))))
-        axes = self.dimensions or usual
+        axes = outside or self.dimensions or usual
         if axes > genes:
             raise SettingError(
                 f"{axes:,} axes were asked for, but the network has only {genes:,} connected "
@@ -65,4 +75,6 @@ class AxesSettings(Settings):
                 f"q ≤ {self.threshold:g}. Raise --draws to at least {needed}.",
                 field="draws",
             )
-        return self.model_copy(update={"dimensions": axes})
+        return self.model_copy(
+            update={"dimensions": axes, "method": "outside" if outside else self.method}
+        )

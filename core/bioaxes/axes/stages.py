@@ -7,20 +7,21 @@ from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.embedding.factorise import factorise
+from bioaxes.embedding.outside import fit_basis
 from bioaxes.embedding.ppmi import ppmi
 from bioaxes.progress import Progress
 
 
 def embed(dataset: Dataset, settings: AxesSettings, progress: Progress) -> Files:
-    """Factorise the network's PPMI matrix."""
+    """Factorise the network's PPMI matrix, or find the basis of the user's own embedding."""
     assert settings.dimensions is not None
-    factors = factorise(
-        ppmi(dataset.adjacency, progress=progress),
-        settings.dimensions,
-        method=settings.method,
-        seed=settings.seed,
-        progress=progress,
-    )
+    x = ppmi(dataset.adjacency, progress=progress)
+    if dataset.embedding is None:
+        factors = factorise(
+            x, settings.dimensions, method=settings.method, seed=settings.seed, progress=progress
+        )
+    else:
+        factors = fit_basis(x, dataset.embedding)
     return encode(
         {
             "embedding.parquet": factors.embedding,

@@ -10,7 +10,7 @@ from bioaxes import __version__
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from
-from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
 from bioaxes.errors import BioaxesError
 
 
@@ -43,7 +43,8 @@ def commands() -> None:
 @click.option("--fresh", is_flag=True, help="Compute every stage, reusing no earlier result.")
 def run(out: Path | None, **options: Any) -> None:
     """Embed a network, attach terms to its axes, and save the run."""
-    from bioaxes.store import atomic, pipeline, tables
+    from bioaxes import atomic
+    from bioaxes.store import pipeline, tables
 
     if out:
         atomic.check_writable(out)
@@ -68,6 +69,20 @@ def inspect(as_json: bool, **options: Any) -> None:
         click.echo(report.model_dump_json(indent=1))
     else:
         terminal.show_report(report)
+
+
+@commands.command()
+@click.argument("species")
+@options_from(DownloadSettings)
+def download(species: str, **options: Any) -> None:
+    """Fetch the current files of human, mouse, rat, fly, yeast or pombe."""
+    from bioaxes.data import downloads
+
+    with terminal.progress_display() as progress:
+        files = downloads.download(species, progress=progress, **options)
+    for role, file in files.items():
+        click.echo(f"{role}: {Path(file.file).name} ({file.release})")
+    click.echo(f"Ready for: bioaxes run --species {species.lower()}")
 
 
 @commands.command("list")

@@ -18,7 +18,10 @@ def options_from(*models: type[Settings]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         fields = [item for model in models for item in model.model_fields.items()]
         for name, field in reversed(fields):
-            default = "" if field.default is None else f"  [default: {field.default}]"
+            default = f"  [default: {field.default}]" if field.default not in (None, "") else ""
+            if field.annotation is bool:
+                command = click.option(flag(name), is_flag=True, help=field.description)(command)
+                continue
             command = click.option(
                 flag(name),
                 metavar="|".join(choices(field)) or _PLACEHOLDERS[value_type(field).__name__],

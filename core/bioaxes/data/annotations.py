@@ -22,6 +22,7 @@ _GAF = {"gene": 1, "qualifier": 3, "term": 4, "evidence": 6, "taxon": 12}
 _GAF_NAMES = {"gene": 1, "symbol": 2, "name": 9, "synonyms": 10, "product": 16}
 _REACTOME = {"gene": 0, "term": 1, "name": 3, "taxon": 5}
 _REACTOME_ID = re.compile(r"R-[A-Z]{3}-\d+")
+_SYSTEMATIC = re.compile(r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|FBgn\d{7}|AT[1-5CM]G\d{5}")
 _LATIN = {taxon.latin: str(number) for number, taxon in taxa.TAXA.items()}
 _GENE_HEADER = re.compile(r"gene|symbol|prot|entrez|orf")
 _TERM_HEADER = re.compile(r"^go|term|pathway|set|module|complex|categor|annotation")
@@ -156,7 +157,8 @@ class AnnotationFile:
             return rows.loc[genes.index].assign(gene=genes.array).astype("str")
         if self.columns in (_GENE2GO, _GAF):
             self.table.require(rows, "term", r"(?i)GO[:_]\d{1,7}", "a GO ID")
-        return rows
+            return rows
+        return rows.assign(gene=self.table.gene_cells(rows["gene"]))
 
     def _accepted(self, rows: pd.DataFrame, evidence: str) -> pd.DataFrame:
         without = self.report.without
@@ -166,7 +168,7 @@ class AnnotationFile:
             negated = rows["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[|_ ])")
             rows = without(rows, negated, "a NOT annotation", "gene", "term")
         if "evidence" in rows:
-            codes = rows["evidence"].str.upper()
+            codes = rows["evidence"].str.upper().str.rstrip(".")
             unwanted = codes == "ND" if evidence == "all" else ~codes.isin(evidence.split(","))
             if self.columns not in (_GENE2GO, _GAF):
                 unwanted &= rows["term"].str.contains(r"(?i)GO[:_]\d")
@@ -211,10 +213,11 @@ def _set_id(name: str, description: str) -> str:
 
 def _gaf_genes(block: Block) -> dict[str, Gene]:
     first_rows = ~block.column(_GAF["gene"]).duplicated().to_numpy()
-    rows = block.where(first_rows).frame(_GAF_NAMES)
-    return {
-        gene: Gene(
-            symbol, name=name, ids=[gene, product.partition(":")[2]], synonyms=others.split("|")
-        )
-        for gene, symbol, name, others, product in rows.to_numpy()
-    }
+    genes = {}
+    for gene, symbol, name, others, product in block.where(first_rows).frame(_GAF_NAMES).to_numpy():
+        synonyms = others.split("|")
+        systematic = [other for other in synonyms if _SYSTEMATIC.fullmatch(other)][:1]
+        # Twin genes such as yeast's TIF1 and TIF2 make one protein, so its ID is only a synonym.
+        synonyms.append(product.partition(":")[2])
+        genes[gene] = Gene(symbol, name=name, ids=[gene, *systematic], synonyms=synonyms)
+    return genes

@@ -56,6 +56,12 @@ class Dataset:
         """terms × their ancestors over every relation, themselves included."""
         return unpack("ancestors", self._arrays)
 
+    @cached_property
+    def embedding(self) -> Array | None:
+        """The user's own embedding, genes × dimensions, if one was given."""
+        given = any(file.role == "embedding" for file in self.report.files)
+        return self.bundle.matrix("embedding.parquet") if given else None
+
     def information(self, kind: str) -> Array:
         """Return each ancestor's 'structural' or 'annotation' information content."""
         return self._arrays[f"information_{kind}"]

@@ -26,31 +26,49 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 def checksum(path: Path) -> str:
     """Return a file's SHA-256."""
-    with _explained(path), path.open("rb") as file:
+    with explained(path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def size_limit(path: Path) -> int:
-    """Return the most bytes that this file may unpack to."""
-    return min(MAX_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_INFLATION * path.stat().st_size))
+def _check_inflation(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > min(MAX_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_INFLATION * packed)):
+        raise InputError(
+            path.name,
+            f"it unpacks past the limit ({MAX_INFLATION} times its size, and "
+            f"{MAX_BYTES // 10**9} GB). If it is real data, unpack it first.",
+        )
 
 
-def refuse_size(path: Path) -> InputError:
-    return InputError(
-        path.name,
-        f"it unpacks to more than {size_limit(path) / 1e6:,.0f} MB (the limit is {MAX_INFLATION} "
-        f"times its size, and {MAX_BYTES // 10**9} GB). If it is real data, unpack it first.",
-    )
+def refuse_large_archive(path: Path) -> None:
+    """Check a zip, or an xlsx or npz, by the sizes that it states."""
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    _check_inflation(path, path.stat().st_size, unpacked)
+
+
+class _LimitedGzip(gzip.GzipFile):
+    """Gzip states no size that can be trusted, so it is checked while it is read."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._checked(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._checked(super().read1(size))
+
+    def _checked(self, content: bytes) -> bytes:
+        packed = cast(IO[bytes], self.fileobj)
+        _check_inflation(Path(packed.name), packed.tell(), self.tell())
+        return content
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Open a file's content, looking inside gzip and zip."""
-    with _explained(path), ExitStack() as stack:
+    with explained(path), ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
         signature = file.peek(4)[:4]
         if signature.startswith(b"\x1f\x8b"):
-            yield cast(IO[bytes], stack.enter_context(gzip.open(file)))
+            yield cast(IO[bytes], stack.enter_context(_LimitedGzip(fileobj=file)))
         elif signature == b"PK\x03\x04":
             archive = stack.enter_context(zipfile.ZipFile(file))
             yield stack.enter_context(archive.open(_only_member(archive, path)))
@@ -65,13 +83,10 @@ def text_blocks(path: Path) -> Iterator[str]:
         file.seek(0)
         encoding = guess.encoding if guess else "utf_8"
         with io.TextIOWrapper(file, encoding, errors="replace") as text:
-            limit = size_limit(path)
             while block := text.read(MAX_LINE):
                 rest_of_line = text.readline(MAX_LINE)
                 if "\0" in block or len(rest_of_line) == MAX_LINE:
                     raise InputError(path.name, "this is not a text file. Save it as TSV or CSV.")
-                if file.tell() > limit:
-                    raise refuse_size(path)
                 yield (block + rest_of_line).removeprefix("\ufeff")
 
 
@@ -92,13 +107,13 @@ def _only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
         )
     if members[0].flag_bits & 1:
         raise InputError(path.name, "the archive has a password. Unpack it first.")
-    if members[0].file_size > size_limit(path):
-        raise refuse_size(path)
+    refuse_large_archive(path)
     return members[0]
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to read a file into an error with a remedy."""
     try:
         yield
     except FileNotFoundError:

@@ -62,7 +62,12 @@ class GeneTable:
                 ids |= rows.index.isin(listed[listed.isin(names)].index)
             matches = {"genes": 1, "ids": ids, "symbols": rows["symbol"].isin(names)}
             found.append(pd.DataFrame(matches).groupby(taxon).sum())
-        return pd.concat(found).groupby(level=0).sum().drop(index=0, errors="ignore")
+        return (
+            stack(found, self.table, limit=MAX_ROWS)
+            .groupby(level=0)
+            .sum()
+            .drop(index=0, errors="ignore")
+        )
 
     def read(self, taxon: int | None) -> list[Gene]:
         """Read one taxon's genes. Rows that name no taxon count as any."""
@@ -87,11 +92,11 @@ class GeneTable:
                 rows[role] = block.column(first)
                 for number in others if role in ("ids", "synonyms") else ():
                     rows[role] += "|" + block.column(number)
+            rows["entrez"] = self.table.gene_cells(rows["entrez"])
             yield rows.replace(dict.fromkeys(NO_GENE, ""))
 
 
 def _gene(symbol: str, entrez: str, name: str, ids: str, synonyms: str) -> Gene:
-    entrez = entrez.removesuffix(".0")
     if not entrez.isdigit():
         ids, entrez = f"{ids}|{entrez}", ""
     return Gene(symbol, entrez, name, _listed(ids), _listed(synonyms))

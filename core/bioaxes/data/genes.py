@@ -11,7 +11,8 @@ import numpy as np
 from bioaxes.arrays import Array
 from bioaxes.data.report import FileReport
 
-NO_GENE = {"", "-", "--", "#N/A", "N/A", "NA", "NaN", "NULL", "None", "#REF!", "?", "."}
+NO_GENE = {"", "-", "--", "?", ".", "N/A", "n/a", "NA", "NaN", "NULL", "null", "None"}
+NO_GENE |= {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
 """Matched exactly: fly has the genes `nan` and `na`."""
 
 AMBIGUOUS = -2
@@ -26,10 +27,10 @@ _MONTH_OF = {
     for length in range(3, len(name) + 1)
 } | _RENAMED_STEMS
 _DECORATIONS = (
-    re.compile(r"^(?:\d+\.(?=[A-Za-z])|[A-Za-z][\w/ ]*:)(.+)$"),  # 4932.YAL001C, SGD:S000000001
+    re.compile(r"^(?:\d+\.|[A-Za-z][\w/ ]*:)([A-Za-z].*)$"),  # 4932.YAL001C, SGD:S000000001
+    re.compile(r"(?i)^(?:entrez|ncbi|gene)[\w/ ]*:(\d+)$"),  # but HGNC:11998 is no Entrez ID
     re.compile(r"^(ENS[A-Z]*\d+|[NX][MP]_\d+|SP[A-Z0-9]+\.\d+c?|AT\dG\d+)\.\d+$"),  # versions
     re.compile(r"^([A-Z]\d[A-Z0-9]{3}\d(?:[A-Z0-9]{4})?)-(?:\d+|PRO_\d+)$"),  # UniProt isoforms
-    re.compile(r"^(\d+)[.,]0+$"),  # an ID that passed through a column of decimals
 )
 
 
@@ -110,11 +111,11 @@ class GeneIndex:
             number, how = self.find(name)
             numbers.append(number)
             if number == AMBIGUOUS:
-                inexact["fit several genes, so were matched to none"].append(name)
+                inexact["matched to no gene, as several fit"].append(name)
             elif how:
                 inexact[f"matched {how}"].append(f"{name} → {self.genes[number].symbol or name}")
             elif number == UNKNOWN and _as_dates(name):
-                inexact["look like a spreadsheet's date, but fit no gene"].append(name)
+                inexact["turned into a date by a spreadsheet, and fitting no gene"].append(name)
         for reason, examples in inexact.items():
             report.note(reason, len(examples), examples)
         return np.array(numbers, int)
@@ -126,9 +127,7 @@ class GeneIndex:
     def _same_gene(self, gene: Gene) -> int | None:
         candidates = [self._ids.get(name, UNKNOWN) for name in (gene.entrez, *gene.ids)]
         candidates.append(self._symbols.get(gene.symbol, UNKNOWN))
-        # A GAF lists systematic names among the synonyms. Bare numbers there are not Entrez IDs.
-        names = (name for name in (gene.symbol, *gene.synonyms) if not name.isdigit())
-        candidates += [self._ids.get(name, UNKNOWN) for name in names]
+        candidates.append(self._ids.get(gene.symbol, UNKNOWN))
         for number in candidates:
             if number >= 0 and len({gene.entrez, self.genes[number].entrez} - {""}) < 2:
                 return number

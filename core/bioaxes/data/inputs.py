@@ -40,19 +40,28 @@ def starter_file(name: str) -> InputFile:
     return InputFile.at(paths.STARTER / name, STARTER_RELEASES[name])
 
 
-def download_folder(species: str) -> Path:
-    return paths.home() / "downloads" / species
+def downloads_folder() -> Path:
+    return paths.home() / "downloads"
+
+
+def manifest_path(species: str) -> Path:
+    return downloads_folder() / f"{species}.json"
 
 
 def species_files(species: str) -> dict[str, InputFile]:
     """Return a species' downloaded files by role, or else the shipped ones, or else none."""
-    manifest = download_folder(species) / "manifest.json"
-    if manifest.exists():
-        return {
-            role: InputFile.at(paths.home() / "downloads" / entry["file"], entry["release"])
-            for role, entry in json.loads(manifest.read_text("utf-8")).items()
-        }
-    return starter_files(species)
+    if not manifest_path(species).exists():
+        return starter_files(species)
+    files = {}
+    for role, entry in json.loads(manifest_path(species).read_bytes()).items():
+        path = downloads_folder() / entry["file"]
+        if not path.exists() or checksum(path) != entry["sha256"]:
+            raise SettingError(
+                f"{path.name} has changed since it was downloaded. Run: bioaxes download {species}",
+                field="species",
+            )
+        files[role] = InputFile(path, entry["sha256"], entry["release"])
+    return files
 
 
 def starter_files(species: str) -> dict[str, InputFile]:

@@ -60,7 +60,7 @@ def _number_all(names: list[str], index: GeneIndex, report: FileReport) -> Array
     numbers = index.resolve(names, report)
     unknown = [name for name, number in zip(names, numbers, strict=True) if number < 0]
     if index.genes:
-        report.note("are in no gene table, and stay as they are", len(unknown), unknown)
+        report.note("in no gene table, and kept unchanged", len(unknown), unknown)
     numbers[numbers < 0] = index.add_unknown(unknown)
     return numbers
 
@@ -71,7 +71,9 @@ def _preferred_names(
     name_of: dict[int, str] = {}
     for name, number in zip(names, numbers.tolist(), strict=True):
         if number in name_of:
-            report.note("name a gene twice, and were joined", 1, [f"{name} = {name_of[number]}"])
+            report.note(
+                "joined with another name of the same gene", 1, [f"{name} = {name_of[number]}"]
+            )
         if number not in name_of or name == index.genes[number].symbol:
             name_of[number] = name
     return name_of

@@ -12,6 +12,7 @@ from bioaxes.arrays import Array, Arrays, pack
 from bioaxes.bundle import Files, encode
 from bioaxes.data import taxa
 from bioaxes.data.annotations import AnnotationFile
+from bioaxes.data.embeddings import read_embedding
 from bioaxes.data.gene_tables import GeneTable, read_descriptions
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.inputs import InputFile
@@ -80,6 +81,9 @@ def read_dataset(
         arrays["term_taxa"] = np.zeros((len(terms.table), 0), bool)
         del reports["ontology"], reports["panel"]
 
+    outside = {}
+    if "embedding" in paths:
+        outside["embedding.parquet"] = _vectors(paths["embedding"], matched, reports["embedding"])
     for role, account in reports.items():
         account.release = inputs[role].release or account.release
     report = Report(
@@ -94,6 +98,7 @@ def read_dataset(
     )
     files = encode(
         {
+            **outside,
             "input_report.json": report.model_dump(),
             "input_genes.parquet": genes,
             "input_terms.parquet": terms.table,
@@ -159,11 +164,11 @@ def _nothing_matches(
         reasons = "; ".join(f"{entry.count:,} {entry.reason}" for entry in report.dropped)
         problem = f"no annotation is left ({reasons}). Try --evidence all, or another file."
     else:
-        organism = f" for {taxa.describe(taxon)}" if taxon else ""
+        genes = f"{taxa.describe(taxon)} genes" if taxon else "genes"
         problem = (
-            f"none of its genes (such as {', '.join(annotated[:3])}) is in the network (such as "
-            f"{', '.join(network.genes['gene'][:3])}). Give annotations of the same organism, or "
-            f"a gene table{organism} with --genes that links the two kinds of ID."
+            f"none of its {genes} (such as {', '.join(annotated[:3])}) is in the "
+            f"network (such as {', '.join(network.genes['gene'][:3])}). Give annotations of the "
+            "same organism, or a gene table (--genes) that links the two kinds of ID."
         )
     return InputError(report.file, problem, field="annotations")
 
@@ -185,6 +190,30 @@ def _descriptions(path: Path, matched: _Matched, report: FileReport) -> "pd.Seri
         )
     rows = report.without(rows, rows["position"].duplicated(), "describes a gene again", "gene")
     return rows.set_index("position")["text"].reindex(matched.network.genes.index, fill_value="")
+
+
+def _vectors(path: Path, matched: _Matched, report: FileReport) -> Array:
+    """Put an outside embedding in the network's order. Genes that it lacks get zeros."""
+    names, vectors = read_embedding(path, report)
+    numbers = pd.RangeIndex(1, len(names) + 1, name="vector")
+    rows = pd.DataFrame({"gene": names}, index=numbers)
+    rows["position"] = _positions(names, matched.network, matched.index, report)
+    rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
+    rows = report.without(rows, rows["position"].duplicated(), "embeds a gene again", "gene")
+    genes = matched.network.genes["gene"]
+    lacking = genes.drop(rows["position"])
+    if 2 * len(lacking) > len(genes):
+        raise InputError(
+            path.name,
+            f"it embeds only {len(rows):,} of the network's {len(genes):,} genes (it names "
+            f"{', '.join(names[:3])}; the network, {', '.join(lacking[:3])}). Give this network's "
+            "embedding, with each gene's name in its row.",
+            field="embedding",
+        )
+    report.note("in the network but not here, so on no axis", len(lacking), lacking, "genes")
+    ordered = np.zeros((len(genes), vectors.shape[1]), np.float32)
+    ordered[rows["position"]] = vectors[rows.index - 1]
+    return ordered
 
 
 def _semantics(terms: Terms, ontology: Ontology) -> Arrays:

@@ -25,7 +25,9 @@ class Sources(Settings):
         None, description="Edge list, BioGRID, MITAB, STRING, SIF or GraphML."
     )
     annotations: Path | None = Field(
-        None, description="gene2go, GAF, GMT, NCBI2Reactome, or a table of genes and terms."
+        None,
+        description="gene2go, GAF, GMT, NCBI2Reactome, or a table of genes and terms. "
+        "With --species, the word 'reactome' gives its pathways.",
     )
     ontology: Path | None = Field(None, description="OBO file, in place of the shipped GO.")
     genes: Path | None = Field(
@@ -36,6 +38,10 @@ class Sources(Settings):
     )
     panel: Path | None = Field(
         None, description="Taxa for conservation: a table of tax_id and GO_ID, or a gene2go."
+    )
+
+    embedding: Path | None = Field(
+        None, description="Your own embedding to interpret: word2vec text, a table or npz."
     )
 
     @field_validator("species")
@@ -96,3 +102,19 @@ class ReadSettings(Settings):
         if not codes or codes - EVIDENCE_CODES:
             raise ValueError(f"Give 'all', or some of {', '.join(sorted(EVIDENCE_CODES))}")
         return ",".join(sorted(codes))
+
+
+class DownloadSettings(Settings):
+    """What to fetch of a species."""
+
+    biogrid: str = Field(
+        "latest",
+        pattern=r"^(?i:latest|\d+\.\d+\.\d+)$",
+        description="The BioGRID release: 'latest', or a number such as the paper's 4.2.191.",
+    )
+    skip: str = Field(
+        "",
+        pattern=r"^((panel|reactome|descriptions),?)*$",
+        description="Leave out any of panel (1.3 GB), reactome, descriptions; joined by commas.",
+    )
+    update: bool = Field(False, description="Fetch again the files that are already here.")

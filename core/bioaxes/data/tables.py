@@ -18,7 +18,8 @@ import pyarrow.compute as pc
 import python_calamine
 
 from bioaxes.arrays import Array
-from bioaxes.data.files import refuse_size, size_limit, split_lines, text_blocks
+from bioaxes.data.files import refuse_large_archive, split_lines, text_blocks
+from bioaxes.data.genes import NO_GENE
 from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 
@@ -28,6 +29,7 @@ COMMENT_MARKS = ("#", "!")
 SPACES = " "
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
+_FORMATTED = r"\d+(?:(?:[.,' ]\d{3})+|[.,]\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)$"
 _END = "\x04"
 _HEADER_WORD = re.compile(
     r"(official|entrez|ncbi|ensembl|uniprot|hgnc|go|tax|"
@@ -48,7 +50,7 @@ class Row:
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith(COMMENT_MARKS)
+        return self.cells[0].startswith(COMMENT_MARKS) and self.cells[0] not in NO_GENE
 
     @property
     def width(self) -> int:
@@ -92,6 +94,8 @@ class Block:
 
 
 def _series(cells: pa.Array, lines: Array) -> "pd.Series[str]":
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        cells = pc.utf8_normalize(cells, "NFKC")  # No-break spaces and full-width letters.
     return pd.Series(pc.utf8_trim_whitespace(cells), index=lines, dtype="str")
 
 
@@ -108,7 +112,7 @@ class Table:
             if re.match(r"\s*<(!doctype html|html)", start, re.IGNORECASE):
                 raise self.error("this is a web page, not data. Download the file itself.")
             self.separator = _separator(start)
-        self._first = next(self._all_blocks(), None)
+        self._first = next((block for block in self._all_blocks() if len(block.lines)), None)
         self.head = _head(self._first) if self._first else []
         self.body = [row for row in self.head if not row.is_comment]
         """The rows of `head` that are not comments."""
@@ -166,6 +170,21 @@ class Table:
                 f"expected {expected} but found {found}. Correct or delete this line.",
                 int(wrong.index[0]),
             )
+
+    def gene_cells(self, cells: "pd.Series[str]") -> "pd.Series[str]":
+        """Undo what number formats do to Entrez IDs (7157.0 or 7,157), or stop where none can."""
+        if not cells.str.match(_FORMATTED).any():
+            return cells
+        cells = cells.str.replace(r"^(\d+)[.,]0{1,2}$", r"\1", regex=True)
+        grouped = cells.str.fullmatch(r"[1-9]\d{0,2}(?:[.,' ]\d{3})+")
+        cells = cells.where(~grouped, cells.str.replace(r"\D", "", regex=True))
+        if len(lost := cells[cells.str.match(_FORMATTED)]):
+            raise self.error(
+                f"'{lost.iloc[0]}' is a decimal number, not a gene. Check the columns, and save "
+                "IDs as text or whole numbers.",
+                lost.index[0],
+            )
+        return cells
 
     def _all_blocks(self) -> Iterator[Block]:
         blocks = self._text_blocks() if self._sheet is None else [self._sheet]
@@ -253,7 +272,7 @@ def _filled(block: Block) -> Array:
 def _comments(block: Block) -> Array:
     first = block.column(0)
     # A spreadsheet's #N/A or #REF! stands where a gene should be: that row is data.
-    return np.asarray(first.str.startswith(COMMENT_MARKS) & (first != "#N/A") & (first != "#REF!"))
+    return np.asarray(first.str.startswith(COMMENT_MARKS) & ~first.isin(NO_GENE))
 
 
 def _head(block: Block) -> list[Row]:
@@ -266,11 +285,12 @@ def _head(block: Block) -> list[Row]:
 def _read_sheet(path: Path, report: FileReport) -> Block:
     try:
         if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > size_limit(path):
-                    raise refuse_size(path)
+            refuse_large_archive(path)
         with python_calamine.CalamineWorkbook.from_path(path) as workbook:
-            sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+            sheets = [
+                workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in workbook.sheet_names
+            ]
     except (OSError, zipfile.BadZipFile, python_calamine.CalamineError):
         raise InputError(
             path.name, "it cannot be opened as a spreadsheet. Save it again as xlsx or CSV."

@@ -63,7 +63,7 @@ def locate_terms(rows: pd.DataFrame, ontology: Ontology, report: FileReport) -> 
         report.rows += len(rows) - listed
     present = rows["term"].drop_duplicates().tolist()
     moved = [f"{old} → {ontology.renamed[old]}" for old in present if old in ontology.renamed]
-    report.note("were replaced by their current term", len(moved), moved)
+    report.note("replaced by the current term", len(moved), moved)
     obsolete = rows["term"].isin(ontology.obsolete.intersection(present))
     rows = report.without(rows, obsolete, "an obsolete term with no replacement", "term")
     rows = rows.assign(row=ontology.locate(rows["term"]))

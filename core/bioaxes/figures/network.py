@@ -53,7 +53,8 @@ def gene_network(atlas: Atlas, axis: int, style: Style, lit: Collection[str] = (
     )
     chart.traces.append(_edges(graph, nodes, style))
     present = [kind for kind in (ANNOTATED, UNANNOTATED, PARTNER) if kind in kinds]
-    nodes["size"] = font * (0.65 + 0.7 * np.sqrt(nodes["coordinate"] / nodes["coordinate"].max()))
+    reach = nodes["coordinate"].clip(lower=0)
+    nodes["size"] = font * (0.65 + 0.7 * np.sqrt(reach / max(reach.max(), 1e-30)))
     chart.traces += [_nodes(nodes[kinds == kind], kind, lit, style) for kind in present]
     low, high = nodes["y"].min() - 1.2 * font, nodes["y"].max() + 2.4 * font
     chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [-width / 2, width / 2]}

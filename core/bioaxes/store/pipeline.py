@@ -3,6 +3,7 @@
 Stages import their code only when they run, so that an unchanged rerun starts no compiler.
 """
 
+import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from bioaxes import __version__
 from bioaxes.arrays import pattern_digest
+from bioaxes.atomic import check_writable
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import refuse_if_too_large
 from bioaxes.axes.settings import AxesSettings
@@ -23,7 +25,6 @@ from bioaxes.errors import InputError, SettingError
 from bioaxes.progress import Progress, silent
 from bioaxes.record import InputRecord, RunRecord
 from bioaxes.store import runs
-from bioaxes.store.atomic import check_writable
 from bioaxes.store.cache import stage_key
 from bioaxes.store.stages import Stages
 
@@ -154,13 +155,17 @@ def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
             f"that dropped them, or give other annotations. Dropped were {reasons}.",
             field="annotations",
         )
-    return request.settings.fitted(dataset.report.genes)
+    outside = None if dataset.embedding is None else dataset.embedding.shape[1]
+    return request.settings.fitted(dataset.report.genes, outside)
 
 
 def stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
     """Return the keys of the embedding and of the association test."""
     network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.members)
-    embedding = _key("embedding", network, settings.method, settings.dimensions, settings.seed)
+    how: list[Any] = [settings.method, settings.dimensions, settings.seed]
+    if dataset.embedding is not None:
+        how.append(hashlib.sha256(dataset.embedding.tobytes()).hexdigest())
+    embedding = _key("embedding", network, *how)
     return embedding, _key("association", embedding, terms, settings.draws)
 
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from bioaxes import paths
+from bioaxes.atomic import staging, write_synced
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle
 from bioaxes.errors import StorageError
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
-from bioaxes.store.atomic import staging, write_synced
 
 RECORD = "run.json"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bioaxes.atomic import staging
 from bioaxes.axes.atlas import Atlas
-from bioaxes.store.atomic import staging
 
 
 def as_tsv(table: pd.DataFrame) -> bytes:

@@ -46,10 +46,11 @@ def _introduction(atlas: Atlas) -> str:
     summary, report, settings = atlas.summary, atlas.dataset.report, atlas.settings
     aspect = ASPECTS[atlas.record.settings["aspect"]].replace("_", " ")
     terms = f"GO {aspect} terms" if report.in_ontology else "gene sets"
+    method = "an outside method" if settings.method == "outside" else settings.method.upper()
     organism = f"{short_name(report.taxon)} " if report.taxon else ""
     return (
         f"{summary['genes']:,} {organism}genes with {summary['edges']:,} interactions, embedded on "
-        f"{summary['dimensions']} axes by {settings.method.upper()}. Each of {summary['terms']:,} "
+        f"{summary['dimensions']} axes by {method}. Each of {summary['terms']:,} "
         f"{terms} was tested against the axes with {settings.draws:,} shuffles."
     )
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import ParseError, iterparse
 
 import pandas as pd
 
-from bioaxes.data.files import open_bytes, refuse_size, size_limit
+from bioaxes.data.files import open_bytes
 from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, physical_only
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
@@ -62,8 +62,9 @@ def read_graphml(path: Path, settings: ReadSettings, report: FileReport) -> Inte
                     else:
                         edges.append((own.get("source", ""), own.get("target", ""), value))
                     element.clear()
-                    if len(edges) > MAX_ROWS or file.tell() > size_limit(path):
-                        raise refuse_size(path)
+                    if len(edges) > MAX_ROWS:
+                        problem = f"it has more than {MAX_ROWS:,} edges, the limit. Filter it."
+                        raise InputError(path.name, problem)
         except ParseError as error:
             raise InputError(
                 path.name, "this is not well-formed XML. Export it again.", line=error.position[0]

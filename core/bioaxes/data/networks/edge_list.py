@@ -25,6 +25,7 @@ def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
     columns = {"a": a, "b": b} | ({} if kind is None else {"kind": kind})
 
     rows = stack((block.frame(columns) for block in table.blocks(start)), table, limit=MAX_ROWS)
+    rows = rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))
     return Interactions(rows if kind is None else physical_only(rows, settings, table.report))
 
 

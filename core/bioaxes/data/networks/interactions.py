@@ -65,7 +65,7 @@ def one_taxon(
     named = Counter({taxon: count for taxon, count in seen.items() if taxon})
     if not named:
         return rows, None
-    listing = ", ".join(f"{taxa.describe(t)}: {count:,} rows" for t, count in named.most_common(4))
+    listing = ", ".join(f"{count:,} in {taxa.describe(t)}" for t, count in named.most_common(4))
     if wanted is not None and wanted not in named:
         raise table.error(
             f"it has no interaction within {taxa.describe(wanted)}, only {listing}. "
@@ -73,5 +73,7 @@ def one_taxon(
         )
     taxon = wanted or named.most_common(1)[0][0]
     if wanted is None and named[taxon] < DOMINANT_SHARE * named.total():
-        raise table.error(f"it mixes organisms ({listing}). Choose with --taxon.", field="taxon")
+        raise table.error(
+            f"it mixes organisms, with rows: {listing}. Choose with --taxon.", field="taxon"
+        )
     return only(rows, taxon), taxon
