@@ -6,8 +6,9 @@ window.bioaxes = window.bioaxes || {};
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
   let theme = localStorage.getItem("bioaxes-theme") || (prefersDark ? "dark" : "light");
-  let shownView = null;
+  const sent = {};
   let edits = 0;
+  let libraryChanges = 0;
   document.documentElement.dataset.theme = theme;
 
   bioaxes.place = () => ({
@@ -18,15 +19,21 @@ window.bioaxes = window.bioaxes || {};
     edits,
   });
 
+  function send(store, data) {
+    const isNew = JSON.stringify(data) !== sent[store];
+    sent[store] = JSON.stringify(data);
+    if (isNew) setProps(store, { data });
+    return isNew;
+  }
+
   function publish() {
     const place = bioaxes.place();
-    const view = { page: place.page, run: place.run, start: place.start, edits };
-    setProps("place", { data: place });
-    if (JSON.stringify(view) !== shownView) {
-      shownView = JSON.stringify(view);
-      setProps("view", { data: view });
-      document.getElementById("page").scrollTop = 0;
-    }
+    const { run, start } = place;
+    send("place", place);
+    send("library", { run, edits, libraryChanges });
+    // Nothing but another starting point may clear the form on the Runs page.
+    const view = place.page === "runs" ? { start } : { edits };
+    if (send("view", { page: place.page, run, ...view })) document.getElementById("page").scrollTop = 0;
     const page = place.page === "axes" && place.axis ? `Axis ${place.axis}` : place.page;
     document.title = page ? `${page[0].toUpperCase()}${page.slice(1)} · bioaxes` : "bioaxes";
   }
@@ -39,6 +46,7 @@ window.bioaxes = window.bioaxes || {};
   bioaxes.start = () => {
     applyTheme();
     publish();
+    bioaxes.followJobs();
   };
 
   bioaxes.go = (href) => {
@@ -47,9 +55,20 @@ window.bioaxes = window.bioaxes || {};
   };
 
   // Draw the page again, after something that it shows was changed.
-  bioaxes.refresh = () => {
+  bioaxes.refresh = ({ run, deleted }) => {
     edits += 1;
+    if (deleted && run === bioaxes.place().run) history.replaceState(null, "", location.pathname);
     publish();
+  };
+
+  bioaxes.libraryChanged = () => {
+    libraryChanges += 1;
+    publish();
+  };
+
+  bioaxes.startFrom = (start) => {
+    const { run, start: current = "species:human" } = bioaxes.place();
+    if (start && start !== current) bioaxes.go(`/runs?${new URLSearchParams({ run, start })}`);
   };
 
   bioaxes.openAxis = (axis) => {

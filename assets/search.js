@@ -4,11 +4,7 @@
   let latest = Promise.resolve();
   let asked = 0;
 
-  function element(tag, className, ...children) {
-    const made = Object.assign(document.createElement(tag), { className });
-    made.append(...children);
-    return made;
-  }
+  const element = (...parts) => window.bioaxes.element(...parts);
 
   function row(hit) {
     const made = element(
@@ -34,9 +30,10 @@
   async function find(q) {
     const own = ++asked;
     const query = new URLSearchParams({ run: window.bioaxes.place().run, q });
-    const answer = await fetch(`/api/search?${query}`)
+    const answer = await window.bioaxes
+      .ask(`/api/search?${query}`)
       .then((response) => response.json())
-      .catch(() => ({ error: "The server does not answer. Start bioaxes again." }));
+      .catch((error) => ({ error: error.message }));
     if (own !== asked) return;
     const empty = answer.error || "Nothing matches. Try a gene symbol, or the start of a word.";
     results().replaceChildren(...(answer.length ? answer.map(row) : [element("p", "muted", empty)]));

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,6 +41,19 @@ def species_inputs(species):
     }
 
 
+needs_chromium = pytest.mark.skipif(
+    CHROMIUM is None and not os.environ.get("CI"), reason="no Chromium on PATH"
+)
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
 def flags(options):
     return [
         text
@@ -49,11 +63,11 @@ def flags(options):
 
 
 @contextmanager
-def dashboard(home, *arguments):
-    """Start the real command on a free port. Yield its address, and stop it and its jobs."""
+def dashboard(home, *, stop_jobs=True, **environment):
+    """Start the real command on a free port, yield its address, and kill it."""
     process = subprocess.Popen(
-        [*COMMAND, "--no-browser", "--port", "0", *arguments],
-        env=os.environ | {"BIOAXES_HOME": str(home)},
+        [*COMMAND, "--no-browser", "--port", "0"],
+        env=os.environ | {"BIOAXES_HOME": str(home)} | environment,
         stdout=subprocess.PIPE,
         text=True,
     )
@@ -61,6 +75,6 @@ def dashboard(home, *arguments):
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0].rstrip("/")
         finally:
-            for child in psutil.Process(process.pid).children(recursive=True):
+            for child in psutil.Process(process.pid).children(recursive=True) if stop_jobs else ():
                 child.kill()
             process.kill()

@@ -6,31 +6,47 @@
 500
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from bioaxes.axes.atlas import Atlas
-    from bioaxes.data.downloads import download
-    from bioaxes.errors import BioaxesError
-    from bioaxes.store.pipeline import inspect, run
-    from bioaxes.store.runs import load
-    from bioaxes.store.tables import write_tables
-
-__all__ = ["Atlas", "BioaxesError", "download", "inspect", "load", "run", "write_tables"]
+    from bioaxes.axes.atlas import Atlas as Atlas
+    from bioaxes.data.downloads import download as download
+    from bioaxes.errors import BioaxesError as BioaxesError
+    from bioaxes.export.archive import import_run as import_run
+    from bioaxes.export.items import save as save
+    from bioaxes.export.tables import write_tables as write_tables
+    from bioaxes.store.editing import annotate as annotate
+    from bioaxes.store.editing import delete as delete
+    from bioaxes.store.pipeline import inspect as inspect
+    from bioaxes.store.pipeline import run as run
+    from bioaxes.store.runs import load as load
 
 # Loaded on first use, so that `bioaxes --help` does not wait for pandas.
 _MODULES = {
     "Atlas": "axes.atlas",
     "BioaxesError": "errors",
+    "annotate": "store.editing",
+    "delete": "store.editing",
     "download": "data.downloads",
+    "import_run": "export.archive",
     "inspect": "store.pipeline",
     "load": "store.runs",
     "run": "store.pipeline",
-    "write_tables": "store.tables",
+    "save": "export.items",
+    "write_tables": "export.tables",
 }
+
+# OpenBLAS's idle threads would spin on the cores that our own threads need next. It reads this
+# when NumPy is first imported.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:

@@ -45,7 +45,7 @@ class Bundle:
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Bundle":
-        return cls({path.name: path for path in folder.iterdir()})
+        return cls({path.name: path for path in folder.glob("[!.]*")})
 
     def __or__(self, other: "Bundle") -> "Bundle":
         return Bundle(self.files | other.files)

@@ -18,6 +18,7 @@ class InputError(BioaxesError):
     ) -> None:
         where = file if line is None else f"{file}, line {line}"
         super().__init__(f"{where}: {problem}", field=field)
+        self.file = file
 
 
 class SettingError(BioaxesError):

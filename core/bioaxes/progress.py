@@ -8,3 +8,11 @@ Progress = Callable[[str, float], None]
 
 def silent(stage: str, done: float) -> None:
     """Report nothing."""
+
+
+READING = "Reading the inputs"
+WALKS = "Random walks (PPMI)"
+EMBEDDING = "Embedding"
+ASSOCIATION = "Association test"
+SUPPORT = "Support"
+DESCRIBING = "Keywords and conservation"

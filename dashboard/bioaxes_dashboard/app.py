@@ -10,7 +10,7 @@ from bioaxes.errors import BioaxesError
 from bioaxes.paths import shipped
 from bioaxes.store import runs
 from bioaxes_dashboard.api import api
-from bioaxes_dashboard.components import figure
+from bioaxes_dashboard.components import edit_dialog, export_dialog, figure
 from bioaxes_dashboard.components.basics import notice
 from bioaxes_dashboard.components.shell import shell, side_bar
 from bioaxes_dashboard.pages import CALLBACKS, FIGURES, PAGES
@@ -34,7 +34,7 @@ def create_app() -> Dash:
         suppress_callback_exceptions=True,
     )
     app.layout = shell()
-    for register in _register_shell, *CALLBACKS:
+    for register in _register_shell, edit_dialog.register, export_dialog.register, *CALLBACKS:
         register(app)
     figure.register(app, FIGURES)
     return app
@@ -51,19 +51,24 @@ def _register_shell(app: Dash) -> None:
     @app.callback(
         Output("page", "children"),
         Output("side-bar", "children"),
-        Output("run-picker", "data"),
-        Output("run-picker", "value"),
         Input("view", "data"),
         prevent_initial_call=True,
     )
-    def open_page(view: Any) -> tuple[Any, Any, Any, str | None]:
+    def open_page(view: Any) -> tuple[Any, Any]:
         place = Place(**view)
-        names = {record.id: record.name for record in runs.saved().values()}
-        options = [{"value": run, "label": name} for run, name in names.items()]
-        run = place.run if place.run in names else None
         # A new key makes React build the page afresh, so that no state of the last run lingers.
         page = html.Div(_page(place), key=str(sorted(view.items())), className="page-root")
-        return page, side_bar(place.page, run or ""), options, run
+        return page, side_bar(place.page, place.run if runs.find(place.run) else "")
+
+    @app.callback(
+        Output("run-picker", "data"),
+        Output("run-picker", "value"),
+        Input("library", "data"),
+        prevent_initial_call=True,
+    )
+    def list_runs(library: Any) -> tuple[Any, str | None]:
+        options = [{"value": atlas.record.id, "label": atlas.name} for atlas in runs.listed()]
+        return options, library["run"] if runs.find(library["run"]) else None
 
 
 def _page(place: Place) -> Any:
@@ -73,4 +78,4 @@ def _page(place: Place) -> Any:
     try:
         return PAGES[place.page].layout(place)
     except BioaxesError as error:
-        return notice("This run cannot be opened", f"{error} Choose another above.", home)
+        return notice("This cannot be opened", str(error), home)

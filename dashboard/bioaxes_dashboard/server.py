@@ -11,6 +11,7 @@ import click
 import waitress
 
 from bioaxes.errors import SettingError
+from bioaxes.store import MAX_UPLOAD
 from bioaxes_dashboard.front import create_server
 
 USUAL_PORT = 8050
@@ -29,7 +30,14 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.serve(server, sockets=[listener], threads=8, ident="bioaxes", _quiet=True)
+    waitress.serve(
+        server,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=MAX_UPLOAD + 1,
+        ident="bioaxes",
+        _quiet=True,
+    )
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

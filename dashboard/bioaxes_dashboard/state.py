@@ -20,6 +20,7 @@ class Place(BaseModel):
 
     page: str = ""
     run: str = FIRST_RUN
+    start: str = "species:human"
     axis: str = ""
     tab: Tab | None = None
     highlight: str = ""
@@ -49,14 +50,18 @@ def link(page: str = "", **query: Any) -> str:
     return f"/{page}?{urlencode(stated)}".removesuffix("?")
 
 
+def export_link(run: str, item: str) -> str:
+    return f"/api/export/{run}/{item}"
+
+
 def open_run(run: str) -> Atlas:
     folder = runs.find(run)
     if folder is None:
         raise StorageError(f"There is no run '{run[:80]}'. It may have been deleted.")
-    return _open(folder, folder.stat().st_mtime_ns)
+    return _open(folder, max(path.stat().st_mtime_ns for path in folder.glob("*.json")))
 
 
 @lru_cache(maxsize=6)
 def _open(folder: Path, changed: int) -> Atlas:
-    """Keep a run's tables in memory until its folder changes."""
+    """Keep a run's tables in memory until it is edited or replaced."""
     return runs.load(folder)

@@ -68,7 +68,8 @@ def similarity(atlas, scratch):
     obo, gaf = scratch / "go.obo", scratch / "human.gaf"
     obo.write_bytes(gzip.decompress((STARTER / "go-basic.obo.gz").read_bytes()))
     pairs = list(zip(*atlas.dataset.members.nonzero(), strict=True))
-    row = "DB\t{0}\t{0}\tinvolved_in\t{1}\tPMID:1\tIDA\t\tP\t\t\tprotein\ttaxon:9606\t20200101\tDB\t\t\n"
+    row = "DB\t{0}\t{0}\tinvolved_in\t{1}\tPMID:1\tIDA\t\tP\t\t\t"
+    row += "protein\ttaxon:9606\t20200101\tDB\t\t\n"
     gaf.write_text(
         "!gaf-version: 2.2\n" + "".join(row.format(f"g{gene}", terms[term]) for term, gene in pairs)
     )

@@ -19,6 +19,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def url(browser, tmp_path_factory):
+    """A dashboard that the tests share, and leave as they found it."""
     with dashboard(tmp_path_factory.mktemp("home")) as address:
         yield address
 

@@ -1,8 +1,12 @@
 import socket
+from urllib.parse import quote
 
 import pytest
 
+import bioaxes
 from bioaxes.errors import SettingError
+from bioaxes.record import InputRecord
+from bioaxes.store import known_files, runs
 from bioaxes_dashboard.front import create_server
 from bioaxes_dashboard.server import serve
 
@@ -50,3 +54,23 @@ def test_a_busy_port_is_explained():
         pytest.raises(SettingError, match="--port"),
     ):
         serve("127.0.0.1", taken.getsockname()[1], open_browser=False)
+
+
+@pytest.mark.parametrize("path", ["/api/uploads?name=a", "/api/imports?name=a"])
+def test_other_sites_cannot_upload(client, home, path):
+    assert (
+        client.put(path, data=b"A B", headers={"Origin": "http://localhost:9"}).status_code == 403
+    )
+    assert not home.exists()
+
+
+def test_the_browser_cannot_name_a_path(client, toy):
+    folder = runs.find(bioaxes.run(**toy).record.id)
+    for run in quote(str(folder), safe=""), "..", f"..%2Fruns%2F{folder.name}":
+        assert not client.get(f"/api/export/{run}/run").data.startswith(b"PK")
+    assert (
+        "There is no run"
+        in client.get("/api/search", query_string={"run": str(folder)}).json["error"]
+    )
+    record = InputRecord(file=str(toy["network"]), sha256="0" * 64)
+    assert not known_files.locate(record).path.exists()

@@ -45,10 +45,8 @@ def test_names_find_their_gene(names, symbol):
 
 
 def test_the_users_ids_are_kept_and_every_repair_is_reported(dataset):
-    read = dataset(
-        **INPUTS
-        | {"network": "P04637 mdm2\nmdm2 2-Sep\n2-Sep 2-Mar\nTP53 mystery\nTP53 TERT\nTERT BRCA1\n"}
-    )
+    network = "P04637 mdm2\nmdm2 2-Sep\n2-Sep 2-Mar\nTP53 mystery\nTP53 TERT\nTERT BRCA1\n"
+    read = dataset(**INPUTS | {"network": network})
     assert dict(read.genes[["gene", "symbol"]].to_numpy()) == {
         "TP53": "TP53", "mdm2": "MDM2", "2-Sep": "SEPTIN2", "2-Mar": "2-Mar", "mystery": "mystery",
         "TERT": "TERT", "BRCA1": "BRCA1",
@@ -81,7 +79,8 @@ def test_a_gene_table_of_ones_own(dataset):
 @pytest.mark.parametrize(
     "file",
     [
-        "# Alliance\n#\nHGNC:11998\tTP53\tGuards, the genome.\nHGNC:1\tMDM2\tNo description available\n",
+        "# Alliance\n#\nHGNC:11998\tTP53\tGuards, the genome.\n"
+        "HGNC:1\tMDM2\tNo description available\n",
         'Description,Gene\n"Guards, the genome.",7157\n',
         [[9606, 7157, "TP53", *"-----", "Guards, the genome.", *"------"]],
     ],

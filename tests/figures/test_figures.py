@@ -36,7 +36,7 @@ def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, fi
         assert layout.width == style.width
         assert layout.height <= style.height
         assert "support_q" in drawn.table
-        words = drawn.title + drawn.caption
+        words = " ".join(f"{drawn.title} {drawn.caption}".split())
         assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
 
 

@@ -10,8 +10,8 @@ import pytest
 
 import bioaxes
 from bioaxes.errors import SettingError, StorageError
+from bioaxes.export.tables import as_tsv
 from bioaxes.store import cache, runs
-from bioaxes.store.tables import as_tsv
 
 
 def computed_stages(**options):

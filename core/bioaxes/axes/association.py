@@ -16,9 +16,8 @@ import numpy as np
 
 from bioaxes.arrays import Array, Sparse, row_sizes
 from bioaxes.parallel import kernel, thread_map
-from bioaxes.progress import Progress, silent
+from bioaxes.progress import ASSOCIATION, Progress, silent
 
-STAGE = "Association test"
 BLOCK_COUNTS = range(192, 95, -1)
 FAMILIES_AT_ONCE = 32
 ENOUGH_HITS = 300
@@ -93,10 +92,10 @@ def p_values(
     rng = np.random.default_rng(seed)
     genes, axes = weights.shape
     for done in range(0, draws, FAMILIES_AT_ONCE * block_count(genes)):
-        progress(STAGE, done / draws)
+        progress(ASSOCIATION, done / draws)
         families = Families.draw(rng, genes, FAMILIES_AT_ONCE)
         list(thread_map(partial(test_axis, families, draws - done), range(axes)))
-    progress(STAGE, 1)
+    progress(ASSOCIATION, 1)
     return np.asarray(((hits + 1) / (used + 1)).T[np.argsort(by_size)])
 
 

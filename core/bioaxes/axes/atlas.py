@@ -11,6 +11,7 @@ from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
 from bioaxes.errors import SettingError
+from bioaxes.notes import NOTES_FILE, Notes
 from bioaxes.record import RunRecord
 
 
@@ -26,13 +27,19 @@ class Atlas:
     def __repr__(self) -> str:
         summary = self.summary
         return (
-            f"<Atlas {self.record.name!r}: {summary['genes']:,} genes on {summary['dimensions']} "
+            f"<Atlas {self.name!r}: {summary['genes']:,} genes on {summary['dimensions']} "
             f"axes, {summary['annotated_axes']} with terms, {summary['supported_axes']} supported>"
         )
 
     @property
     def name(self) -> str:
-        return self.record.name
+        return self.notes.run.name or self.record.name
+
+    @cached_property
+    def notes(self) -> Notes:
+        """The user's name, labels and notes."""
+        written = NOTES_FILE in self.bundle.files
+        return Notes.model_validate_json(self.bundle.read(NOTES_FILE)) if written else Notes()
 
     @cached_property
     def settings(self) -> AxesSettings:
@@ -48,6 +55,10 @@ class Atlas:
     def axes(self) -> pd.DataFrame:
         """One row for each axis, best supported first. The index is the axis's number."""
         axes = self.bundle.table("axes.parquet")
+        notes = [self.notes.of(axis) for axis in axes["axis"].tolist()]
+        axes["computed_label"] = axes["label"]
+        axes["label"] = [n.name or label for n, label in zip(notes, axes["label"], strict=True)]
+        axes["note"] = [note.text for note in notes]
         return axes.set_axis(axes["axis"].to_numpy())
 
     @cached_property

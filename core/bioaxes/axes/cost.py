@@ -5,17 +5,31 @@ import psutil
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.data.report import Report
 from bioaxes.errors import SettingError
+from bioaxes.progress import ASSOCIATION, DESCRIBING, EMBEDDING, SUPPORT, WALKS
 
 PPMI_DENSITY = 0.25
 """The share of the PPMI matrix that is not zero: 0.15 for human, 0.23 for yeast."""
 
 
-def memory_needed(report: Report, settings: AxesSettings) -> float:
+def seconds_needed(report: Report, settings: AxesSettings) -> dict[str, float]:
+    """Estimate each stage's time on two cores. The factors are fitted to measured runs."""
+    genes, axes = report.genes, settings.dimensions or 0
+    rounds = 1 if settings.method == "outside" else min(max(120_000 / genes, 12), 40)
+    return {
+        WALKS: 1 + 7e-10 * genes * report.edges + 2.5e-9 * genes**2,
+        EMBEDDING: 1.5 + rounds * (1.6e-9 * genes**2 + 1.2e-10 * genes * axes**2),
+        ASSOCIATION: 1.2 + 3.5e-12 * settings.draws * axes * (genes + report.terms),
+        SUPPORT: 0.5,
+        DESCRIBING: 1.5 + 2e-8 * report.terms**2,
+    }
+
+
+def memory_needed(report: Report, settings: AxesSettings, *, embedding: bool = True) -> float:
     """Estimate the peak, in bytes, of the embedding or of the association test."""
     genes, axes = report.genes, settings.dimensions or 0
-    embedding = 8 * PPMI_DENSITY * genes**2 + 36 * genes * max(axes, 400) + 100 * report.edges
+    solver = 8 * PPMI_DENSITY * genes**2 + 36 * genes * max(axes, 400) + 100 * report.edges
     association = 70 * report.terms * axes + 40 * genes * axes
-    return 0.5e9 + max(embedding, association)
+    return 0.5e9 + max(solver * embedding, association)
 
 
 def refuse_if_too_large(report: Report, settings: AxesSettings) -> None:

@@ -4,11 +4,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from bioaxes.arrays import Array, Sparse
+from bioaxes.axes.support import SHUFFLES
 from bioaxes.parallel import kernel, thread_map
-from bioaxes.progress import Progress, silent
-
-STAGE = "Support"
-SHUFFLES = 100
+from bioaxes.progress import SUPPORT, Progress, silent
 
 
 def overlap_log_p(members: Sparse, gene_axis: Array, term_axis: Array, axes: int) -> Array:
@@ -28,7 +26,7 @@ def chance_log_p(
     scores = []
     for score in thread_map(shuffled, np.random.default_rng([seed, 1]).spawn(SHUFFLES)):
         scores.append(score)
-        progress(STAGE, len(scores) / SHUFFLES)
+        progress(SUPPORT, len(scores) / SHUFFLES)
     return np.array(scores, np.float32)
 
 

@@ -25,7 +25,7 @@ class AxesSettings(Settings):
         ge=2,
         le=2000,
         title="Dimensions",
-        description="Number of axes. By default about one for 30 genes, and at most 500.",
+        description="Axes. By default one for about 30 genes, up to 500.",
     )
     threshold: float = Field(
         0.05,

@@ -4,6 +4,7 @@ import numpy as np
 
 from bioaxes.arrays import Array
 
+SHUFFLES = 100
 SUPPORTED_Q = 0.05
 SUPPORTED, CHANCE_LEVEL, NO_TERMS = VERDICTS = "supported", "chance level", "no terms"
 

@@ -1,25 +1,23 @@
 """The bioaxes commands. Each imports the library only when it runs, to keep --help quick."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bioaxes import __version__
+import bioaxes
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from
 from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
 from bioaxes.errors import BioaxesError
+from bioaxes.export.settings import FORMATS, ExportSettings
 
 
 class Commands(click.Group):
     """Shows the library's errors as one line."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        # OpenBLAS's idle threads would spin on the cores that our own threads need next.
-        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
         try:
             return super().invoke(ctx)
         except BioaxesError as error:
@@ -31,7 +29,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="bioaxes")
+@click.version_option(bioaxes.__version__, prog_name="bioaxes")
 def commands() -> None:
     """Tell what the axes of a protein network's embedding mean."""
 
@@ -44,7 +42,8 @@ def commands() -> None:
 def run(out: Path | None, **options: Any) -> None:
     """Embed a network, attach terms to its axes, and save the run."""
     from bioaxes import atomic
-    from bioaxes.store import pipeline, tables
+    from bioaxes.export import tables
+    from bioaxes.store import pipeline
 
     if out:
         atomic.check_writable(out)
@@ -90,8 +89,42 @@ def list_runs() -> None:
     """List the saved runs."""
     from bioaxes.store import runs
 
-    for record in runs.saved().values():
-        click.echo(f"{record.id:<22} {record.created.astimezone():%Y-%m-%d %H:%M}  {record.name}")
+    for atlas in runs.listed():
+        click.echo(f"{atlas.record.id:<20} {atlas.record.created:%Y-%m-%d}  {atlas.name}")
+
+
+@commands.command(
+    epilog="\n\n".join(
+        [
+            "ITEM is one of:",
+            "\b\n"
+            + "\n".join(f"{item:<14}{', '.join(formats)}" for item, formats in FORMATS.items()),
+        ]
+    )
+)
+@click.argument("run")
+@click.argument("item", default="report")
+@click.option("--out", type=Path, default=".", metavar="PATH", help="A file, or a folder.")
+@options_from(ExportSettings)
+def export(run: str, item: str, out: Path, **options: Any) -> None:
+    """Export a run's report, or one of its figures or tables."""
+    click.echo(bioaxes.save(bioaxes.load(run), item, out, **options))
+
+
+@commands.command("import")
+@click.argument("file", type=Path)
+def import_run(file: Path) -> None:
+    """Add a run that was exported as a zip file."""
+    atlas = bioaxes.import_run(file)
+    click.echo(f"Imported as run {atlas.record.id}: {atlas.name}")
+
+
+@commands.command()
+@click.argument("run")
+@click.confirmation_option(prompt="Delete this run with its labels and notes, for good?")
+def delete(run: str) -> None:
+    """Delete one of your runs."""
+    bioaxes.delete(run)
 
 
 @commands.command()

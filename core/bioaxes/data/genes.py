@@ -26,7 +26,10 @@ _MONTH_OF = {
     for number, name in enumerate(_MONTHS.split(), 1)
     for length in range(3, len(name) + 1)
 } | _RENAMED_STEMS
+DATE_LIKE = f"(?:{'|'.join(sorted(_MONTH_OF.keys() - _RENAMED_STEMS))})-?[0-9]{{1,4}}"
+"""Symbols that a spreadsheet turns into dates, in any letter case."""
 _DECORATIONS = (
+    re.compile(r"^'(.+)$"),  # the apostrophe that protects such a symbol
     re.compile(r"^(?:\d+\.|[A-Za-z][\w/ ]*:)([A-Za-z].*)$"),  # 4932.YAL001C, SGD:S000000001
     re.compile(r"(?i)^(?:entrez|ncbi|gene)[\w/ ]*:(\d+)$"),  # but HGNC:11998 is no Entrez ID
     re.compile(r"^(ENS[A-Z]*\d+|[NX][MP]_\d+|SP[A-Z0-9]+\.\d+c?|AT\dG\d+)\.\d+$"),  # versions

@@ -29,15 +29,21 @@ STARTER_RELEASES = {
 class InputFile:
     path: Path
     sha256: str
-    release: str = ""
+    release: str
+    name: str
 
     @classmethod
     def at(cls, path: Path, release: str = "") -> "InputFile":
-        return cls(path, checksum(path), release)
+        return cls(path, checksum(path), release, path.name)
 
 
 def starter_file(name: str) -> InputFile:
     return InputFile.at(paths.STARTER / name, STARTER_RELEASES[name])
+
+
+def default_files() -> dict[str, InputFile]:
+    files = {"ontology": "go-basic.obo.gz", "genes": "gene_info.gz", "panel": "term_taxa.tsv.gz"}
+    return {role: starter_file(name) for role, name in files.items()}
 
 
 def downloads_folder() -> Path:
@@ -60,7 +66,7 @@ def species_files(species: str) -> dict[str, InputFile]:
                 f"{path.name} has changed since it was downloaded. Run: bioaxes download {species}",
                 field="species",
             )
-        files[role] = InputFile(path, entry["sha256"], entry["release"])
+        files[role] = InputFile(path, entry["sha256"], entry["release"], path.name)
     return files
 
 
@@ -78,11 +84,7 @@ def resolve(
     files_of: Callable[[str], dict[str, InputFile]] = species_files,
 ) -> tuple[dict[str, InputFile], ReadSettings]:
     """Fill in the files that the user did not give, and the species' taxon."""
-    files = {
-        "ontology": starter_file("go-basic.obo.gz"),
-        "genes": starter_file("gene_info.gz"),
-        "panel": starter_file("term_taxa.tsv.gz"),
-    }
+    files = default_files()
     taxon = settings.taxon and canonical(settings.taxon)
     if sources.species:
         if taxon not in (None, SPECIES[sources.species]):

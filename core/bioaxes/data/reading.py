@@ -25,9 +25,7 @@ from bioaxes.data.report import FileReport, Report
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.terms import Terms, are_ontology_terms, gene_sets, ontology_terms
 from bioaxes.errors import InputError
-from bioaxes.progress import Progress, silent
-
-STAGE = "Reading the inputs"
+from bioaxes.progress import READING, Progress, silent
 
 
 @dataclass(frozen=True)
@@ -44,12 +42,25 @@ def read_dataset(
     inputs: dict[str, InputFile], settings: ReadSettings, progress: Progress = silent
 ) -> Files:
     """Read and match the files, keyed by their role, into the files of a `Dataset`."""
+    try:
+        return _read_dataset(inputs, settings, progress)
+    except InputError as error:
+        roles = (
+            role for role, file in inputs.items() if error.file in (file.path.name, str(file.path))
+        )
+        error.field = error.field or next(roles, None)
+        raise
+
+
+def _read_dataset(
+    inputs: dict[str, InputFile], settings: ReadSettings, progress: Progress
+) -> Files:
     paths = {role: file.path for role, file in inputs.items()}
     reports = {
-        role: FileReport(role=role, file=file.path.name, sha256=file.sha256)
+        role: FileReport(role=role, file=file.name, sha256=file.sha256)
         for role, file in inputs.items()
     }
-    progress(STAGE, 0)
+    progress(READING, 0)
     with ThreadPoolExecutor(1) as second_core:
         reading_ontology = second_core.submit(_prepared_ontology, paths["ontology"])
         matched = _match_genes(paths, settings, reports)
@@ -62,7 +73,7 @@ def read_dataset(
 
     own = reports["ontology"]
     own.format, own.release, own.rows = "OBO", ontology.release, len(ontology.terms)
-    progress(STAGE, 0.75)
+    progress(READING, 0.75)
     arrays = pack("edges", sparse.triu(matched.network.adjacency, format="csr"))
     if are_ontology_terms(matched.rows, ontology):
         terms = ontology_terms(matched.rows, len(genes), ontology, settings, reports["annotations"])
@@ -106,7 +117,7 @@ def read_dataset(
             "input_matrices.npz": arrays | pack("members", terms.members),
         }
     )
-    progress(STAGE, 1)
+    progress(READING, 1)
     return files
 
 

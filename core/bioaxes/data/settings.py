@@ -57,7 +57,7 @@ class ReadSettings(Settings):
 
     aspect: Literal["BP", "MF", "CC"] = Field(
         "BP",
-        title="GO aspect",
+        title="Terms",
         description="Biological process, molecular function or cellular component.",
     )
     evidence: str = Field(

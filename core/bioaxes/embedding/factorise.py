@@ -9,9 +9,8 @@ from bioaxes.embedding.panels import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 from bioaxes.embedding.start import initial_basis
 from bioaxes.embedding.updates import normalise_axes, update_basis, update_embedding
-from bioaxes.progress import Progress, silent
+from bioaxes.progress import EMBEDDING, Progress, silent
 
-STAGE = "Embedding"
 OVERLAP_TARGETS = {"onmtf": 0.2, "nmtf": 0.6}
 # Small networks get more rounds: theirs are cheap, and their error falls for longer.
 _ROUNDS_TIMES_GENES = 120_000
@@ -47,12 +46,12 @@ def factorise(
         raise ValueError(f"method must be one of {list(OVERLAP_TARGETS)}, not {method!r}")
     if not 2 <= dimensions <= x.genes:
         raise ValueError(f"dimensions must be from 2 to the {x.genes} genes, not {dimensions}")
-    progress(STAGE, 0.0)
+    progress(EMBEDDING, 0.0)
     rounds = min(max(_ROUNDS_TIMES_GENES // x.genes, _MIN_ROUNDS), _MAX_ROUNDS)
     basis = initial_basis(x, dimensions, np.random.default_rng(seed))
     embedding = _alternate(x, basis, OVERLAP_TARGETS[method], rounds, progress)
     factors = _finish(x, embedding, basis, rounds)
-    progress(STAGE, 1.0)
+    progress(EMBEDDING, 1.0)
     return factors
 
 
@@ -66,7 +65,7 @@ def _alternate(x: Ppmi, basis: Floats, target: float, rounds: int, progress: Pro
     # Real networks settle near this strength, so starting there saves rounds.
     strength = (OVERLAP_TARGETS["onmtf"] / target) ** 3
     for done in range(rounds):
-        progress(STAGE, (done + 1) / (rounds + 2))
+        progress(EMBEDDING, (done + 1) / (rounds + 2))
         update_embedding(embedding, x.times(basis), cosines, sweeps=1)
         update_basis(basis, x, embedding, repulsion=strength * (recent_cosines + _COSINE_OFFSET))
         cosines = normalise_axes(basis)

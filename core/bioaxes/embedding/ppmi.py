@@ -17,9 +17,8 @@ from bioaxes.embedding.panels import (
     zero_panel,
 )
 from bioaxes.parallel import kernel, thread_map
-from bioaxes.progress import Progress, silent
+from bioaxes.progress import WALKS, Progress, silent
 
-STAGE = "Random walks (PPMI)"
 WALK_STEPS = 10
 # Some ratios are exactly 1 (in a star, all are), and must not turn into tiny entries.
 _ROUNDING_NOISE = 1e-5
@@ -76,7 +75,7 @@ def ppmi(adjacency: sparse.csr_array, *, progress: Progress = silent) -> Ppmi:
     The adjacency N is symmetric, 0/1 and connected, without self-loops. D holds its degrees
     and vol is their sum.
     """
-    progress(STAGE, 0.0)
+    progress(WALKS, 0.0)
     degrees = adjacency.sum(axis=1)
     order = np.argsort(-degrees.astype(np.float64), kind="stable")
     degrees = degrees[order].astype(np.float64)
@@ -94,7 +93,7 @@ def ppmi(adjacency: sparse.csr_array, *, progress: Progress = silent) -> Ppmi:
     panels = []
     for panel in thread_map(panel_at, firsts):
         panels.append(panel)
-        progress(STAGE, len(panels) / len(firsts))
+        progress(WALKS, len(panels) / len(firsts))
     return Ppmi(panels, np.argsort(order))
 
 

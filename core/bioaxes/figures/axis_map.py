@@ -41,7 +41,9 @@ def axis_map(atlas: Atlas, style: Style) -> Chart:
     # The supported axes are drawn last, on top, but listed first.
     for rank, name in reversed(list(enumerate(kinds))):
         chart.traces.append(_dots(axes[kind == name], name, style) | {"legendrank": rank})
-    chart.layout["annotations"] = _labels(axes[is_supported], width, height, style)
+    chart.layout["annotations"] = _labels(
+        axes[is_supported], axes[~is_supported], width, height, style
+    )
     chart.frame(height, bottom=below)
     return chart
 
@@ -67,10 +69,13 @@ def _dots(axes: pd.DataFrame, kind: str, style: Style) -> Spec:
     }
 
 
-def _labels(axes: pd.DataFrame, width: float, height: float, style: Style) -> list[Spec]:
-    """Name axes in order of support, each where it hides no label and fewest supported dots."""
+def _labels(
+    axes: pd.DataFrame, others: pd.DataFrame, width: float, height: float, style: Style
+) -> list[Spec]:
+    """Name axes in order of support, each where it hides no supported dot, and few `others`."""
     font = style.smallest_font
     dots = axes[["x", "y"]].to_numpy()
+    lesser = others[["x", "y"]].to_numpy()
     radii = axes[["size"]].to_numpy() / 2
     angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -93,7 +98,8 @@ def _labels(axes: pd.DataFrame, width: float, height: float, style: Style) -> li
         free = np.flatnonzero(inside & ~collides.any(axis=1) & (hidden == 0))
         if not len(free):
             continue
-        centre = centres[free[0]]
+        covered = (np.abs(centres[:, None] - lesser) < half + font / 3).all(axis=2).sum(axis=1)
+        centre = centres[free[covered[free].argmin()]]
         boxes = np.vstack([boxes, [*centre, *half], [*(centre + dot) / 2, 1, 1]])
         labels.append(
             {"text": markup(lines), "font": {"size": font}, "x": dot[0], "y": dot[1]}

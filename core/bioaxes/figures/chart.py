@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, markup, verdict, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, markup, unbroken, verdict, wrap
 
 Spec = dict[str, Any]
 """Plotly's JSON. Building it directly skips validation that would triple a click's time."""
@@ -59,7 +59,7 @@ class Chart:
             "itemsizing": "constant",
             "traceorder": "normal",
             "bgcolor": "rgba(0,0,0,0)",
-            "maxheight": 1,
+            "maxheight": style.height,
         }
         return lines * max(style.font * LINE_HEIGHT + 4, 19) + 8
 
@@ -107,7 +107,7 @@ class Chart:
 
 
 def axis_title(axis: "pd.Series[Any]") -> str:
-    return f"Axis {axis['axis']}: {axis['label']} ({verdict(axis['support_q'])})"
+    return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis['support_q']))})"
 
 
 def axis_hovers(axes: pd.DataFrame) -> list[str]:

@@ -50,7 +50,7 @@ def conservation_histogram(atlas: Atlas, style: Style, *, chance: bool = True) -
         "barmode": "overlay",
         "xaxis": {"range": [0.5, panel + 0.5], "dtick": 1, "ticks": "outside", "tickangle": 0}
         | {"title": {"text": f"Conservation degree (of {panel} taxa)"}, "fixedrange": True},
-        "yaxis": {"range": [0, rows * across], "dtick": across * math.ceil(rows / 6)}
+        "yaxis": {"range": [0, rows * across], "nticks": min(rows + 1, 8)}
         | {"title": {"text": "Axes"}, "showgrid": True, "fixedrange": True},
     }
     chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
@@ -81,7 +81,7 @@ def _tiles(
         "width": 0.9 * 0.89 / across,
         "marker": {
             "color": colours.paper if hollow else colour,
-            "line": {"color": colour, "width": 0.8},
+            "line": {"color": colour, "width": 0.7 * hollow},
         },
         "text": axes["axis"].astype(str).tolist(),
         "textposition": "inside" if font >= 0.7 * style.smallest_font else "none",

@@ -12,7 +12,7 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.cells import COLOUR_BAR, draw_cells
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, plural, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, plural, unbroken, wrap
 
 LARGEST_CELL = 9.5
 """In font sizes, like the two below."""
@@ -57,7 +57,7 @@ def lin_heatmap(atlas: Atlas, axis: int, style: Style, lit: Collection[str] = ()
 
     is_lit = similarity.index.isin(lit)
     priority = np.lexsort((terms["overlap_p"].to_numpy(), ~is_lit))
-    numbered = [f"{name}  {number}" for number, name in enumerate(names, 1)]
+    numbered = [name + unbroken(f"  {number}") for number, name in enumerate(names, 1)]
     fit = _fit(numbered, priority, chart)
     if len(fit.names) < count:
         chart.caption += " Named: the best-supported term of each stretch."
@@ -160,7 +160,7 @@ def _column_labels(names: list[str], fit: _Fit, chart: Chart) -> tuple[dict[int,
 
 
 def _unnumbered(lines: list[str]) -> list[str]:
-    return [line for line in [*lines[:-1], lines[-1].rpartition(" ")[0].rstrip()] if line]
+    return [*lines[:-1], lines[-1].rpartition(unbroken("  "))[0]]
 
 
 def _edge(labels: dict[int, list[str]], count: int, font: float, lit: Array, style: Style) -> Spec:

@@ -14,7 +14,7 @@ _WIDTHS = {
     character: width
     for characters, width in (
         ("ijl'|", 0.23),
-        (" ft.,:;!/I[]", 0.28),
+        (" \u00a0ft.,:;!/I[]", 0.28),
         ("r-()", 0.34),
         ("cksvxyzJ", 0.5),
         ("abdeghnopquL0123456789_", 0.56),
@@ -41,7 +41,7 @@ def wrap(text: str, width: float) -> list[str]:
     if ems(text) <= width:
         return [text]
     lines = [""]
-    for word in text.split():
+    for word in filter(None, text.split(" ")):
         if lines[-1] and ems(lines[-1]) + ems(f" {word}") > width:
             lines.append("")
         lines[-1] = f"{lines[-1]} {word}".lstrip()
@@ -49,6 +49,10 @@ def wrap(text: str, width: float) -> list[str]:
             cut = max(1, int(len(lines[-1]) * width / ems(lines[-1])) - 1)
             lines[-1:] = lines[-1][:cut], lines[-1][cut:]
     return lines
+
+
+def unbroken(text: str) -> str:
+    return text.replace(" ", "\u00a0")
 
 
 def markup(lines: list[str]) -> str:

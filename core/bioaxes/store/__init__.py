@@ -1,1 +1,3 @@
 """Saved runs, the stage cache and the job queue."""
+
+MAX_UPLOAD = 512 * 2**20

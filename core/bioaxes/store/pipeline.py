@@ -13,7 +13,7 @@ from bioaxes import __version__
 from bioaxes.arrays import pattern_digest
 from bioaxes.atomic import check_writable
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.cost import refuse_if_too_large
+from bioaxes.axes.cost import refuse_if_too_large, seconds_needed
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle, Files
 from bioaxes.data import taxa
@@ -22,11 +22,21 @@ from bioaxes.data.inputs import InputFile, resolve, starter_files
 from bioaxes.data.report import Report
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.errors import InputError, SettingError
-from bioaxes.progress import Progress, silent
+from bioaxes.notes import LONGEST_NAME
+from bioaxes.progress import (
+    ASSOCIATION,
+    DESCRIBING,
+    EMBEDDING,
+    READING,
+    SUPPORT,
+    WALKS,
+    Progress,
+    silent,
+)
 from bioaxes.record import InputRecord, RunRecord
-from bioaxes.store import runs
+from bioaxes.store import editing, known_files, runs
 from bioaxes.store.cache import stage_key
-from bioaxes.store.stages import Stages
+from bioaxes.store.stages import Stages, earlier
 
 VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "atlas": 1}
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
@@ -62,7 +72,7 @@ class Request:
     @property
     def input_records(self) -> dict[str, InputRecord]:
         return {
-            role: InputRecord(file=file.path.name, sha256=file.sha256, release=file.release)
+            role: InputRecord(file=file.name, sha256=file.sha256, release=file.release)
             for role, file in self.inputs.items()
         }
 
@@ -98,7 +108,7 @@ def read_inputs(request: Request, stages: Stages) -> Dataset:
 
         return read_dataset(request.inputs, request.reading, stages.progress)
 
-    return Dataset(stages.get("Reading the inputs", request.inputs_key, read))
+    return Dataset(stages.get(READING, request.inputs_key, read))
 
 
 def compute(
@@ -117,11 +127,23 @@ def compute(
     target = target or runs.own_runs() / key.removeprefix("atlas-")[:12]
     if not fresh and (target / runs.RECORD).is_file():
         progress("Whole run (reused)", 1)
-        return target
-    check_writable(target.parent)
+    else:
+        check_writable(target.parent)
+        _compute_and_save(request, dataset, settings, stages, target)
+    for file in request.inputs.values():
+        if file.path.is_file():
+            known_files.remember(file)
+    if name:
+        editing.annotate(target.name, name=name[:LONGEST_NAME])
+    return target
 
+
+def _compute_and_save(
+    request: Request, dataset: Dataset, settings: AxesSettings, stages: Stages, target: Path
+) -> None:
+    progress = stages.progress
     _costly_stages(dataset, settings, stages)
-    progress("Keywords and conservation", 0)
+    progress(DESCRIBING, 0)
     from bioaxes.axes.interpretation import baseline, interpret
 
     stages.get(
@@ -133,15 +155,14 @@ def compute(
     record = RunRecord(
         bioaxes_version=__version__,
         id=target.name,
-        name=(name or _default_name(request, dataset, settings))[:200],
+        name=default_name(request, dataset.report, settings)[:LONGEST_NAME],
         created=datetime.now(UTC),
         settings=request.reading.model_dump() | settings.model_dump(),
         inputs=request.input_records,
         stages=stages.files,
     )
-    runs.save(stages.bundle | results, record, target.parent, replace=fresh)
-    progress("Keywords and conservation", 1)
-    return target
+    runs.save(stages.bundle | results, record, target.parent, replace=stages.fresh)
+    progress(DESCRIBING, 1)
 
 
 def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
@@ -159,7 +180,17 @@ def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
     return request.settings.fitted(dataset.report.genes, outside)
 
 
-def stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
+def remaining_seconds(dataset: Dataset, settings: AxesSettings) -> dict[str, float]:
+    """Estimate the time of each stage that no earlier result can stand in for."""
+    seconds = seconds_needed(dataset.report, settings)
+    parts = (WALKS, EMBEDDING), (ASSOCIATION, SUPPORT)
+    for key, names in zip(_stage_keys(dataset, settings), parts, strict=True):
+        if earlier(key):
+            seconds = {stage: time for stage, time in seconds.items() if stage not in names}
+    return seconds
+
+
+def _stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
     """Return the keys of the embedding and of the association test."""
     network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.members)
     how: list[Any] = [settings.method, settings.dimensions, settings.seed]
@@ -181,23 +212,25 @@ def _costly_stages(dataset: Dataset, settings: AxesSettings, stages: Stages) -> 
 
         return attach_terms(dataset, stages.bundle, settings, stages.progress)
 
-    embedding_key, association_key = stage_keys(dataset, settings)
-    stages.get("Embedding", embedding_key, embed)
-    stages.get("Association test", association_key, attach)
+    embedding_key, association_key = _stage_keys(dataset, settings)
+    stages.get(EMBEDDING, embedding_key, embed)
+    stages.get(ASSOCIATION, association_key, attach)
 
 
 def _key(stage: str, *parts: Any) -> str:
     return stage_key(stage, VERSIONS[stage], *parts)
 
 
-def _default_name(request: Request, dataset: Dataset, settings: AxesSettings) -> str:
+def default_name(request: Request, report: Report, settings: AxesSettings) -> str:
     """Name a run by its organism and size, and by the settings that are not the usual ones."""
-    report = dataset.report
-    network, annotations = (request.inputs[role].path.name for role in ("network", "annotations"))
+    network, annotations = (request.inputs[role].name for role in ("network", "annotations"))
     subject = taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network.split(".")[0]
     parts = [subject[:1].upper() + subject[1:], f"{settings.dimensions} axes"]
     parts.append(
         f"GO {request.reading.aspect}" if report.in_ontology else annotations.split(".")[0]
     )
     unusual = settings.model_dump(exclude_defaults=True, exclude={"dimensions"})
-    return ", ".join([*parts, *(f"{setting} {value}" for setting, value in unusual.items())])
+    unusual |= request.reading.model_dump(exclude_defaults=True, exclude={"aspect", "taxon"})
+    return ", ".join(
+        [*parts, *(f"{setting.replace('_', ' ')} {value}" for setting, value in unusual.items())]
+    )

@@ -10,9 +10,14 @@ from bioaxes.atomic import staging, write_synced
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle
 from bioaxes.errors import StorageError
+from bioaxes.notes import NOTES_FILE
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
 
 RECORD = "run.json"
+
+
+class NewerFormatError(StorageError):
+    """A run was saved by a later release."""
 
 
 def own_runs() -> Path:
@@ -20,39 +25,60 @@ def own_runs() -> Path:
 
 
 def _parents() -> tuple[Path, Path]:
-    return paths.PRECOMPUTED / "runs", own_runs()
+    return own_runs(), paths.PRECOMPUTED / "runs"
 
 
 def find(run: str) -> Path | None:
-    """Return the folder of the run with this ID."""
+    """Return the folder of the run with this ID: the user's copy, if there is one."""
     folders = (parent / run for parent in _parents()) if re.fullmatch(RUN_ID, run) else ()
     return next((folder for folder in folders if (folder / RECORD).is_file()), None)
 
 
-def read_record(folder: Path) -> RunRecord:
+def is_shipped(run: str) -> bool:
+    return (_parents()[1] / run / RECORD).is_file()
+
+
+def parse_record(content: bytes, run: str) -> RunRecord:
     try:
-        stated = json.loads((folder / RECORD).read_bytes())
+        stated = json.loads(content)
         if stated["format_version"] > FORMAT_VERSION:
-            raise StorageError(
-                f"Run {folder.name} was saved by a newer bioaxes. Upgrade bioaxes to open it."
-            )
+            raise NewerFormatError(f"{run} was saved by a newer bioaxes. Upgrade to open it.")
         return RunRecord.model_validate(stated)
-    except (OSError, ValueError, KeyError, TypeError):
-        raise StorageError(
-            f"Run {folder.name} has no readable {RECORD}. Compute or import it again."
-        ) from None
+    except (ValueError, KeyError, TypeError):
+        raise StorageError(f"{run} has no readable {RECORD}. Compute or import it again.") from None
+
+
+def read_record(folder: Path) -> RunRecord:
+    """Read a run's record. Its ID is its folder's name, even if someone renamed that."""
+    record = parse_record((folder / RECORD).read_bytes(), f"Run {folder.name}")
+    return record.model_copy(update={"id": folder.name}) if folder.parent in _parents() else record
 
 
 def saved() -> dict[Path, RunRecord]:
-    """Return every readable run by its folder: the shipped ones, then the user's, newest first."""
-    shipped, own = map(_records_in, _parents())
-    return shipped | dict(sorted(own.items(), key=lambda item: item[1].created, reverse=True))
+    """Return every readable run by its folder: the user's, newest first, then the shipped ones."""
+    own, shipped = map(_records_in, _parents())
+    newest = sorted(own.items(), key=lambda item: item[1].created.timestamp(), reverse=True)
+    return dict(newest) | shipped
+
+
+def listed() -> list[Atlas]:
+    """Open every run, a shipped one only if the user has no edited copy of it."""
+    records = saved().items()
+    return [Atlas(Bundle.of_folder(at), record) for at, record in records if at == find(record.id)]
+
+
+def change_stamp() -> str:
+    """Return a text that changes whenever one of the user's runs appears, goes or is edited."""
+    with suppress(OSError):
+        times = [folder.stat().st_mtime_ns for folder in own_runs().glob("[!.]*/")]
+        return f"{len(times)}-{max(times, default=0)}"
+    return ""
 
 
 def _records_in(parent: Path) -> dict[Path, RunRecord]:
     records = {}
     for folder in sorted(parent.glob("[!.]*/")):
-        with suppress(StorageError):
+        with suppress(StorageError, OSError):
             records[folder] = read_record(folder)
     return records
 
@@ -77,6 +103,8 @@ def save(bundle: Bundle, record: RunRecord, parent: Path, *, replace: bool = Fal
             write_synced(folder / name, bundle.read(name))
         write_synced(folder / RECORD, record.model_dump_json(indent=1).encode())
         if replace and target.exists():
+            if (target / NOTES_FILE).exists():
+                write_synced(folder / NOTES_FILE, (target / NOTES_FILE).read_bytes())
             target.rename(scratch / "old")
         try:
             folder.rename(target)

@@ -3,16 +3,7 @@
 from dash import html
 
 from bioaxes.data.report import Count, FileReport, Report
-
-ROLES = {
-    "network": "Network",
-    "annotations": "Annotations",
-    "ontology": "Ontology",
-    "genes": "Gene table",
-    "descriptions": "Descriptions",
-    "panel": "Taxon panel",
-    "embedding": "Embedding",
-}
+from bioaxes_dashboard.wording import ROLES, for_form
 
 
 def input_report(report: Report, *, unfolded: bool = False) -> html.Div:
@@ -41,4 +32,4 @@ def _file(file: FileReport, unfolded: bool) -> html.Details:
 
 def _count(entry: Count, prefix: str = "") -> html.Tr:
     examples = html.Small("; ".join(entry.examples[:3]))
-    return html.Tr([html.Td(entry.amount), html.Td([prefix + entry.reason, examples])])
+    return html.Tr([html.Td(entry.amount), html.Td([prefix + for_form(entry.reason), examples])])

@@ -6,6 +6,8 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 
 from bioaxes_dashboard.components.basics import attributes, icon
+from bioaxes_dashboard.components.edit_dialog import edit_dialogs
+from bioaxes_dashboard.components.export_dialog import export_dialog
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import link
 
@@ -38,6 +40,7 @@ def shell() -> Any:
                 ],
                 className="search",
             ),
+            html.Div(id="header-jobs", role="status"),
             html.Button(
                 icon("theme"),
                 id="theme-toggle",
@@ -55,6 +58,10 @@ def shell() -> Any:
             # The browser fills these from the URL: `view` only when the whole page must change.
             dcc.Store(id="view"),
             dcc.Store(id="place"),
+            # Changes when the chosen run does, or the list of runs.
+            dcc.Store(id="library"),
+            export_dialog(),
+            *edit_dialogs(),
         ],
         className="shell",
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bioaxes_dashboard.components.figure import Chooser
-from bioaxes_dashboard.pages import axes, axis_panel, evolution, overview
+from bioaxes_dashboard.pages import axes, axis_panel, evolution, overview, run_start, runs
 from bioaxes_dashboard.state import Place
 
 
@@ -17,7 +17,14 @@ PAGES = {
     "": Page("Overview", overview.layout),
     "axes": Page("Axes", axes.layout),
     "evolution": Page("Evolution", evolution.layout),
+    "runs": Page("Runs", runs.layout),
 }
 
 FIGURES: dict[str, Chooser] = overview.FIGURES | axis_panel.FIGURES | evolution.FIGURES
-CALLBACKS = axes.register, axis_panel.register, evolution.register
+CALLBACKS = (
+    axes.register,
+    axis_panel.register,
+    evolution.register,
+    runs.register,
+    run_start.register,
+)

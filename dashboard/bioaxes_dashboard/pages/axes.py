@@ -10,6 +10,7 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.figures.text import capitalised
 from bioaxes_dashboard.components.basics import attributes
+from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import column, grid, number
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages import axis_panel
@@ -42,7 +43,7 @@ def _filters(atlas: Atlas) -> html.Div:
 
     text = dmc.TextInput(
         id="filter-text",
-        placeholder=f"Filter {len(atlas.axes)} axes by keyword",
+        placeholder=f"Filter {len(atlas.axes)} axes",
         size="xs",
         **attributes(aria_label="Filter the axes"),
     )
@@ -51,6 +52,7 @@ def _filters(atlas: Atlas) -> html.Div:
             text,
             select("filter-support", "Any support", "support", support.VERDICTS),
             select("filter-class", "Any class", "conservation_class", CLASS_COLOURS),
+            export_button("axes"),
         ],
         className="filters",
     )
@@ -85,7 +87,9 @@ def _table(atlas: Atlas) -> Any:
         ]
     rows = atlas.axes[["support", *(column["field"] for column in columns)]].assign(
         unsupported=atlas.axes["support"] != support.SUPPORTED,
-        words=(atlas.axes["label"] + " " + atlas.axes["keywords"]).str.lower(),
+        words=(
+            atlas.axes["label"] + " " + atlas.axes["keywords"] + " " + atlas.axes["note"]
+        ).str.lower(),
     )
     return grid(
         "axis-table",

@@ -20,6 +20,8 @@ from bioaxes_dashboard.components.basics import (
     switch,
     tip,
 )
+from bioaxes_dashboard.components.edit_dialog import edit_button
+from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
@@ -85,7 +87,7 @@ def register(app: Dash) -> None:
 
 
 def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
-    facts = []
+    facts: list[Any] = []
     column = atlas.similarity_column
     if pd.notna(row[column]):
         name = "Lin" if column == "lin" else "Overlap"
@@ -98,6 +100,10 @@ def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
             html.Span([class_dot(age), capitalised(age)], **tip(TIPS["conservation_class"]))
         )
         facts.append(html.Span(degree, **tip(TIPS["conservation_degree"])))
+    if row["note"]:
+        facts.append(html.Span(row["note"], className="axis-note", **tip(row["note"])))
+    editing = edit_button("Label and note", atlas.record.id, int(row["axis"]))
+    facts.append(html.Div(editing, className="tools"))
     verdict: Any = [support_badge(row["support"], row["support_q"]), VERDICTS[row["support"]]]
     return [
         html.Div(
@@ -153,6 +159,7 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: Tab) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
+    tools.append(export_button(tab, int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
     return html.Div(
         [switch(titles, tab, links), html.Div(tools, className="tools")], className="tabs"

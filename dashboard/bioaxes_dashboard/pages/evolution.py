@@ -11,6 +11,7 @@ from bioaxes.figures.conservation import NEEDS_GO
 from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import capitalised, plural
 from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
+from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.state import Place, link
@@ -45,11 +46,15 @@ def layout(place: Place) -> Any:
             card(
                 "Conservation degree by taxon class",
                 figure_slot("conservation"),
+                tools=export_button("conservation"),
                 className="histogram",
             ),
             html.Div(id="classes"),
             card(
-                "Where each axis's terms are annotated", figure_slot("matrix"), className="matrix"
+                "Where each axis's terms are annotated",
+                figure_slot("matrix"),
+                tools=export_button("matrix"),
+                className="matrix",
             ),
         ],
         className="page",

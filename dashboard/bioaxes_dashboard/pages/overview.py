@@ -12,10 +12,12 @@ from bioaxes.data.taxa import short_name
 from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import plural
 from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, tip
+from bioaxes_dashboard.components.edit_dialog import edit_button
+from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
-from bioaxes_dashboard.state import Place, link
+from bioaxes_dashboard.state import Place, export_link, link
 
 STARTERS = 12
 FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}
@@ -23,15 +25,15 @@ FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}
 
 def layout(place: Place) -> Any:
     atlas = place.atlas
+    words = [html.H1(atlas.name), html.P(_introduction(atlas))]
     return html.Div(
         [
-            html.Header(
-                html.Div([html.H1(atlas.name), html.P(_introduction(atlas))]), className="page-head"
-            ),
+            html.Header([html.Div(words), _tools(place.run)], className="page-head"),
+            html.P(note, className="note") if (note := atlas.notes.run.text) else None,
             html.Div([_trust(atlas), *_headlines(atlas)], className="card stats"),
             html.Div(
                 [
-                    card("Map of the axes", figure_slot("map")),
+                    card("Map of the axes", figure_slot("map"), tools=export_button("map")),
                     card("Start with the best supported", _starters(place), className="starters"),
                 ],
                 className="overview-main",
@@ -40,6 +42,16 @@ def layout(place: Place) -> Any:
         ],
         className="page",
     )
+
+
+def _tools(run: str) -> html.Div:
+    links = {
+        "Recompute": link("runs", run=run, start=f"run:{run}"),
+        "All tables": export_link(run, "tables"),
+        "Export report": export_link(run, "report"),
+    }
+    buttons = [html.A(text, href=href, className="button small") for text, href in links.items()]
+    return html.Div([edit_button("Name and note", run), *buttons], className="tools")
 
 
 def _introduction(atlas: Atlas) -> str:

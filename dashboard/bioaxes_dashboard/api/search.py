@@ -1,21 +1,15 @@
-"""Routes that the page's own scripts call."""
+"""The header's search."""
 
 from flask import Blueprint, Response, jsonify, request
 
 from bioaxes.axes.search import Hit, search
-from bioaxes.errors import BioaxesError
 from bioaxes.figures.text import verdict
 from bioaxes_dashboard.state import Place, link
 
-api = Blueprint("api", __name__, url_prefix="/api")
+routes = Blueprint("search", __name__)
 
 
-@api.errorhandler(BioaxesError)
-def explain(error: BioaxesError) -> tuple[Response, int]:
-    return jsonify(error=str(error)), 400
-
-
-@api.get("/search")
+@routes.get("/search")
 def find() -> Response:
     place = Place.model_validate(request.args.to_dict())
     return jsonify([_result(place, hit) for hit in search(place.atlas, request.args.get("q", ""))])

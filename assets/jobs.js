@@ -1,0 +1,61 @@
+// Follows the jobs, in the header of every page and in the Runs page's list. Rows are updated in
+// place: redrawing them through Dash every second would swallow clicks on Cancel.
+window.bioaxes = window.bioaxes || {};
+
+(function (bioaxes) {
+  const watched = new Set();
+  let library = null;
+
+  function newRow(job) {
+    const { element } = bioaxes;
+    const words = element("div", "words", element("b", ""), element("small", ""), element("progress", ""));
+    const row = element("div", "job", words, element("a", "button small", "Open"), element("button", "button small"));
+    row.dataset.job = job.id;
+    row.lastChild.onclick = () => update(`/api/jobs/${job.id}/${row.dataset.action}`, { method: "POST" });
+    return row;
+  }
+
+  function show(list, jobs, waiting = "") {
+    const rows = jobs.map((job) => {
+      const row = list.querySelector(`[data-job="${job.id}"]`) || newRow(job);
+      const [words, open, button] = row.children;
+      const texts = [job.title, job.text + waiting];
+      texts.forEach((text, at) => words.children[at].textContent !== text && (words.children[at].textContent = text));
+      Object.assign(words.lastChild, { value: job.done, hidden: !job.active });
+      Object.assign(row.dataset, { status: job.status, action: job.active ? "cancel" : "dismiss" });
+      const action = job.active ? "Cancel" : "Dismiss";
+      if (button.textContent !== action) button.textContent = action;
+      open.hidden = !job.href;
+      open.setAttribute("href", job.href || "");
+      return row;
+    });
+    const same = rows.length === list.children.length && rows.every((row, at) => row === list.children[at]);
+    if (!same) list.replaceChildren(...rows);
+  }
+
+  async function update(url = "/api/jobs", options = {}) {
+    const header = document.getElementById("header-jobs");
+    try {
+      const { jobs, runs } = await (await bioaxes.ask(url, options)).json();
+      const active = jobs.filter((job) => job.active).reverse();
+      for (const job of active) watched.add(job.id);
+      // The header keeps the last job that this tab saw running, so that its end is not missed.
+      const ended = jobs.filter((job) => watched.has(job.id));
+      const waiting = active.length > 1 ? ` · ${active.length - 1} more waiting` : "";
+      show(header, (active.length ? active : ended).slice(0, 1), waiting);
+      const list = document.getElementById("job-list");
+      if (list) show(list, jobs);
+
+      const now = `${runs} ${jobs.filter((job) => job.status === "done").map((job) => job.id)}`;
+      if (library !== null && now !== library) bioaxes.libraryChanged();
+      library = now;
+    } catch (error) {
+      header.replaceChildren(bioaxes.element("span", "error", error.message));
+    }
+  }
+
+  bioaxes.followJobs = async () => {
+    if (!document.hidden || watched.size) await update();
+    setTimeout(bioaxes.followJobs, bioaxes.place().page === "runs" ? 500 : 1000);
+  };
+})(window.bioaxes);

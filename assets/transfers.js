@@ -1,0 +1,84 @@
+// Talking to the server's /api routes: answers, refusals, uploads with progress, and saving files.
+window.bioaxes = window.bioaxes || {};
+
+(function (bioaxes) {
+  const NO_SERVER = "The server does not answer. Start bioaxes again.";
+  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+
+  // Resolves to the response, or fails with words for the user.
+  bioaxes.ask = async (url, options) => {
+    const response = await fetch(url, options).catch(() => Promise.reject(new Error(NO_SERVER)));
+    if (response.headers.has("X-Refused")) throw new Error((await response.json()).error);
+    if (!response.ok) throw new Error(`The server failed (${response.status}). See its terminal.`);
+    return response;
+  };
+
+  bioaxes.saveFile = (blob, name) => {
+    const href = URL.createObjectURL(blob);
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(URL.revokeObjectURL, 60000, href);
+  };
+
+  bioaxes.element = (tag, className, ...children) => {
+    const made = Object.assign(document.createElement(tag), { className });
+    made.append(...children);
+    return made;
+  };
+
+  // Only XMLHttpRequest reports an upload's progress. It streams the file from disk.
+  function send(url, file, onProgress) {
+    return new Promise((resolve, reject) => {
+      const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+      request.open("PUT", `${url}?${new URLSearchParams({ name: file.name })}`);
+      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+      request.onerror = () => reject(new Error(NO_SERVER));
+      request.onload = () => {
+        const answer = request.response || { error: "The upload failed. Is the disk full?" };
+        answer.error ? reject(new Error(answer.error)) : resolve(answer);
+      };
+      request.send(file);
+    });
+  }
+
+  async function upload(role, file) {
+    const status = document.querySelector(`[data-status="${role}"]`);
+    const limit = Number(document.querySelector("[data-upload-limit]").dataset.uploadLimit);
+    const bar = document.createElement("progress");
+    try {
+      if (file.size > limit) {
+        throw new Error(
+          `${file.name} is over the upload limit of ${limit / 2 ** 20} MB. ` +
+            "Compress it with gzip, or give it to the command: bioaxes run.",
+        );
+      }
+      status.replaceChildren(`Uploading ${file.name}`, bar);
+      const url = role === "import" ? "/api/imports" : "/api/uploads";
+      const answer = await send(url, file, (share) => (bar.value = share));
+      status.replaceChildren();
+      if (role === "import") bioaxes.go(answer.href);
+      else if (status.isConnected) setProps({ upload: role }, { data: answer });
+    } catch (error) {
+      status.replaceChildren(bioaxes.element("span", "error", error.message));
+    }
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const { upload: role, forget, store, value } = target.closest("button")?.dataset || {};
+    if (forget) setProps({ upload: forget }, { data: null });
+    if (store) setProps(store, { data: { ...JSON.parse(value), clicked: Date.now() } });
+    if (role) {
+      const chooser = Object.assign(document.createElement("input"), { type: "file" });
+      chooser.onchange = () => chooser.files.length && upload(role, chooser.files[0]);
+      chooser.click();
+    }
+  });
+
+  for (const type of ["dragover", "drop"]) {
+    document.addEventListener(type, (event) => {
+      const button = event.target.closest(".file-row")?.querySelector("[data-upload]");
+      const file = event.dataTransfer.files[0];
+      if (button) event.preventDefault();
+      if (button && file && type === "drop") upload(button.dataset.upload, file);
+    });
+  }
+})(window.bioaxes);

@@ -1,0 +1,1 @@
+"""Figures, tables, reports and whole runs as files."""

@@ -1,0 +1,76 @@
+"""A paragraph for a paper's methods section, true to one run."""
+
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+from bioaxes.data.report import FileReport
+from bioaxes.data.settings import ASPECTS
+
+CITATIONS = (
+    "Doria-Belenguer S et al. (2024) The axes of biology: a novel axes-based network embedding "
+    "paradigm to decipher the functional mechanisms of the cell. Bioinformatics Advances.",
+    "Qiu J et al. (2018) Network embedding as matrix factorization: unifying DeepWalk, LINE, PTE, "
+    "and node2vec. WSDM.",
+    "Ding C et al. (2006) Orthogonal nonnegative matrix tri-factorizations for clustering. KDD.",
+    "Benjamini Y and Hochberg Y (1995) Controlling the false discovery rate. Journal of the Royal "
+    "Statistical Society B.",
+    "Lin D (1998) An information-theoretic definition of similarity. ICML.",
+)
+_FACTORISATIONS = {
+    "onmtf": "orthonormal non-negative matrix tri-factorisation",
+    "nmtf": "non-negative matrix tri-factorisation",
+}
+
+
+def methods_paragraph(atlas: Atlas) -> str:
+    summary, settings, report = atlas.summary, atlas.settings, atlas.dataset.report
+    stated, files = atlas.record.settings, {file.role: _source(file) for file in report.files}
+    if settings.method == "outside":
+        embedded = (
+            f"was used to find the basis of an embedding made elsewhere ({files['embedding']})"
+        )
+    else:
+        embedded = (
+            f"was factorised by {_FACTORISATIONS[settings.method]} (Ding et al. 2006), solved by "
+            f"coordinate descent with seed {settings.seed}"
+        )
+    terms = f"gene sets ({files['annotations']})"
+    if report.in_ontology:
+        evidence = "any evidence" if stated["evidence"] == "all" else stated["evidence"]
+        terms = (
+            f"GO {ASPECTS[stated['aspect']].replace('_', ' ')} terms ({files['annotations']}; "
+            f"{evidence.replace(',', ', ')}; propagated over is_a and part_of in "
+            f"{files['ontology']})"
+        )
+    sentences = [
+        f"The axes were interpreted with bioaxes {atlas.record.bioaxes_version}, following "
+        "Doria-Belenguer et al. (2024).",
+        f"The network ({files['network']}) had {summary['genes']:,} genes and "
+        f"{summary['edges']:,} interactions in its largest connected component.",
+        f"Its positive pointwise mutual information matrix, for walks of up to 10 steps "
+        f"(Qiu et al. 2018), {embedded}, giving {summary['dimensions']} axes with a "
+        f"relative squared error of {summary['rse']:.3f}.",
+        f"The {summary['terms']:,} {terms} with at least {stated['min_genes']} genes in the "
+        "network were projected onto the axes. Each was attached to the axis of its largest "
+        "coordinate if "
+        f"that was significant (q ≤ {settings.threshold:g}) in a test with {settings.draws:,} "
+        "permutations of the genes, corrected over the axes (Benjamini and Hochberg 1995).",
+        "Each axis was scored by the smallest hypergeometric p between its genes and one of its "
+        "terms, and called supported at an empirical false discovery rate of at most "
+        f"{support.SUPPORTED_Q} against {support.SHUFFLES} shuffles of the genes; "
+        f"{summary['supported_axes']} of the {summary['annotated_axes']} axes with terms were.",
+        "Keywords were ranked by TF-IDF over the names of each axis's terms.",
+    ]
+    if report.in_ontology:
+        source = {"structural": "descendants", "annotation": "annotated genes"}[
+            settings.information
+        ]
+        sentences.append(
+            f"Terms were compared by the similarity of Lin (1998), with information content from "
+            f"their {source}. An axis's conservation degree is the number of taxa, of "
+            f"{summary['panel_size']} ({files['panel']}), in which any of its terms is annotated."
+        )
+    return " ".join(sentences)
+
+
+def _source(file: FileReport) -> str:
+    return f"{file.file}, {file.release}" if file.release else file.file

@@ -1,0 +1,55 @@
+"""Self-contained HTML: one figure, or the report of a whole run."""
+
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from plotly.io.json import to_json_plotly
+
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+from bioaxes.export.methods import CITATIONS, methods_paragraph
+from bioaxes.figures.axis_map import axis_map
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.conservation import conservation_histogram, taxon_matrix
+from bioaxes.figures.heatmap import lin_heatmap
+from bioaxes.figures.style import CONFIG, Style
+from bioaxes.figures.text import q_value, verdict
+
+HEATMAPS = 6
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("bioaxes.export"), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_templates.policies |= {"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}}
+_templates.filters |= {"thousands": "{:,}".format, "q_value": q_value, "verdict": verdict}
+
+
+def figure_html(chart: Chart) -> str:
+    return _render("page.html", title=chart.title, chart=chart)
+
+
+def report_html(atlas: Atlas) -> str:
+    """Return the main figures, the supported axes, the user's notes, the inputs and the methods."""
+    axes, style = atlas.axes, Style(width=940, height=640)
+    charts = [axis_map(atlas, style)]
+    if atlas.dataset.report.in_ontology:
+        charts += [conservation_histogram(atlas, style), taxon_matrix(atlas, style)]
+    supported = axes[axes["support"] == support.SUPPORTED]
+    shown = supported.index[supported["terms"] > 1][:HEATMAPS]
+    return _render(
+        "report.html",
+        title=atlas.name,
+        atlas=atlas,
+        charts=charts,
+        heatmaps=[lin_heatmap(atlas, axis, Style(width=940, height=900)) for axis in shown],
+        supported=supported.astype(object).where(supported.notna(), None).to_dict("records"),
+        noted=axes[axes["note"] != ""].to_dict("records"),
+        methods=methods_paragraph(atlas),
+        citations=CITATIONS,
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    script = (files("plotly") / "package_data/plotly.min.js").read_text("utf-8")
+    return _templates.get_template(template).render(plotly=script, config=CONFIG, **values)

@@ -1,0 +1,54 @@
+"""Changing saved runs: names, labels, notes and deletion."""
+
+import threading
+
+from pydantic import ValidationError
+
+from bioaxes.atomic import staging, write_file
+from bioaxes.errors import SettingError, StorageError
+from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note
+from bioaxes.store import runs
+
+_editing = threading.Lock()
+
+
+def annotate(
+    run: str, *, axis: int | None = None, name: str | None = None, note: str | None = None
+) -> None:
+    """Set the name and note of a run, or with `axis` the label and note of one of its axes.
+
+    None leaves a text as it is; an empty name brings back the computed one. A shipped run is first
+    copied to the user's folder, so that no later release can change the axes under its labels.
+    """
+    with _editing:
+        atlas = runs.load(run)
+        notes = atlas.notes
+        if axis is not None:
+            atlas.axis(axis)
+        old = notes.of(axis)
+        try:
+            new = Note(
+                name=old.name if name is None else name, text=old.text if note is None else note
+            )
+        except ValidationError:
+            raise SettingError(
+                f"That is too long. Keep a name to {LONGEST_NAME} characters and a note to "
+                f"{LONGEST_NOTE:,}."
+            ) from None
+        if axis is None:
+            notes.run = new
+        else:
+            notes.axes[int(axis)] = new
+        folder = runs.own_runs() / atlas.record.id
+        if not folder.exists():
+            runs.save(atlas.bundle, atlas.record, runs.own_runs())
+        write_file(folder / NOTES_FILE, notes.model_dump_json(indent=1).encode())
+
+
+def delete(run: str) -> None:
+    """Delete a run with its labels and notes. Of a shipped run, only the user's edits go."""
+    folder = runs.find(run)
+    if folder is None or folder.parent != runs.own_runs():
+        raise StorageError(f"You have no run '{run}' of your own. See them with: bioaxes list")
+    with _editing, staging(folder.parent) as scratch:
+        folder.rename(scratch / "deleted")

@@ -1,0 +1,53 @@
+"""The library's long work, handed to jobs."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bioaxes.data.settings import DownloadSettings
+from bioaxes.errors import StorageError
+from bioaxes.notes import LONGEST_NAME
+from bioaxes.store import drafts, jobs
+from bioaxes.store.jobs import Job, Task
+from bioaxes.store.pipeline import Request, default_name
+
+_REQUEST = TypeAdapter(Request)
+
+
+def start_run(request: Request, name: str | None = None) -> Job:
+    """Queue a run, unless the very same one is queued or running."""
+    name = (name or "").strip()[:LONGEST_NAME]
+    known = drafts.preview(request)
+    if known and known.error:
+        raise known.error
+    title = name or request.inputs["network"].name
+    if known and not name:
+        settings = request.settings.model_copy(update={"dimensions": known.dimensions})
+        title = default_name(request, known.report, settings)
+    arguments = {"request": _REQUEST.dump_python(request, mode="json"), "name": name}
+    return _once(Task(kind="run", title=title, arguments=arguments))
+
+
+def start_download(species: str, **options: Any) -> Job:
+    arguments = {"species": species} | DownloadSettings.checked(options).model_dump()
+    return _once(Task(kind="download", title=f"Download {species}", arguments=arguments))
+
+
+def check_inputs(request: Request, *, replacing: str | None = None) -> Job:
+    """Have a run's inputs read into the cache, and stop the check of what a form held before."""
+    earlier = jobs.find(replacing or "")
+    if earlier and earlier.task.title == request.inputs_key:
+        if earlier.state().status == "done" and drafts.preview(request) is None:
+            raise StorageError(
+                "The inputs were read, but the cache cannot keep them. Free some space."
+            )
+        return earlier
+    if earlier and earlier.task.kind == "check":
+        earlier.cancel()
+    arguments = {"request": _REQUEST.dump_python(request, mode="json")}
+    return _once(Task(kind="check", title=request.inputs_key, arguments=arguments))
+
+
+def _once(task: Task) -> Job:
+    same = (job for job in jobs.listed() if job.task == task and job.state().is_active)
+    return next(same, None) or jobs.submit(task)

@@ -1,0 +1,87 @@
+"""The process of one job. It imports the library only when its turn has come."""
+
+import os
+import sys
+import time
+import traceback
+from contextlib import suppress
+
+from bioaxes.atomic import write_file
+from bioaxes.errors import BioaxesError, StorageError
+from bioaxes.store.jobs import Job, State, find
+
+SECONDS_BETWEEN_WRITES = 0.25
+
+
+class Reporter:
+    """Turns stages' progress into a job's state, with the time left where it can be told."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.stage, self.written = job, "", 0.0
+        self.expect({})
+
+    def expect(self, seconds: dict[str, float]) -> None:
+        """Say how long each of the coming stages should take."""
+        self.expected, self.start = seconds, time.monotonic()
+        self.finished: dict[str, float] = {}
+
+    def __call__(self, stage: str, done: float) -> None:
+        now = time.monotonic()
+        if stage == self.stage and now - self.written < SECONDS_BETWEEN_WRITES:
+            return
+        self.finished |= {self.stage: 1, stage: done}
+        self.stage, self.written = stage, now
+        state = State(status="running", stage=stage, done=done)
+        if total := sum(self.expected.values()):
+            behind = sum(s * self.finished.get(name, 0) for name, s in self.expected.items())
+            # The further along, the more this computer's real pace counts over the estimate.
+            pace = (now - self.start + total / 5) / (behind + total / 5)
+            state.done, state.seconds_left = behind / total, (total - behind) * pace
+        with suppress(StorageError):  # A full disk is reported by the work itself.
+            self.job.write(state)
+
+
+def work(job: Job, progress: Reporter) -> str | None:
+    """Do the job's task, and return the run that it made, if any."""
+    arguments = job.task.arguments
+    if job.task.kind == "download":
+        from bioaxes.data.downloads import download
+
+        download(progress=progress, **arguments)
+        return None
+
+    from pydantic import TypeAdapter
+
+    from bioaxes.store import pipeline, stages
+
+    request = TypeAdapter(pipeline.Request).validate_python(arguments["request"])
+    dataset = pipeline.read_inputs(request, stages.Stages(progress))
+    if job.task.kind == "check":
+        return None
+    progress.expect(pipeline.remaining_seconds(dataset, pipeline.fitted_settings(request, dataset)))
+    return pipeline.compute(request, name=arguments["name"], progress=progress).name
+
+
+def main(job: Job) -> None:
+    write_file(job.folder / "pid", str(os.getpid()).encode())
+    while not job.has_turn():
+        time.sleep(0.3)
+    if not job.state().is_active:
+        return
+    progress = Reporter(job)
+    progress("Starting", 0)
+    try:
+        state = State(status="done", done=1, run=work(job, progress))
+    except BioaxesError as error:
+        state = State(status="failed", error=str(error), field=error.field)
+    except MemoryError:
+        state = State(status="failed", error="Out of memory. Close programs, or use fewer axes.")
+    except Exception as error:
+        traceback.print_exc()
+        problem = f"A fault in bioaxes: {error!r}. Please report it, with jobs/{job.id}/log.txt."
+        state = State(status="failed", error=problem)
+    job.write(state)
+
+
+if __name__ == "__main__" and (own := find(sys.argv[1])):
+    main(own)

@@ -1,0 +1,19 @@
+"""Routes that the page's own scripts call."""
+
+from flask import Blueprint, Response, jsonify
+
+from bioaxes.errors import BioaxesError
+from bioaxes_dashboard.api import files, jobs, search
+from bioaxes_dashboard.wording import for_form
+
+api = Blueprint("api", __name__, url_prefix="/api")
+for _module in files, jobs, search:
+    api.register_blueprint(_module.routes)
+
+
+@api.errorhandler(BioaxesError)
+def explain(error: BioaxesError) -> Response:
+    """A refusal is an ordinary answer, which the page shows."""
+    response = jsonify(error=for_form(str(error)))
+    response.headers["X-Refused"] = "1"
+    return response

@@ -1,0 +1,28 @@
+"""Form fields, made from the parameter models."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from pydantic.fields import FieldInfo
+
+from bioaxes.settings import choices, value_type
+from bioaxes_dashboard.wording import for_form
+
+
+def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> Any:
+    """Return the input that suits a field. The model checks the value, not the browser."""
+    shared = {
+        "id": own_id,
+        "label": field.title,
+        "description": for_form(field.description or ""),
+        "value": value,
+        "inputWrapperOrder": ["label", "input", "error", "description"],
+    }
+    if options := choices(field):
+        optional = {"clearable": field.default is None, "allowDeselect": False}
+        return dmc.Select(**shared | optional | {"data": list(options)} | changes)
+    if value_type(field) in (int, float):
+        number = {"allowDecimal": value_type(field) is float, "hideControls": True}
+        separators = {"allowedDecimalSeparators": [".", ","] if number["allowDecimal"] else ["."]}
+        return dmc.NumberInput(**shared | number | separators | changes)
+    return dmc.TextInput(**shared | {"value": value or ""} | changes)

@@ -1,0 +1,120 @@
+"""The form for a new run. run_start.py checks and starts what it holds."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.data.inputs import STARTER_SPECIES, manifest_path
+from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.taxa import SPECIES, TAXA
+from bioaxes.store import runs
+from bioaxes.store.drafts import Start
+from bioaxes_dashboard.components.basics import attributes
+from bioaxes_dashboard.components.fields import field_input
+from bioaxes_dashboard.state import Place
+from bioaxes_dashboard.wording import ROLES
+
+FIELDS = AxesSettings.model_fields | ReadSettings.model_fields
+FIRST_FIELDS = "method", "dimensions", "aspect"
+FIRST_FILES = "network", "annotations"
+ANNOTATION_SETS = {
+    "BP": "GO biological process",
+    "MF": "GO molecular function",
+    "CC": "GO cellular component",
+}
+
+
+def layout(place: Place) -> list[Any]:
+    start = Start.named(place.start)
+    more = [
+        html.Summary("More settings and files"),
+        html.Div(
+            [_field(name, start) for name in FIELDS if name not in FIRST_FIELDS], className="fields"
+        ),
+        *(_file(role) for role in ROLES if role not in FIRST_FILES),
+    ]
+    return [
+        dmc.Select(
+            id="start",
+            label="Start from",
+            value=place.start,
+            data=_starts(),
+            allowDeselect=False,
+            maxDropdownHeight=460,
+        ),
+        *map(_file, FIRST_FILES),
+        html.Div([_field(name, start) for name in FIRST_FIELDS], className="fields first"),
+        dmc.TextInput(id="run-name", label="Name", placeholder="Optional"),
+        html.Details(more, id="more-settings"),
+    ]
+
+
+def outlook() -> list[Any]:
+    start = html.Button("Start the run", id="start-run", className="button primary", disabled=True)
+    return [
+        html.Div([html.Div(id="outlook"), start], className="outlook-head"),
+        html.Div(_download(), id="download-offer", hidden=True),
+        html.Div(id="outlook-report"),
+        dcc.Store(id="check"),
+        dcc.Interval(id="check-again", interval=500, disabled=True),
+    ]
+
+
+def _download() -> list[Any]:
+    panel = "Also the panel of 20 taxa for conservation (1.3 GB more)"
+    return [
+        dmc.TextInput(id="biogrid", label="BioGRID release", value="latest", w=140),
+        dmc.Checkbox(id="with-panel", label=panel, checked=False),
+        html.Button("Download", id="start-download", className="button"),
+    ]
+
+
+def _starts() -> list[dict[str, Any]]:
+    def species(name: str, taxon: int) -> dict[str, str]:
+        state = "shipped files" if name in STARTER_SPECIES else "to download"
+        state = "downloaded" if manifest_path(name).exists() else state
+        return {"value": f"species:{name}", "label": f"{TAXA[taxon].name.capitalize()} ({state})"}
+
+    saved = [{"value": f"run:{atlas.record.id}", "label": atlas.name} for atlas in runs.listed()]
+    return [
+        {"group": "Files", "items": [{"value": "files", "label": "My own files"}]},
+        {"group": "A species", "items": [species(*item) for item in SPECIES.items()]},
+        {"group": "Recompute a run", "items": saved},
+    ]
+
+
+def _field(name: str, start: Start) -> Any:
+    value = start.settings.get(name, FIELDS[name].default)
+    changes: dict[str, Any] = {}
+    if name == "method":
+        value = "onmtf" if value == "outside" else value
+        changes["data"] = [{"value": key, "label": key.upper()} for key in ("onmtf", "nmtf")]
+        changes["description"] = "ONMTF keeps the axes nearly orthogonal."
+    elif name == "aspect":
+        sets = ANNOTATION_SETS | ({"reactome": "Reactome pathways"} if start.reactome else {})
+        changes["data"] = [{"value": key, "label": label} for key, label in sets.items()]
+        changes["description"] = "Ignored for gene sets outside GO."
+    elif name == "dimensions":
+        changes["placeholder"] = "Automatic"
+    return field_input({"field": name}, FIELDS[name], value, **changes)
+
+
+def _file(role: str) -> html.Div:
+    formats = str(Sources.model_fields[role].description).partition(" With ")[0]
+    forget = attributes(data_forget=role, aria_label=f"Do not use the uploaded {ROLES[role]}")
+    return html.Div(
+        [
+            html.B(ROLES[role]),
+            html.Div([html.Span(id={"file": role}), html.Small(formats)], className="words"),
+            html.Button(
+                "Undo", id={"forget": role}, className="button small", hidden=True, **forget
+            ),
+            html.Button("Choose…", className="button small", **attributes(data_upload=role)),
+            html.P(className="upload-status", **attributes(data_status=role)),
+            html.P(id={"file-error": role}, className="error"),
+            dcc.Store(id={"upload": role}),
+        ],
+        className="file-row",
+    )

@@ -1,0 +1,183 @@
+"""Computing, keeping and exporting from the browser, each test with a server of its own."""
+
+import os
+import re
+import struct
+from xml.etree import ElementTree
+
+import pypdf
+import pytest
+from playwright.sync_api import expect
+
+import bioaxes
+from bioaxes.paths import STARTER
+from bioaxes.store import MAX_UPLOAD, jobs
+from browser.test_browsing import CLIPPED_TEXTS
+from mirror import mirror, published_files
+from support import dashboard, wait_until
+
+HOSTILE = "<img src=x onerror=alert(1)> <b>&"
+LONG = 120_000
+
+
+@pytest.fixture
+def url(browser, home, toy):
+    with (
+        mirror(published_files(toy)) as sources,
+        dashboard(home, BIOAXES_MIRROR=sources.url) as url,
+    ):
+        yield url
+
+
+def upload(page, role, path):
+    with page.expect_file_chooser() as chooser:
+        page.click(f"[data-upload={role}]")
+    chooser.value.set_files(path)
+
+
+def choose(page, label, option):
+    page.get_by_role("textbox", name=label, exact=True).click()
+    page.get_by_role("option", name=option).click()
+
+
+def downloaded(page, selector, folder):
+    with page.expect_download(timeout=LONG) as download:
+        page.click(selector)
+    download.value.save_as(folder / download.value.suggested_filename)
+    return folder / download.value.suggested_filename
+
+
+def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
+    page.goto("/runs")
+    choose(page, "Start from", "My own files")
+    expect(page.locator("#outlook")).to_contain_text("Choose the network and the annotations")
+    upload(page, "network", STARTER / "mouse.edges.tsv.gz")
+    upload(page, "annotations", STARTER / "gene2go.gz")
+    expect(page.locator("#outlook")).to_contain_text("9,975", timeout=LONG)
+    expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 20 connected")
+    page.get_by_label("Dimensions").fill("120")
+    expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
+    page.fill("#run-name", HOSTILE)
+    page.click("#start-run")
+
+    expect(page.locator("#header-jobs")).to_contain_text("s left", timeout=LONG)
+    page.goto("/evolution")
+    expect(page.locator("#header-jobs")).to_contain_text(HOSTILE)
+    page.locator("#header-jobs").get_by_text("Open").click(timeout=LONG)
+    expect(page.locator("h1")).to_have_text(HOSTILE)
+    expect(page.locator("#run-picker")).to_have_value(HOSTILE)
+
+    page.locator(".starters a").first.click()
+    page.click("text=Label and note")
+    page.fill("#edit-name", HOSTILE)
+    page.fill("#edit-note", "Ask Ana")
+    page.click("#edit-save")
+    expect(page.locator("#axis-head h1")).to_have_text(HOSTILE)
+    expect(page.locator(".axis-table [row-index='0']")).to_contain_text(HOSTILE)
+    expect(page.locator(".axis-note")).to_have_text("Ask Ana")
+    terms = int(page.locator(".tabs >> text=Terms").text_content().split()[1])
+
+    page.click(".tabs >> text=Export")
+    expect(page.locator("#export-status")).to_contain_text("180 ×")
+    svg = ElementTree.parse(downloaded(page, "[data-format=svg]", tmp_path)).getroot()
+    assert f"{HOSTILE} (supported, q" in " ".join(" ".join(svg.itertext()).split())
+    assert not svg.findall(".//{*}image")
+    cells = svg.findall(".//{*}g[@class='shape-group']/{*}path")
+    assert sum(path.get("d").count("M") for path in cells) == terms**2
+
+    choose(page, "Size", "One column")
+    expect(page.locator("#export-status")).to_contain_text("88 ×")
+    png = downloaded(page, "[data-format=png]", tmp_path).read_bytes()
+    assert struct.unpack(">I", png[16:20])[0] == pytest.approx(88 / 25.4 * 300, abs=3)
+    pdf = pypdf.PdfReader(downloaded(page, "[data-format=pdf]", tmp_path))
+    assert "Lin similarity" in pdf.pages[0].extract_text()
+    assert (
+        len(downloaded(page, "[data-format=tsv]", tmp_path).read_text().splitlines()) == terms + 1
+    )
+
+
+def test_errors_stand_next_to_their_fields(page, write):
+    page.goto("/")
+    page.click("text=Recompute")
+    expect(page.get_by_label("Dimensions")).to_have_value("500")
+    expect(page.locator("#outlook")).to_contain_text("the embedding is reused")
+    page.click("text=More settings")
+    page.get_by_label("Draws").fill("100")
+    expect(page.locator(".mantine-NumberInput-error")).to_contain_text(
+        "Raise “Draws” to at least 10000"
+    )
+    expect(page.locator("#start-run")).to_be_disabled()
+    page.get_by_label("Draws").fill("")
+
+    upload(page, "network", write("broken.txt", "one\ntwo\n"))
+    row = page.locator(".file-row", has_text="broken.txt")
+    expect(row.locator("p.error")).to_contain_text("broken.txt, line 1", timeout=LONG)
+    row.get_by_text("Undo").click()
+    expect(page.locator("#start-run")).to_be_enabled()
+
+    os.truncate(huge := write("huge.tsv", ""), MAX_UPLOAD + 1)
+    upload(page, "network", huge)
+    expect(page.locator("[data-status=network]")).to_contain_text("over the upload limit of 512 MB")
+
+
+def test_download_a_species_then_cancel_its_run(page):
+    page.goto("/runs")
+    choose(page, "Start from", "Rat (to download)")
+    expect(page.locator("#outlook")).to_contain_text("Rat is not on this computer yet")
+    page.click("#start-download")
+    expect(page.locator("#outlook")).to_contain_text("160", timeout=LONG)
+    page.click("#start-run")
+    page.click("#job-list >> text=Cancel")
+    expect(page.locator("#job-list")).to_contain_text("Cancelled")
+    expect(page.locator(".run-row")).to_have_count(2)
+
+
+def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, toy, tmp_path):
+    page.goto("/runs")
+    expect(page.locator(".run-row")).to_have_count(2)
+    bioaxes.run(**toy)
+    row = page.locator(".run-row").first
+    expect(row).to_contain_text("Zebrafish")
+    row.get_by_text("Rename").click()
+    page.fill("#edit-name", "Screen 7")
+    page.press("#edit-name", "Enter")
+    expect(row).to_contain_text("Screen 7")
+    archive = downloaded(page, ".run-row >> text=Download", tmp_path)
+
+    row.get_by_text("Delete").click()
+    expect(page.locator("#delete-question")).to_contain_text("Screen 7")
+    expect(page.locator(".run-row")).to_have_count(3)
+    page.click("#delete-confirm")
+    expect(page.locator(".run-row")).to_have_count(2)
+    upload(page, "import", toy["network"])
+    expect(page.locator("[data-status=import]")).to_contain_text("network.txt")
+    upload(page, "import", archive)
+    expect(page.locator("h1")).to_have_text("Screen 7")
+
+
+def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
+    page.goto("/")
+    report = downloaded(page, "text=Export report", tmp_path)
+    page.goto("about:blank")
+    page.context.set_offline(True)
+    page.set_content(report.read_text("utf-8"))
+    expect(page.locator(".js-plotly-plot")).to_have_count(9)
+    expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
+    expect(page.locator("[data-title*=Share], [data-title*=Cloud]")).to_have_count(0)
+    assert page.evaluate(CLIPPED_TEXTS.replace(".figure-box", "figure")) == []
+
+
+def test_a_job_outlives_a_killed_server(browser, home):
+    with browser.new_context() as context:
+        page = context.new_page()
+        with dashboard(home, stop_jobs=False) as url:
+            page.goto(f"{url}/runs?start=run:mouse")
+            page.get_by_label("Dimensions").fill("40")
+            expect(page.locator("#outlook")).to_contain_text("40axes")
+            page.click("#start-run")
+            wait_until(jobs.listed)
+        expect(page.locator("#header-jobs")).to_contain_text("The server does not answer")
+        with dashboard(home) as url:
+            page.goto(f"{url}/runs")
+            expect(page.locator("#job-list")).to_contain_text("Finished", timeout=LONG)
+            expect(page.locator(".run-row").first).to_contain_text("Mouse, 40 axes")
