@@ -37,9 +37,7 @@ async def clicks(browser, url):
     job = tasks.start_run(Request.of({"species": "human", "dimensions": 1000}))
     times = await asyncio.gather(*(browse(p, axes, random.Random(n)) for n, p in enumerate(pages)))
     median, most = np.percentile(times, [50, 95])
-    print(
-        f"{np.size(times)} clicks, job {job.state().status}: median {median:.0f} ms, 95% in {most:.0f} ms"
-    )
+    print(f"clicks, job {job.state().status}: median {median:.0f} ms, 95% in {most:.0f} ms")
     job.cancel()
 
 

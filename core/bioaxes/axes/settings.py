@@ -41,6 +41,11 @@ class AxesSettings(Settings):
         title="Draws",
         description="Shuffles of the gene labels in the association test.",
     )
+    sides: Literal["one", "two"] = Field(
+        "one",
+        title="Test sides",
+        description="With two, large negative coordinates count too: for signed embeddings.",
+    )
     information: Literal["structural", "annotation"] = Field(
         "structural",
         title="Information content",

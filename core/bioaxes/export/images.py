@@ -57,7 +57,7 @@ def image(chart: Chart, settings: ExportSettings) -> bytes:
     options = {"format": settings.format, "scale": scale(chart, settings)}
     options |= {side: chart.layout[side] for side in ("width", "height")}
     page = kaleido.PageGenerator(mathjax=False)  # MathJax would come from another host.
-    page.header += "<style>body { margin: 0 }</style>"  # Or a PDF loses its bottom edge.
+    page.header += "<style>@page { margin: 0 }</style>"  # Or a PDF loses its bottom edge.
     try:
         content: bytes = kaleido.calc_fig_sync(chart.spec, options, kopts={"page_generator": page})
     except (ChromeNotFoundError, BrowserFailedError, BrowserClosedError):

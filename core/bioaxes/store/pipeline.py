@@ -197,7 +197,7 @@ def _stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
     if dataset.embedding is not None:
         how.append(hashlib.sha256(dataset.embedding.tobytes()).hexdigest())
     embedding = _key("embedding", network, *how)
-    return embedding, _key("association", embedding, terms, settings.draws)
+    return embedding, _key("association", embedding, terms, settings.draws, settings.sides)
 
 
 def _costly_stages(dataset: Dataset, settings: AxesSettings, stages: Stages) -> None:
