@@ -6,7 +6,7 @@ from scipy import sparse, stats
 
 from axes.literal_axes import literal_p_values
 from bioaxes.axes import association
-from bioaxes.axes.association import Families, benjamini_hochberg, gene_weights, p_values
+from bioaxes.axes.association import Families, associate, benjamini_hochberg, gene_weights, p_values
 
 
 def random_case(rng, genes, sizes, axes=4):
@@ -86,3 +86,46 @@ def test_ties_count_as_hits():
 def test_correction_equals_scipys():
     p = np.random.default_rng(0).random((20, 50)).round(2) ** 3
     np.testing.assert_allclose(benjamini_hochberg(p), stats.false_discovery_control(p, axis=1))
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(genes=st.integers(5, 400), draws=st.integers(1, 160), seed=st.integers(0, 99))
+def test_two_sides_equal_a_plain_loop_over_absolute_values(genes, draws, seed):
+    rng = np.random.default_rng(seed)
+    sizes = [1, 2, genes // 2, genes - 1, genes, *rng.integers(1, genes, 5)]
+    members, basis = random_case(rng, genes, sizes)
+    basis *= rng.choice([-1, 1], basis.shape)
+    weights = association.fixed_point(gene_weights(basis)).T.astype(np.int64)
+    families = Families.draw(np.random.default_rng(seed), genes, association.FAMILIES_AT_ONCE)
+    hits = sum(
+        np.abs([weights[order[:size]].sum(axis=0) for size in sizes]) >= np.abs(members @ weights)
+        for order in list(spelled_out(families, genes))[:draws]
+    )
+    p, coordinates = (hits + 1) / (draws + 1), members @ np.linalg.pinv(basis.T)
+
+    tested = associate(members, basis, draws=draws, seed=seed, sides="two")
+    best = np.arange(len(sizes)), tested["axis"]
+    np.testing.assert_allclose(
+        np.abs(tested["coordinate"]), np.abs(coordinates).max(axis=1), atol=1e-9
+    )
+    np.testing.assert_allclose(tested["coordinate"], coordinates[best], atol=1e-9)
+    np.testing.assert_array_equal(tested["p"], p[best])
+    np.testing.assert_allclose(tested["q"], stats.false_discovery_control(p, axis=1)[best])
+
+
+def test_two_sides_count_a_tie_at_zero_once():
+    members, weights = sparse.csr_array(np.arange(20)[None] < 2), np.eye(20, 2, k=-5)
+    everything = np.ones((1, 2), bool)
+    assert (
+        p_values(members, weights, draws=500, seed=0, never_stop=everything, sides="two") == 1
+    ).all()
+
+
+def test_only_two_sides_find_a_term_at_the_negative_end():
+    basis = np.random.default_rng(0).normal(0, 0.1, (200, 3))
+    basis[:10, 1] -= 1
+    members = sparse.csr_array(np.arange(200)[None] < 10)
+    one, two = (associate(members, basis, draws=2000, seed=0, sides=s) for s in ("one", "two"))
+    assert one["q"][0] > 0.05
+    assert (two["axis"][0], two["p"][0]) == (1, 1 / 2001)
+    assert two["coordinate"][0] < 0

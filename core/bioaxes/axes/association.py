@@ -68,26 +68,29 @@ def p_values(
     draws: int,
     seed: int,
     never_stop: Array,
+    sides: str = "one",
     progress: Progress = silent,
 ) -> Array:
     """Return (hits + 1) / (draws + 1) for terms × axes, where a hit is a sum at least as large.
 
     `members` is terms × genes and `weights` genes × axes. Pairs that are true in `never_stop`
     get every draw; the others stop at `ENOUGH_HITS` and divide by the draws that they had.
+    With two `sides`, sums are compared by their absolute values.
     """
     by_size = np.argsort(row_sizes(members), kind="stable")
     sizes = row_sizes(members)[by_size]
     integers = fixed_point(weights)
     observed = np.ascontiguousarray((members[by_size].astype(np.int32) @ integers.T).T)
+    two_sided = sides == "two"
+    observed = np.abs(observed) if two_sided else observed
     enough = np.ascontiguousarray(np.where(never_stop[by_size], draws + 1, ENOUGH_HITS).T)
     hits, used = np.zeros_like(observed), np.zeros_like(observed)
 
     def test_axis(families: Families, remaining: int, axis: int) -> None:
         live = np.flatnonzero(hits[axis] < enough[axis])
         counts = observed[axis], enough[axis], hits[axis], used[axis]
-        _count_hits(
-            integers[axis], families.genes, families.offsets, remaining, live, sizes, *counts
-        )
+        orders = families.genes, families.offsets
+        _count_hits(integers[axis], *orders, remaining, two_sided, live, sizes, *counts)
 
     rng = np.random.default_rng(seed)
     genes, axes = weights.shape
@@ -105,6 +108,7 @@ def _count_hits(
     genes: Array,
     offsets: Array,
     remaining: int,
+    two_sided: bool,
     live: Array,
     sizes: Array,
     observed: Array,
@@ -151,6 +155,11 @@ def _count_hits(
             count, target = np.int32(0), observed[term]
             for draw in range(draws):
                 count = np.int32(count + (np.int32(whole_blocks[draw] + sums[draw]) >= target))
+            if two_sided:
+                # A sum of 0 that ties with a target of 0 has been counted already.
+                low = np.int32(-max(target, 1))
+                for draw in range(draws):
+                    count = np.int32(count + (np.int32(whole_blocks[draw] + sums[draw]) <= low))
             hits[term] += count
             used[term] += draws
             if hits[term] < enough[term]:
@@ -169,15 +178,27 @@ def benjamini_hochberg(p: Array) -> Array:
 
 
 def associate(
-    members: Sparse, basis: Array, *, draws: int, seed: int, progress: Progress = silent
+    members: Sparse,
+    basis: Array,
+    *,
+    draws: int,
+    seed: int,
+    progress: Progress = silent,
+    sides: str = "one",
 ) -> dict[str, Array]:
-    """Return each term's largest `coordinate`, its `axis`, and the `p` and `q` found there."""
+    """Return each term's largest `coordinate`, its `axis`, and the `p` and `q` found there.
+
+    With two `sides`, largest is by absolute value, and the coordinate keeps its sign.
+    """
     weights = gene_weights(basis)
     coordinates = members.astype(np.float64) @ weights
-    best = np.arange(len(coordinates)), coordinates.argmax(axis=1)
+    scores = np.abs(coordinates) if sides == "two" else coordinates
+    best = np.arange(len(coordinates)), scores.argmax(axis=1)
     is_best = np.zeros(coordinates.shape, bool)
     is_best[best] = True
-    p = p_values(members, weights, draws=draws, seed=seed, never_stop=is_best, progress=progress)
+    p = p_values(
+        members, weights, draws=draws, seed=seed, never_stop=is_best, sides=sides, progress=progress
+    )
     return {
         "axis": best[1],
         "coordinate": coordinates[best],

@@ -9,15 +9,17 @@ from bioaxes.progress import ASSOCIATION, DESCRIBING, EMBEDDING, SUPPORT, WALKS
 
 PPMI_DENSITY = 0.25
 """The share of the PPMI matrix that is not zero: 0.15 for human, 0.23 for yeast."""
+_FITTED_BASIS = "deepwalk", "outside"
 
 
 def seconds_needed(report: Report, settings: AxesSettings) -> dict[str, float]:
     """Estimate each stage's time on two cores. The factors are fitted to measured runs."""
     genes, axes = report.genes, settings.dimensions or 0
-    rounds = 1 if settings.method == "outside" else min(max(120_000 / genes, 12), 40)
+    rounds = 1 if settings.method in _FITTED_BASIS else min(max(120_000 / genes, 12), 40)
+    training = genes * (1.6e-3 + 1.2e-5 * axes) if settings.method == "deepwalk" else 0
     return {
         WALKS: 1 + 7e-10 * genes * report.edges + 2.5e-9 * genes**2,
-        EMBEDDING: 1.5 + rounds * (1.6e-9 * genes**2 + 1.2e-10 * genes * axes**2),
+        EMBEDDING: 1.5 + training + rounds * (1.6e-9 * genes**2 + 1.2e-10 * genes * axes**2),
         ASSOCIATION: 1.2 + 3.5e-12 * settings.draws * axes * (genes + report.terms),
         SUPPORT: 0.5,
         DESCRIBING: 1.5 + 2e-8 * report.terms**2,
@@ -28,6 +30,9 @@ def memory_needed(report: Report, settings: AxesSettings, *, embedding: bool = T
     """Estimate the peak, in bytes, of the embedding or of the association test."""
     genes, axes = report.genes, settings.dimensions or 0
     solver = 8 * PPMI_DENSITY * genes**2 + 36 * genes * max(axes, 400) + 100 * report.edges
+    if settings.method in _FITTED_BASIS:
+        # The pseudoinverse works on float64 copies; DeepWalk's walks and model are smaller.
+        solver += 24 * genes * axes
     association = 70 * report.terms * axes + 40 * genes * axes
     return 0.5e9 + max(solver * embedding, association)
 

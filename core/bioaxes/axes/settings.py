@@ -10,20 +10,24 @@ from bioaxes.settings import Settings
 
 GENES_PER_AXIS = 30
 USUAL_DIMENSIONS = 500
+MOST_DIMENSIONS = 2000
+METHODS = {"onmtf": "ONMTF", "nmtf": "NMTF", "deepwalk": "DeepWalk"}
+"""The embeddings that bioaxes computes itself, and how their names are written."""
 
 
 class AxesSettings(Settings):
     """How to embed the network and test its axes."""
 
-    method: Literal["onmtf", "nmtf", "outside"] = Field(
+    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = Field(
         "onmtf",
         title="Method",
-        description="ONMTF keeps the axes nearly orthogonal, NMTF less so; outside is your own.",
+        description="ONMTF keeps the axes nearly orthogonal, NMTF less so; DeepWalk is "
+        "signed; outside is your own.",
     )
     dimensions: int | None = Field(
         None,
         ge=2,
-        le=2000,
+        le=MOST_DIMENSIONS,
         title="Dimensions",
         description="Axes. By default one for about 30 genes, up to 500.",
     )

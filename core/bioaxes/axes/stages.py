@@ -8,20 +8,32 @@ from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.embedding.factorise import factorise
 from bioaxes.embedding.outside import fit_basis
-from bioaxes.embedding.ppmi import ppmi
+from bioaxes.embedding.ppmi import Ppmi, ppmi
 from bioaxes.progress import Progress
 
 
-def embed(dataset: Dataset, settings: AxesSettings, progress: Progress) -> Files:
-    """Factorise the network's PPMI matrix, or find the basis of the user's own embedding."""
+def embed(
+    dataset: Dataset, settings: AxesSettings, progress: Progress, x: Ppmi | None = None
+) -> Files:
+    """Factorise the network's PPMI matrix, or find the basis of an embedding made without it.
+
+    `x` is that matrix, if the caller has it already.
+    """
     assert settings.dimensions is not None
-    x = ppmi(dataset.adjacency, progress=progress)
-    if dataset.embedding is None:
+    x = x or ppmi(dataset.adjacency, progress=progress)
+    if dataset.embedding is not None:
+        factors = fit_basis(x, dataset.embedding)
+    elif settings.method == "deepwalk":
+        from bioaxes.embedding.deepwalk import deepwalk  # gensim is slow to import.
+
+        vectors = deepwalk(
+            dataset.adjacency, settings.dimensions, seed=settings.seed, progress=progress
+        )
+        factors = fit_basis(x, vectors)
+    else:
         factors = factorise(
             x, settings.dimensions, method=settings.method, seed=settings.seed, progress=progress
         )
-    else:
-        factors = fit_basis(x, dataset.embedding)
     return encode(
         {
             "embedding.parquet": factors.embedding,
@@ -38,7 +50,14 @@ def attach_terms(
     """Test every term against the axes, and score what shuffled genes would achieve."""
     members, basis = dataset.members, embedded.matrix("basis.parquet")
     gene_axis, axes = embedded.arrays("geometry.npz")["axis"], basis.shape[1]
-    tested = associate(members, basis, draws=settings.draws, seed=settings.seed, progress=progress)
+    tested = associate(
+        members,
+        basis,
+        draws=settings.draws,
+        seed=settings.seed,
+        sides=settings.sides,
+        progress=progress,
+    )
     tested["overlap_log_p"] = overlap_log_p(members, gene_axis, tested["axis"], axes)
     tested["chance_log_p"] = chance_log_p(
         members, gene_axis, axes, seed=settings.seed, progress=progress

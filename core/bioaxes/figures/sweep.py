@@ -1,0 +1,112 @@
+"""What a sweep found, drawn as the paper's Figure 1."""
+
+import pandas as pd
+
+from bioaxes.axes.settings import METHODS
+from bioaxes.figures.chart import PADDING, Chart, Spec
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import capitalised, escape
+from bioaxes.sweep.results import RULE, suggested
+
+PANELS = {"axes_pct": "Axes with terms (%)", "terms_pct": "Terms captured (%)"}
+SUGGESTED = "Suggested size"
+COLOURS = {
+    "light": {"onmtf": "#332288", "nmtf": "#CC6677", "deepwalk": "#767676"},
+    "dark": {"onmtf": "#BBB4FF", "nmtf": "#CC6677", "deepwalk": "#DDDDAA"},
+}
+"""They differ in lightness as well as hue, and each method has its own marker too."""
+SYMBOLS = {"onmtf": "circle", "nmtf": "square", "deepwalk": "triangle-up"}
+DASHES = "solid", "dash", "dot", "dashdot", "longdash", "longdashdot"
+_HOVER = (
+    "<b>%{meta}, %{x} dimensions</b><br>%{customdata[0]:.1f}% of terms captured<br>"
+    "%{customdata[1]:.1f}% of axes with terms<br>%{customdata[2]} supported axes<extra></extra>"
+)
+
+
+def sweep_chart(points: pd.DataFrame, style: Style) -> Chart:
+    """Draw the shares of axes and of terms against dimensions, with a line for each method."""
+    caption = "Axes with terms include those at chance level."
+    chart = Chart("Annotated axes and captured terms, by dimensions", caption, points, style)
+    if points.empty:
+        return chart.say("No sweep has been run on this network with these terms and settings.")
+
+    several, marks = points["dataset"].nunique() > 1, []
+    for number, (dataset, table) in enumerate(points.groupby("dataset", sort=False)):
+        sizes = suggested(table)
+        for method, rows in table.groupby("method", sort=False):
+            name = METHODS[str(method)] + f", {capitalised(str(dataset))}" * several
+            lines = _lines(
+                rows.sort_values("dimensions"), name, DASHES[number % len(DASHES)], style
+            )
+            chart.traces += lines
+            if size := sizes.get(str(method)):
+                marks.append(f"{size} for {name}")
+                chart.traces.append(_ring(lines[-1], size, style))
+    if marks:
+        chart.caption = f"{caption} Suggested dimensions: {'; '.join(marks)}. {RULE}"
+        chart.traces.append(
+            {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": SUGGESTED}
+            | {"marker": _ring_marker(style.colours.ink, style)}
+        )
+    _lay_out(chart, int(points["dimensions"].max()))
+    return chart
+
+
+def _lines(rows: pd.DataFrame, name: str, dash: str, style: Style) -> list[Spec]:
+    """One method's line in each panel."""
+    method = rows["method"].iloc[0]
+    colour = COLOURS[style.theme][method]
+    return [
+        {"type": "scatter", "mode": "lines+markers", "cliponaxis": False}
+        | {"x": rows["dimensions"].tolist(), "y": rows[column].tolist()}
+        | {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
+        | {"name": escape(name), "legendgroup": name, "showlegend": not panel}
+        | {"line": {"color": colour, "width": style.font / 8, "dash": dash}}
+        | {"marker": {"color": colour, "size": style.font / 2.2, "symbol": SYMBOLS[method]}}
+        | {"customdata": rows[["terms_pct", "axes_pct", "supported_axes"]].to_numpy().tolist()}
+        | {"meta": escape(name), "hovertemplate": _HOVER}
+        for panel, column in zip(("", "2"), PANELS, strict=True)
+    ]
+
+
+def _ring(line: Spec, size: int, style: Style) -> Spec:
+    return (
+        {key: line[key] for key in ("type", "xaxis", "yaxis", "legendgroup", "cliponaxis")}
+        | {"mode": "markers", "x": [size], "y": [line["y"][line["x"].index(size)]]}
+        | {"marker": _ring_marker(line["line"]["color"], style)}
+        | {"showlegend": False, "hoverinfo": "skip"}
+    )
+
+
+def _ring_marker(colour: str, style: Style) -> Spec:
+    look = {"symbol": "circle-open", "color": colour, "size": 1.25 * style.font}
+    return look | {"line": {"width": style.font / 8}}
+
+
+def _lay_out(chart: Chart, largest: int) -> None:
+    """Set the panels side by side where there is room, or else one above the other."""
+    font = chart.style.font
+    left, right, top = 3.8 * font, 1.2 * font, font
+    names = [trace["name"] for trace in chart.traces if trace.get("showlegend", True)]
+    below = 3.6 * font + chart.legend(names)
+    width, room = chart.style.width - 2 * PADDING - left - right, chart.room - below - top
+    wide = width > 40 * font
+    height = max(min(room, 0.4 * width if wide else 1.3 * width), 12 * font)
+    gap = (left + 2 * right) / width if wide else 1.8 * font / height
+    first, second = [0, (1 - gap) / 2], [(1 + gap) / 2, 1]
+    places = [(first, [0, 1]), (second, [0, 1])] if wide else [([0, 1], second), ([0, 1], first)]
+    for panel, title, (across, up) in zip(("", "2"), PANELS.values(), places, strict=True):
+        labelled = wide or bool(panel)
+        chart.layout[f"xaxis{panel}"] = (
+            {"domain": across, "anchor": f"y{panel}", "range": [0, 1.03 * largest]}
+            | {"title": {"text": "Dimensions" * labelled}, "showticklabels": labelled}
+            | {"ticks": "outside", "showline": True, "fixedrange": True}
+        )
+        chart.layout[f"yaxis{panel}"] = {
+            "domain": up,
+            "anchor": f"x{panel}",
+            "range": [0, 100],
+            "dtick": 20,
+        } | {"title": {"text": title}, "showgrid": True, "fixedrange": True}
+    chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False, "itemsizing": "trace"}
+    chart.frame(height, left=left, right=right, top=top, bottom=below)

@@ -1,0 +1,1 @@
+"""Sweep methods and dimensions, to see how many axes a network needs."""
