@@ -50,6 +50,9 @@ def gaf(gene="P04637", symbol="TP53", qualifier="", synonyms="", taxon=9606, wid
         [["!gaf-version: 2.1"], gaf(width=15)],
         [["!gaf-version: 2.2"], gaf(qualifier="involved_in", taxon="9606|taxon:11676")],
         "Symbol,GO term,GO ID\ntp53,part,go:3\n",
+        "DB_Object_Symbol,Qualifier,GO_ID\nTP53,,GO:0000003\nTERT,NOT|involved_in,GO:0000003\n",
+        "TP53,GO:0000003,IDA,enables\nTERT,GO:0000003,IEA,enables\nMDM2,GO:0000003,IDA,NOT\n",
+        "GENE PRODUCT DB,SYMBOL,Category,Term\nUniProtKB,TP53,Process,GO:0000003\n",
         "GO:0000003\tENSG00000141510\n",
         "TP53\tGO:0000002, GO:0000003\n",
         ("sets.gmt", "part (GO:0000003)\t\tTP53\t\n"),
@@ -127,6 +130,7 @@ def test_a_gafs_own_columns_link_names_and_twin_genes_stay_apart(dataset):
     [
         ("sets.gmt", "Repair\thttp://link\tTP53\tMDM2\nEmpty\tna\n"),
         "gene\tpathway\nTP53\tRepair\nMDM2\tRepair\n",
+        "Gene,Description,Pathway\nTP53,a guard,Repair\nMDM2,a ligase,Repair\n",
         "Repair,TP53\nRepair,MDM2\n",
         [
             [gene, f"R-{code}-1", "https://reactome.org/x", "Repair", "TAS", organism]
@@ -173,6 +177,23 @@ def test_gene_sets_outside_go(dataset, file):
 def test_files_of_the_wrong_species_are_refused_by_name(dataset, inputs, message):
     with pytest.raises(InputError, match=message):
         dataset(**inputs)
+
+
+def test_chance_matches_to_old_synonyms_do_not_pass_for_an_organism(dataset, human):
+    old = human.genes["synonyms"].str.extract(r"^([A-Z]{3}\d)\|")[0].dropna()
+    names = [*old[~old.isin(human.genes["symbol"])][:30], *(f"YEAST{n}" for n in range(60))]
+    with pytest.raises(InputError, match=r"do not seem to be of human"):
+        dataset(network=[[names[0], name] for name in names[1:]], annotations=[gene2go()])
+
+
+def test_node_numbers_are_not_taken_for_entrez_ids(dataset):
+    read = dataset(network=[[0, n] for n in range(1, 60)], annotations="gene,term\n1,x\n2,x\n")
+    assert (read.report.taxon, read.genes["symbol"][1]) == (None, "1")
+
+
+def test_gpad_is_refused_since_its_evidence_cannot_be_filtered(dataset):
+    with pytest.raises(InputError, match="Give the GAF instead"):
+        dataset(network=NETWORK, annotations="TP53\tGO:0000003\tECO:0000501\n")
 
 
 def test_an_unknown_organism_joins_the_panel_without_a_guessed_class(dataset):

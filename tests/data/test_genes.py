@@ -67,12 +67,19 @@ def test_neither_row_order_nor_kind_of_id_changes_the_result(toy, write):
     pd.testing.assert_frame_equal(theirs.terms, bioaxes.run(**toy, fresh=True).terms)
 
 
-def test_a_gene_table_of_ones_own(dataset):
-    table = "Gene stable ID;Gene name;Alias;Gene description\nG1;abc;x, y;a kinase\n"
-    read = dataset(network="G1 G2\nG2 G3\n", annotations="y\tGO:0000003\n", genes=table)
-    assert read.genes.query("gene == 'G1'")[["symbol", "name"]].to_numpy().tolist() == [
-        ["abc", "a kinase"]
-    ]
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Gene stable ID;Gene name;Alias\nG1;abc;x, y\n",
+        "#string_protein_id\tpreferred_name\tprotein_size\nG1\tabc\t180\n",
+        "Gene stable ID,Protein stable ID,Gene name\nG0,P1,abc\nG0,G1,abc\n",
+        "From\tTo\nG1\tabc\n",
+        [["entrez", "alias", "symbol", "uniprot", *"klmnopqrs"], [5, "", "abc", "G1", *"-" * 9]],
+    ],
+)
+def test_gene_tables_of_ones_own(dataset, table):
+    read = dataset(network="G1 G2\nG2 G3\n", annotations="abc\tGO:0000003\n", genes=table)
+    assert read.genes.query("gene == 'G1'")["symbol"].tolist() == ["abc"]
     assert read.report.annotated_genes == 1
 
 

@@ -70,6 +70,10 @@ WAYS = {
     "a kind between": saved(header="", row="{a}{s}binds{s}{b}\n"),
     "empty columns": saved(",", "", ",{a},{b},,\n"),
     "notes over two lines": saved(",", "bait,prey,note\n", '{a},{b},"seen, and\nseen again"\n'),
+    "R's row names": saved(" ", '"from" "to"\n', '"1{n}" "{a}" "{b}"\n'),
+    "R's own column names": saved("\t", "V1\tV2\n", "7{n}\t{a}\t{b}\n"),
+    "two files joined": saved().replace("nan\tTP53", "gene_a\tgene_b\nnan\tTP53"),
+    "spectral counts": saved(",", "Bait gene,Prey gene,Rep1,Rep2\n", "{a},{b},1{n},1{n}\n"),
     "gzip": gzip.compress(saved().encode()),
     "zip": zipped(**{"edges.tsv": saved(), "__MACOSX/._edges.tsv": "x"}),
 }
@@ -101,6 +105,19 @@ def test_genes_named_like_a_header_are_kept(pairs):
 def test_a_missing_gene_is_no_hub(pairs):
     found, _, dropped = pairs("edges.txt", "A\tB\nA\t-\n#N/A\tC\nB\t\nC\tA\nC\n")
     assert (found, dropped) == ([["A", "B"], ["C", "A"]], {"a gene is missing": 4})
+
+
+def test_counts_are_not_taken_for_genes(pairs):
+    with pytest.raises(InputError, match="--columns 1,2"):
+        pairs("edges.txt", [[f"B{n % 2}", f"P{n}", n % 9 + 2, n % 8 + 2] for n in range(30)])
+
+
+def test_further_columns_filter_an_edge_list(pairs):
+    rows = [["Query", "Partner", "Interaction type", "Weight", "Taxid A", "Taxid B"]]
+    rows += [["A", "B", "physical", 1, 9606, 9606], ["B", "C", "Dosage Rescue", 1, 9606, 9606]]
+    rows += [["C", "A", "physical", 0.0, 9606, 9606], ["A", "C", "physical", 1, 9606, 10090]]
+    found, taxon, dropped = pairs("edges.txt", rows, columns="query,partner")
+    assert (found, taxon, sum(dropped.values())) == ([["A", "B"]], 9606, 3)
 
 
 def test_ambiguous_columns_are_named_and_can_be_chosen(pairs):

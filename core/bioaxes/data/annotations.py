@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from bioaxes.data import taxa
+from bioaxes.data.annotation_tables import NEGATED, table_columns
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
-from bioaxes.data.tables import SPACES, Block, Row, Table, plain, stack
+from bioaxes.data.tables import SPACES, Block, Row, Table, column_title, stack
 from bioaxes.data.taxon_columns import tally, taxon_numbers
 
 MAX_ROWS = 20_000_000
@@ -24,8 +25,7 @@ _REACTOME = {"gene": 0, "term": 1, "name": 3, "taxon": 5}
 _REACTOME_ID = re.compile(r"R-[A-Z]{3}-\d+")
 _SYSTEMATIC = re.compile(r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|FBgn\d{7}|AT[1-5CM]G\d{5}")
 _LATIN = {taxon.latin: str(number) for number, taxon in taxa.TAXA.items()}
-_GENE_HEADER = re.compile(r"gene|symbol|prot|entrez|orf")
-_TERM_HEADER = re.compile(r"^go|term|pathway|set|module|complex|categor|annotation")
+_TABLE = "table of genes and terms"
 
 
 @dataclass
@@ -43,6 +43,7 @@ class AnnotationFile:
         self.table = Table(path, report)
         self.report = report
         self.columns: dict[str, int] = {}
+        self.header: Row | None = None
         self.start = 1
         report.format = self._recognise()
         dates = (
@@ -57,6 +58,7 @@ class AnnotationFile:
         rows: Counter[int] = Counter()
         matches: Counter[int] = Counter()
         if "taxon" in self.columns:
+            self._find_columns(names.__contains__)
             for block in self.table.blocks(self.start, counted=False):
                 numbers = self._taxa(block)
                 rows.update(tally(numbers))
@@ -67,8 +69,7 @@ class AnnotationFile:
 
     def read(self, taxon: int | None, evidence: str, is_gene: Callable[[str], bool]) -> Annotations:
         """Read one taxon's annotations. `is_gene` finds the gene column of a bare table."""
-        if not self.columns:
-            self.columns = self._bare_columns(is_gene)
+        self._find_columns(is_gene)
         described: dict[str, Gene] = {}
         others: Counter[int] = Counter()
 
@@ -108,28 +109,16 @@ class AnnotationFile:
             first = next((row for row in table.body if row.width > 1), table.body[0])
             self.columns, self.start = {"name": 0, "term": 1}, first.line
             return "GMT"
-        self.columns = _named_columns(header) if header else {}
-        return "table of genes and terms"
+        self.header = header
+        if header and (taxon := header.find("taxid", "taxon", "taxonid")) is not None:
+            self.columns = {"taxon": taxon}
+        return _TABLE
 
-    def _bare_columns(self, is_gene: Callable[[str], bool]) -> dict[str, int]:
-        sample = self.table.sample(self.start)
-        if not len(sample.lines):
-            return {"gene": 0, "term": 1}
-        cells = [sample.column(n) for n in range(min(sample.widths.max(), 30))]
-        filled = {
-            n: column.unique()[:500] for n, column in enumerate(cells) if (column != "").any()
-        }
-        go = [n for n, values in filled.items() if 2 * sum(map(_has_go, values)) > len(values)]
-        genes = {n: sum(map(is_gene, values)) for n, values in filled.items() if n not in go}
-        gene = max(genes, key=lambda n: genes[n], default=None)
-        terms = go or [n for n in filled if n != gene]
-        if gene is None or len(terms) != 1:
-            raise self.table.error(
-                "cannot tell which columns hold the genes and the terms. Give a gene2go, GAF or "
-                "GMT file, or head the two columns 'gene' and 'term'.",
-                self.start,
-            )
-        return {"gene": gene, "term": terms[0]}
+    def _find_columns(self, is_gene: Callable[[str], bool]) -> None:
+        if self.report.format.startswith(_TABLE):
+            self.columns = table_columns(self.table, self.header, self.start, is_gene)
+            gene, term = (column_title(self.header, self.columns[n]) for n in ("gene", "term"))
+            self.report.format = f"{_TABLE} (columns {gene} and {term})"
 
     def _taxa(self, block: Block) -> "pd.Series[int]":
         cells = block.column(self.columns["taxon"])
@@ -165,13 +154,11 @@ class AnnotationFile:
         missing = rows["gene"].isin(NO_GENE) | rows["term"].isin(NO_GENE)
         rows = without(rows, missing, "a gene or term is missing", "gene", "term")
         if "qualifier" in rows:
-            negated = rows["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[|_ ])")
+            negated = rows["qualifier"].str.contains(NEGATED)
             rows = without(rows, negated, "a NOT annotation", "gene", "term")
         if "evidence" in rows:
             codes = rows["evidence"].str.upper().str.rstrip(".")
             unwanted = codes == "ND" if evidence == "all" else ~codes.isin(evidence.split(","))
-            if self.columns not in (_GENE2GO, _GAF):
-                unwanted &= rows["term"].str.contains(r"(?i)GO[:_]\d")
             reason = "another evidence code (--evidence)"
             rows = without(rows, unwanted, reason, "gene", "term", "evidence")
         return rows[[name for name in ("gene", "term", "name") if name in rows]]
@@ -179,29 +166,6 @@ class AnnotationFile:
 
 def _is_go(cell: str) -> bool:
     return bool(GO_ID.fullmatch(cell))
-
-
-def _has_go(cell: str) -> bool:
-    return bool(GO_ID.search(cell))
-
-
-def _named_columns(header: Row) -> dict[str, int]:
-    names = [plain(cell) for cell in header.cells]
-    terms = [n for n, name in enumerate(names) if _TERM_HEADER.search(name)]
-    genes = [n for n, name in enumerate(names) if _GENE_HEADER.search(name) and n not in terms]
-    is_extra = re.compile(r"name|descr|defin|evidence|domain").search
-    ids = [n for n in terms if not is_extra(names[n])] or terms
-    if not genes or not ids:
-        return {}
-    found = {
-        "gene": genes[0],
-        "term": next((n for n in ids if re.search("id$|accession", names[n])), ids[0]),
-        "name": header.find("termname", "pathwayname", "setname", "name", "description"),
-        "evidence": next((n for n, name in enumerate(names) if "evidence" in name), None),
-        "qualifier": header.find("qualifier"),
-        "taxon": header.find("taxid", "taxon", "taxonid"),
-    }
-    return {name: number for name, number in found.items() if number is not None}
 
 
 def _set_id(name: str, description: str) -> str:

@@ -62,6 +62,21 @@ class Dataset:
         given = any(file.role == "embedding" for file in self.report.files)
         return self.bundle.matrix("embedding.parquet") if given else None
 
+    @cached_property
+    def ontology_links(self) -> Sparse:
+        """The whole ontology as an undirected graph."""
+        parents = unpack("ontology", self._arrays)
+        return (parents + parents.T).tocsr()
+
+    @property
+    def ontology_rows(self) -> Array:
+        """Each term's row in `ontology_links`."""
+        return self._arrays["ontology_rows"]
+
+    @property
+    def term_levels(self) -> Array:
+        return self._arrays["term_levels"]
+
     def information(self, kind: str) -> Array:
         """Return each ancestor's 'structural' or 'annotation' information content."""
         return self._arrays[f"information_{kind}"]

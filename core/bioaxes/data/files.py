@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, cast
 
@@ -25,8 +26,16 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def checksum(path: Path) -> str:
-    """Return a file's SHA-256."""
-    with explained(path), path.open("rb") as file:
+    """Return a file's SHA-256. A large file is hashed again only once it has been touched."""
+    with explained(path):
+        status = path.stat()
+        digest = _digest if status.st_size > ALWAYS_ALLOWED_BYTES else _digest.__wrapped__
+        return digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=64)
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -20,9 +20,9 @@ _ROLES = {
     "taxon": r"taxid|taxon|taxonid",
     "entrez": r"geneid|.*entrez.*|ncbi.*",
     "synonyms": r".*(synonym|alias|prev).*",
-    "symbol": r".*symbol|genename|preferredname|standardname",
+    "symbol": r".*symbol|genename|preferredname|standardname|to",
     "name": r".*description|(approved|full|protein)?names?|annotation",
-    "ids": r"gene|.*(id|ids|accession|ensembl|uniprot|entry|locus|locustag|orf|systematic.*)",
+    "ids": r"gene|from|.*(id|ids|accession|ensembl|uniprot|entry|locus|locustag|orf|systematic.*)",
 }
 
 
@@ -39,16 +39,16 @@ class GeneTable:
             return
         report.format = "table of genes"
         header, self.start = table.layout()
-        if header is None:
+        for number, cell in enumerate(header.cells if header else []):
+            roles = (role for role, words in _ROLES.items() if re.fullmatch(words, plain(cell)))
+            if role := next(roles, ""):
+                self.columns[role].append(number)
+        if sum(map(len, self.columns.values())) < 2:
             raise table.error(
                 "it has no header that names two kinds of gene ID. Give NCBI's gene_info, or head "
                 "the columns with names such as 'symbol', 'entrez', 'ensembl' and 'uniprot'.",
                 table.body[0].line,
             )
-        for number, cell in enumerate(header.cells):
-            roles = (role for role, words in _ROLES.items() if re.fullmatch(words, plain(cell)))
-            if role := next(roles, ""):
-                self.columns[role].append(number)
 
     def survey(self, names: "pd.Index[str]") -> pd.DataFrame:
         """Count, for each taxon, how many of the names are its `ids` and its `symbols`."""
@@ -83,7 +83,14 @@ class GeneTable:
         # 'MGI:MGI:88276' is known as MGI:88276; 'MIM:191170' must not pass for an Entrez ID.
         rows["ids"] = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
         cells = (rows[role].tolist() for role in ("symbol", "entrez", "name", "ids", "synonyms"))
-        return [_gene(*row) for row in zip(*cells, strict=True)]
+        genes: dict[str | int, Gene] = {}
+        for number, gene in enumerate(_gene(*row) for row in zip(*cells, strict=True)):
+            # ID converters give a gene one row for each of its transcripts or proteins.
+            first = genes.setdefault(gene.entrez or gene.symbol or number, gene)
+            if first is not gene:
+                first.ids += gene.ids
+                first.synonyms += gene.synonyms
+        return list(genes.values())
 
     def _frames(self, *, counted: bool) -> Iterator[pd.DataFrame]:
         for block in self.table.blocks(self.start, counted=counted):
@@ -107,8 +114,11 @@ def _listed(cell: str) -> list[str]:
 
 
 def _gene_info_start(table: Table) -> int | None:
+    header = table.header_with("taxid", "geneid", "locustag")
+    if not header and table.layout()[0]:
+        return None
     wide = (row for row in table.body if len(row.cells) >= 13)
-    return next((row.line for row in wide if (row.cells[0] + row.cells[1]).isdigit()), None)
+    return next((row.line for row in wide if all(map(str.isdigit, row.cells[:2]))), None)
 
 
 def read_descriptions(path: Path, report: FileReport) -> pd.DataFrame:

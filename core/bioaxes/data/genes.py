@@ -17,6 +17,7 @@ NO_GENE |= {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
 
 AMBIGUOUS = -2
 UNKNOWN = -1
+BY_SYNONYM = "by a synonym"
 
 _MONTHS = "january february march april may june july august september october november december"
 _RENAMED_STEMS = {"septin": 9, "marchf": 3, "mtarc": 3, "delec": 12}
@@ -94,7 +95,7 @@ class GeneIndex:
             for names, how in (
                 (self._ids, ""),
                 (self._symbols, ""),
-                (self._synonyms, "by a synonym"),
+                (self._synonyms, BY_SYNONYM),
             ):
                 if form in names:
                     return names[form], how

@@ -53,6 +53,15 @@ class Ontology:
         """Extend a boolean matrix of anything × terms to the terms' is_a and part_of ancestors."""
         return _climb(direct, self.inherits_from)
 
+    def levels(self) -> Array:
+        """Return each term's fewest steps down from a root, over is_a and part_of."""
+        levels = np.full(len(self.terms), -1)
+        reached = row_sizes(self.inherits_from) == 0
+        while reached.any():
+            levels[reached] = levels.max() + 1
+            reached = (self.inherits_from @ reached) & (levels < 0)
+        return levels
+
     def structural_information(self) -> Array:
         """Return each term's −ln((descendants + 1) / live terms of all aspects)."""
         below = np.bincount(self.ancestors.indices, minlength=len(self.terms))

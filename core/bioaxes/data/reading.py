@@ -228,10 +228,14 @@ def _vectors(path: Path, matched: _Matched, report: FileReport) -> Array:
 
 
 def _semantics(terms: Terms, ontology: Ontology) -> Arrays:
-    """Keep of the ontology what similarity needs: the terms' ancestors and their information."""
+    """Keep of the ontology what similarity and evaluation need."""
     above = ontology.ancestors[terms.ontology_rows]
     used = np.unique(above.indices)
-    return pack("ancestors", above[:, used]) | {
+    return {
+        **pack("ancestors", above[:, used]),
+        **pack("ontology", ontology.parents),
+        "ontology_rows": np.asarray(terms.ontology_rows),
+        "term_levels": ontology.levels()[terms.ontology_rows],
         "information_structural": ontology.structural_information()[used],
         "information_annotation": ontology.annotation_information(terms.direct)[used],
     }

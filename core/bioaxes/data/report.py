@@ -72,6 +72,14 @@ class Report(BaseModel):
     files: list[FileReport]
 
 
+def annotation_type(report: Report, aspect: str) -> str:
+    """Name what the terms are: 'GO BP', 'Reactome', or else their file."""
+    name = next(file.file for file in report.files if file.role == "annotations")
+    if report.in_ontology:
+        return f"GO {aspect}"
+    return "Reactome" if "reactome" in name.lower() else name.split(".")[0]
+
+
 def _add(counts: list[Count], reason: str, unit: str, count: int, examples: Iterable[Any]) -> None:
     if not count:
         return

@@ -32,9 +32,11 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _FORMATTED = r"\d+(?:(?:[.,' ]\d{3})+|[.,]\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)$"
 _END = "\x04"
 _HEADER_WORD = re.compile(
-    r"(official|entrez|ncbi|ensembl|uniprot|hgnc|go|tax|"
+    r"(official|entrez|ncbi|ensembl|uniprot|hgnc|go|tax|taxon|evidence|qualifier|accession|query|"
+    r"interaction|type|alias|category|"
     r"(gene|protein|prot|node|vertex|interactor|partner|symbol|name|id|orf|term|source|target|"
     r"from|to|bait|prey|src|dst|pathway|set|description|summary|text|score|weight)s?)+[ab12]?"
+    r"|(v|x|var)[12]"
 )
 
 
@@ -60,6 +62,22 @@ class Row:
         """Return the column of the first of these `plain` names that this header has."""
         own = [plain(cell) for cell in self.cells]
         return next((own.index(name) for name in names if name in own), None)
+
+
+def column_title(header: Row | None, column: int) -> str:
+    named = header and column < len(header.cells) and header.cells[column]
+    return named or str(column + 1)
+
+
+def _looks_like_a_header(row: Row) -> bool:
+    """Tell by two usual column names, or by half the cells being short phrases with one."""
+    if any(re.fullmatch(r"\w+:\d+", cell) for cell in row.cells):
+        return False
+    if sum(bool(_HEADER_WORD.fullmatch(plain(cell))) for cell in row.cells) >= 2:
+        return True
+    phrases = [re.findall(r"[a-z0-9]+", cell.lower()) for cell in row.cells]
+    usual = sum(len(words) <= 5 and any(map(_HEADER_WORD.fullmatch, words)) for words in phrases)
+    return usual >= max(2, row.width / 2) and not any(map(str.isdigit, row.cells))
 
 
 @dataclass(frozen=True)
@@ -89,6 +107,11 @@ class Block:
     def frame(self, columns: Mapping[str, int]) -> pd.DataFrame:
         return pd.DataFrame({name: self.column(number) for name, number in columns.items()})
 
+    def repeats(self, row: Row) -> Array:
+        """Tell which rows are this one again, as a header is where two files were joined."""
+        first, second = (np.asarray(self.column(n) == row.cells[n]) for n in (0, 1))
+        return np.asarray(first & second)
+
     def where(self, wanted: Array) -> "Block":
         return self if wanted.all() else Block(self.lines[wanted], self.cells.filter(wanted))
 
@@ -106,6 +129,7 @@ class Table:
         self.path, self.report = path, report
         self.suffixes = [suffix.lower() for suffix in path.suffixes]
         self.separator = "\t"
+        self._header: Row | None = None
         self._sheet = _read_sheet(path, report) if path.suffix.lower() in SPREADSHEETS else None
         if self._sheet is None:
             start = next(text_blocks(path), "")
@@ -135,12 +159,25 @@ class Table:
 
         first = next(row for row in self.body if fits(row))
         for row in (row for row in self.head if row.line <= first.line + 10):
-            named = [cell for cell in row.cells if _HEADER_WORD.fullmatch(plain(cell))]
-            if len(named) < 2 or (self.separator == SPACES and row.is_comment and not fits(row)):
+            is_remark = self.separator == SPACES and row.is_comment and not fits(row)
+            if is_remark or not _looks_like_a_header(row):
                 continue
+            below = self.sample(row.line + 1)
+            below = below.where(~below.repeats(row))
             # Made-up genes are called gene1 and gene2 too, but they turn up again further down.
-            if not self.sample(row.line + 1).from_column(0).isin(named).any():
-                return Row(row.line, [row.cells[0].lstrip("#! "), *row.cells[1:]]), row.line + 1
+            if (
+                not below.from_column(0)
+                .isin([cell for cell in row.cells if not cell.isdigit()])
+                .any()
+            ):
+                self._header = row
+                cells = [row.cells[0].lstrip("#! "), *row.cells[1:]]
+                # R writes row names without a column name.
+                is_short = (below.widths == len(cells) + 1).all() and below.column(0).is_unique
+                is_short = is_short and (below.column(len(cells)) != "").all()
+                return Row(
+                    row.line, [""] * bool(is_short and len(below.lines) > 1) + cells
+                ), row.line + 1
         return None, first.line
 
     def sample(self, start: int) -> Block:
@@ -157,6 +194,10 @@ class Table:
             comments = _comments(block)
             report.note("comment", int(comments.sum()), unit="lines")
             block = block.where(~comments & (block.lines >= start))
+            if self._header:
+                again = block.repeats(self._header)
+                report.note("title or header", int(again.sum()), unit="lines")
+                block = block.where(~again)
             report.rows += len(block.lines)
             if len(block.lines):
                 yield block

@@ -1,17 +1,32 @@
 """Edge lists, with or without a header or further columns."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import pandas as pd
 
-from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, physical_only
+from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon, physical_only
 from bioaxes.data.settings import ReadSettings
-from bioaxes.data.tables import SPACES, Row, Table, plain, stack
+from bioaxes.data.tables import SPACES, Row, Table, column_title, plain, stack
 
 MAX_COLUMNS = 60
 _GENE_WORDS = "gene", "prot", "node", "vertex", "interactor", "partner", "symbol", "entrez", "orf"
-_NAMED_ENDS = ("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst")
-_KIND_HEADERS = "experimentalsystemtype", "interactiontype", "interaction", "type"
+_NAMED_ENDS: tuple[tuple[str, str], ...] = (
+    ("source", "target"),
+    ("from", "to"),
+    ("bait", "prey"),
+    ("src", "dst"),
+)
+_NAMED_ENDS += ("v1", "v2"), ("x1", "x2"), ("var1", "var2")
+_FURTHER_COLUMNS = {
+    "kind": ["experimentalsystemtype", "interactiontype", "interaction", "type"],
+    "weight": ["weight", "value", "freq"],
+} | {
+    f"taxon_{end}": [
+        f"{word}{end}" for word in ("organismidinteractor", "organisminteractor", "taxid", "taxon")
+    ]
+    for end in "ab"
+}
 
 
 def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
@@ -20,18 +35,26 @@ def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
         header, start, (a, b) = _chosen_columns(table, settings.columns, header, start)
     else:
         a, b = _named_columns(table, header) or _columns_by_content(table, header, start)
-    table.report.format = f"edge list (columns {_title(header, a)} and {_title(header, b)})"
-    kind = header.find(*_KIND_HEADERS) if header else None
-    columns = {"a": a, "b": b} | ({} if kind is None else {"kind": kind})
+    table.report.format = (
+        f"edge list (columns {column_title(header, a)} and {column_title(header, b)})"
+    )
+    columns = {"a": a, "b": b}
+    for name, titles in _FURTHER_COLUMNS.items() if header else ():
+        if header and (number := header.find(*titles)) not in (None, a, b):
+            columns[name] = number or 0
 
-    rows = stack((block.frame(columns) for block in table.blocks(start)), table, limit=MAX_ROWS)
-    rows = rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))
-    return Interactions(rows if kind is None else physical_only(rows, settings, table.report))
+    def frames() -> Iterator[pd.DataFrame]:
+        for block in table.blocks(start):
+            rows = block.frame(columns)
+            rows = rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))
+            if "weight" in rows:
+                absent = rows.pop("weight").str.fullmatch(r"(?i)-?0(?:[.,]0*)?|false")
+                rows = table.report.without(rows, absent, "a weight of 0", "a", "b")
+            yield physical_only(rows, settings, table.report) if "kind" in rows else rows
 
-
-def _title(header: Row | None, column: int) -> str:
-    named = header and column < len(header.cells) and header.cells[column]
-    return named or str(column + 1)
+    if {"taxon_a", "taxon_b"} <= columns.keys():
+        return Interactions(*one_taxon(frames(), table, settings.taxon))
+    return Interactions(stack(frames(), table, limit=MAX_ROWS))
 
 
 def _chosen_columns(
@@ -64,8 +87,10 @@ def _named_columns(table: Table, header: Row | None) -> tuple[int, int] | None:
 
 
 def _are_ends(first: str, second: str) -> bool:
-    if (first, second) in _NAMED_ENDS:
-        return True
+    for one, other in _NAMED_ENDS:
+        rest = first.removeprefix(one)
+        if rest != first and second == other + rest and rest in ("", "id", "name", *_GENE_WORDS):
+            return True
     differences = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
     twins = len(first) == len(second) and differences in ([("a", "b")], [("1", "2")])
     return twins and any(word in first for word in _GENE_WORDS) and "type" not in first
@@ -92,6 +117,15 @@ def _columns_by_content(table: Table, header: Row | None, start: int) -> tuple[i
     shared = {(a, b): len(values[a] & values[b]) for a, b in combinations(values, 2)}
     best, *others = sorted(shared, key=lambda pair: -shared[pair])
     rivals = [pair for pair in others if 3 * shared[pair] >= shared[best]]
+    if len(cells) > 2 and (numbers := [n for n in best if filled[n].str.isdigit().all()]):
+        # Counts overlap with each other just as genes do, so a richer column of text is a rival.
+        texts = [n for n in cells if n not in best and cells[n].str.contains("[A-Za-z]").all()]
+        richest = max(len(values[n]) for n in numbers)
+        if len(numbers) == 1 or any(cells[n].nunique() > richest for n in texts):
+            rivals = [
+                *combinations([n for n in cells if n in {*texts, *best} - {*numbers}], 2),
+                *rivals,
+            ] or [*rivals, *others]
     if rivals:
         raise _ambiguous(table, header, [best, *rivals])
     return best
@@ -111,7 +145,7 @@ def _could_be_genes(column: "pd.Series[str]") -> bool:
 
 def _ambiguous(table: Table, header: Row | None, pairs: list[tuple[int, int]]) -> Exception:
     options = " or ".join(
-        f"--columns {_title(header, a)},{_title(header, b)}" for a, b in pairs[:3]
+        f"--columns {column_title(header, a)},{column_title(header, b)}" for a, b in pairs[:3]
     )
     return table.error(
         f"more than two columns could hold the genes. Choose with {options}.",

@@ -18,7 +18,7 @@ DOMINANT_SHARE = 0.8
 
 _NOT_PHYSICAL = (
     # Cytoscape's codes for protein–DNA, reactions, genetic lethality and metabolites
-    r"^(?:pd|pr|rc|cr|gl|gi|pm|mp)$|genetic|phenotyp|synthetic|suppress|epista|predicted|"
+    r"^(?:pd|pr|rc|cr|gl|gi|pm|mp)$|genetic|dosage|phenotyp|synthetic|suppress|epista|predicted|"
     r"functional association|causal|co-?expression|^controls-|^catalysis-|^chemical-"
 )
 
