@@ -16,8 +16,9 @@ window.bioaxes = window.bioaxes || {};
       if (isBlank(a) || isBlank(b)) return (isBlank(a) - isBlank(b)) * (descending ? -1 : 1);
       return a < b ? -1 : Number(a > b);
     },
-    openAxis({ type, event, data }) {
-      if (type === "rowClicked" || event.key === "Enter") bioaxes.openAxis(data.axis);
+    openRow({ type, event, data }) {
+      if (type !== "rowClicked" && event.key !== "Enter") return;
+      data.link ? bioaxes.go(data.link) : bioaxes.openAxis(data.axis);
     },
   };
 
@@ -47,16 +48,16 @@ window.bioaxes = window.bioaxes || {};
     },
   };
 
-  const axisTable = () => window.dash_ag_grid.getApiAsync("axis-table").catch(() => null);
+  const gridApi = (id) => window.dash_ag_grid.getApiAsync(id).catch(() => null);
 
-  // A style rule marks the open axis: it holds however the grid recycles and sorts its rows.
+  // A style rule marks the open row: it holds however the grid recycles and sorts its rows.
   const marker = document.head.appendChild(document.createElement("style"));
 
-  bioaxes.markAxis = async (axis) => {
-    marker.textContent = `.axis-table [row-id="${Number(axis)}"] {
+  bioaxes.markRow = async (id, key) => {
+    marker.textContent = `#${id} [row-id="${CSS.escape(key)}"] {
       background: var(--wash); box-shadow: inset 3px 0 var(--accent); }`;
-    const table = await axisTable();
-    const row = table && !table.isDestroyed() && table.getRowNode(String(axis));
+    const table = await gridApi(id);
+    const row = table && !table.isDestroyed() && table.getRowNode(String(key));
     if (!row) return;
     const { top, bottom } = table.getVerticalPixelRange();
     const hidden = row.rowTop < top || row.rowTop + row.rowHeight > bottom;
@@ -69,7 +70,7 @@ window.bioaxes = window.bioaxes || {};
       words.every((word) => data.words.includes(word) || word === String(data.axis)) &&
       (!support || data.support === support) &&
       (!age || data.conservation_class === age);
-    const table = await axisTable();
+    const table = await gridApi("axis-table");
     table?.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass: passes });
     table?.onFilterChanged();
   };

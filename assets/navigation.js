@@ -32,7 +32,7 @@ window.bioaxes = window.bioaxes || {};
     send("place", place);
     send("library", { run, edits, libraryChanges });
     // Nothing but another starting point may clear the form on the Runs page.
-    const view = place.page === "runs" ? { start } : { edits };
+    const view = { runs: { start }, evaluation: { edits, libraryChanges } }[place.page] ?? { edits };
     if (send("view", { page: place.page, run, ...view })) document.getElementById("page").scrollTop = 0;
     const page = place.page === "axes" && place.axis ? `Axis ${place.axis}` : place.page;
     document.title = page ? `${page[0].toUpperCase()}${page.slice(1)} · bioaxes` : "bioaxes";

@@ -26,9 +26,8 @@ window.bioaxes = window.bioaxes || {};
   };
 
   // Only XMLHttpRequest reports an upload's progress. It streams the file from disk.
-  function send(url, file, onProgress) {
+  function send(request, url, file, onProgress) {
     return new Promise((resolve, reject) => {
-      const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
       request.open("PUT", `${url}?${new URLSearchParams({ name: file.name })}`);
       request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
       request.onerror = () => reject(new Error(NO_SERVER));
@@ -40,9 +39,12 @@ window.bioaxes = window.bioaxes || {};
     });
   }
 
+  const underWay = {};
+
   async function upload(role, file) {
     const status = document.querySelector(`[data-status="${role}"]`);
     const limit = Number(document.querySelector("[data-upload-limit]").dataset.uploadLimit);
+    const tell = (data) => role !== "import" && status.isConnected && setProps({ upload: role }, { data });
     const bar = document.createElement("progress");
     try {
       if (file.size > limit) {
@@ -51,20 +53,30 @@ window.bioaxes = window.bioaxes || {};
             "Compress it with gzip, or give it to the command: bioaxes run.",
         );
       }
+      underWay[role]?.abort();
+      const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+      underWay[role] = request;
+      // Without its checksum, the file holds the form back until it has arrived.
+      tell({ file: file.name });
       status.replaceChildren(`Uploading ${file.name}`, bar);
       const url = role === "import" ? "/api/imports" : "/api/uploads";
-      const answer = await send(url, file, (share) => (bar.value = share));
+      const answer = await send(request, url, file, (share) => (bar.value = share));
       status.replaceChildren();
       if (role === "import") bioaxes.go(answer.href);
-      else if (status.isConnected) setProps({ upload: role }, { data: answer });
+      tell(answer);
     } catch (error) {
+      tell(null);
       status.replaceChildren(bioaxes.element("span", "error", error.message));
     }
   }
 
   document.addEventListener("click", ({ target }) => {
     const { upload: role, forget, store, value } = target.closest("button")?.dataset || {};
-    if (forget) setProps({ upload: forget }, { data: null });
+    if (forget) {
+      underWay[forget]?.abort();
+      document.querySelector(`[data-status="${forget}"]`).replaceChildren();
+      setProps({ upload: forget }, { data: null });
+    }
     if (store) setProps(store, { data: { ...JSON.parse(value), clicked: Date.now() } });
     if (role) {
       const chooser = Object.assign(document.createElement("input"), { type: "file" });

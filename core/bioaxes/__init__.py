@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas as Atlas
+    from bioaxes.axes.interactions import interactions as interactions
     from bioaxes.data.downloads import download as download
     from bioaxes.errors import BioaxesError as BioaxesError
     from bioaxes.export.archive import import_run as import_run
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from bioaxes.export.tables import write_tables as write_tables
     from bioaxes.store.editing import annotate as annotate
     from bioaxes.store.editing import delete as delete
+    from bioaxes.store.families import evaluate as evaluate
+    from bioaxes.store.families import side_by_side as side_by_side
     from bioaxes.store.pipeline import inspect as inspect
     from bioaxes.store.pipeline import run as run
     from bioaxes.store.runs import load as load
@@ -32,6 +35,9 @@ _MODULES = {
     "annotate": "store.editing",
     "delete": "store.editing",
     "download": "data.downloads",
+    "evaluate": "store.families",
+    "interactions": "axes.interactions",
+    "side_by_side": "store.families",
     "import_run": "export.archive",
     "inspect": "store.pipeline",
     "load": "store.runs",

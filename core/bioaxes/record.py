@@ -28,3 +28,8 @@ class RunRecord(BaseModel):
     inputs: dict[str, InputRecord]
     stages: dict[str, list[str]]
     """The files of each stage under its cache key, so that later runs can reuse them."""
+
+    @property
+    def embedding_key(self) -> str | None:
+        """The same for runs that share their axes. An imported run has none."""
+        return next((key for key in self.stages if key.startswith("embedding-")), None)

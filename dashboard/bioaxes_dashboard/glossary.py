@@ -43,7 +43,26 @@ TIPS = {
     "partners": "The gene's interaction partners in the whole network.",
     "count": "How often the word occurs in the axis's term names or gene descriptions.",
     "score": "TF-IDF: higher for words that are common on this axis and rare on the others.",
+    "pair_lin": "Lin similarity of the two terms: 0 if unrelated in GO, 1 if identical.",
+    "kind": (
+        "'same' if half or more of the smaller term's genes on the axis have the other term too, "
+        "which alone can put both there; otherwise each has its 'own'."
+    ),
+    "edges": "Interactions between the axis's genes that have only one term, and only the other.",
+    "lin_p": "Axes whose mean Lin similarity is in the lowest 5% of a normal fit to all axes'.",
     "rse": "The share of the network's PPMI matrix that the embedding reproduces: 1 − RSE.",
+}
+
+MEASURES = {
+    "Lin similarity": "0 if two terms are unrelated in GO, 1 if identical. Higher is closer.",
+    "Gene overlap": "The share of their genes that two sets have in common. Higher is closer.",
+    "Path in GO": "The fewest links between two terms, up or down. Lower is closer.",
+    "Cosine distance (FMM)": "Between two terms' vectors in the embedding. Lower is closer.",
+    "Network density": "The share of pairs of an axis's genes that interact, averaged over axes.",
+    "Network distance": (
+        "The mean shortest path between the genes that two types of terms annotate. "
+        "Lower is closer."
+    ),
 }
 
 VERDICTS = {

@@ -12,7 +12,7 @@ from bioaxes.errors import StorageError
 from bioaxes.store import runs
 
 FIRST_RUN = "human"
-Tab = Literal["heatmap", "keywords", "terms", "network", "genes", "taxa"]
+Tab = Literal["heatmap", "keywords", "terms", "network", "genes", "taxa", "types"]
 
 
 class Place(BaseModel):
@@ -21,6 +21,7 @@ class Place(BaseModel):
     page: str = ""
     run: str = FIRST_RUN
     start: str = "species:human"
+    aspect: str = ""
     axis: str = ""
     tab: Tab | None = None
     highlight: str = ""

@@ -40,6 +40,12 @@ def test_capitals_that_name_things_are_no_stop_words():
     assert words("The T cell and complex I in 2 parts") == ["T", "cell", "complex", "I", "parts"]
 
 
+def test_nearly_every_axis_has_keywords_from_its_genes(human):
+    assert ((human.axes["gene_keywords"] != "") == (human.axes["genes"] > 0)).all()
+    assert (human.axes["gene_keywords"] != "").mean() >= 0.97
+    assert human.axes.query("terms == 0")["label"].str.contains(r"\(\w+\)$").any()
+
+
 def test_a_label_is_specific_and_keeps_its_spelling():
     names = ["metabolic process", "mRNA splicing", "an obscure thing"]
     assert term_label(names, np.array([-50, -47, -5.0]), np.array([4000, 60, 4])) == "mRNA splicing"

@@ -51,7 +51,7 @@ async def upload(browser, url, scratch):
         await page.click("[data-upload=network]")
     start = time.perf_counter()
     await (await chooser.value).set_files(scratch / "large.tsv")
-    await page.wait_for_selector(".file-row .words >> text=large.tsv", timeout=120_000)
+    await page.wait_for_selector("#outlook >> text=Reading", timeout=120_000)
     print(f"upload of 500 MB: {time.perf_counter() - start:.1f} s")
     await page.wait_for_selector("#outlook-report >> text=501,000 read", timeout=120_000)
     print(f"and its report:   {time.perf_counter() - start:.1f} s")

@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import bioaxes
+
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
   const frame = box.querySelector(".main-svg").getBoundingClientRect();
   return [...box.querySelectorAll("svg text")].filter((text) => {
@@ -122,6 +124,39 @@ def test_evolution_tiles_lead_to_their_axes(page, human):
     click_mark(page, tiles.last.locator("path"))
     shows_axis(page, number)
     expect(page.locator(".verdict.chance-level")).to_be_visible()
+
+
+def test_annotation_types_stand_side_by_side(page):
+    page.goto("/axes?tab=types")
+    expect(page.locator(".types h2")).to_have_text(["GO BP", "GO MF", "GO CC", "Reactome"])
+    axis = page.locator(".axis-facts .number").text_content().split()[1]
+    page.locator(".types a").last.click()
+    expect(page.locator("#run-picker")).to_have_value(re.compile("Reactome"))
+    expect(page.locator("figcaption")).to_contain_text("Gene overlap")
+    shows_axis(page, axis)
+    for name, reason in ("Evolution", "needs GO terms"), ("Interactions", "not part of GO"):
+        page.click(f"#side-bar >> text={name}")
+        expect(page.locator(".notice")).to_contain_text(reason)
+
+
+def test_a_pair_of_terms_shows_its_genes(page, human):
+    pair = bioaxes.interactions(human).iloc[3]
+    page.goto("/interactions")
+    page.click("#pair-table [row-index='3'] [col-id=name_a]")
+    expect(page.locator("figcaption")).to_contain_text(pair["name_b"])
+    expect(page.locator(".evidence")).to_contain_text(f"{pair['edges']} edges")
+    expect(page.locator(".legendtext").first).to_have_text("First term only")
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    page.click("#pair-head >> text=Export")
+    expect(page.locator("#export-preview img")).to_be_visible()
+
+
+def test_the_evaluation_shows_the_shipped_figures(page):
+    page.goto("/evaluation")
+    expect(page.locator(".measures tbody tr")).to_have_count(12)
+    for text in "500 gene clusters", "Generic", "DeepWalk":
+        expect(page.locator("svg text", has_text=text).first).to_be_attached()
+    assert page.evaluate(CLIPPED_TEXTS) == []
 
 
 def test_the_run_and_the_theme_are_kept(page):

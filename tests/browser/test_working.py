@@ -17,6 +17,7 @@ from mirror import mirror, published_files
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
+SHIPPED = 5
 LONG = 120_000
 
 
@@ -129,12 +130,12 @@ def test_download_a_species_then_cancel_its_run(page):
     page.click("#start-run")
     page.click("#job-list >> text=Cancel")
     expect(page.locator("#job-list")).to_contain_text("Cancelled")
-    expect(page.locator(".run-row")).to_have_count(2)
+    expect(page.locator(".run-row")).to_have_count(SHIPPED)
 
 
 def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, toy, tmp_path):
     page.goto("/runs")
-    expect(page.locator(".run-row")).to_have_count(2)
+    expect(page.locator(".run-row")).to_have_count(SHIPPED)
     bioaxes.run(**toy)
     row = page.locator(".run-row").first
     expect(row).to_contain_text("Zebrafish")
@@ -146,13 +147,32 @@ def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, t
 
     row.get_by_text("Delete").click()
     expect(page.locator("#delete-question")).to_contain_text("Screen 7")
-    expect(page.locator(".run-row")).to_have_count(3)
+    expect(page.locator(".run-row")).to_have_count(SHIPPED + 1)
     page.click("#delete-confirm")
-    expect(page.locator(".run-row")).to_have_count(2)
+    expect(page.locator(".run-row")).to_have_count(SHIPPED)
     upload(page, "import", toy["network"])
     expect(page.locator("[data-status=import]")).to_contain_text("network.txt")
     upload(page, "import", archive)
     expect(page.locator("h1")).to_have_text("Screen 7")
+
+
+def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(page, toy):
+    run = bioaxes.run(**toy).record.id
+    page.goto(f"/axes?run={run}&tab=types")
+    page.locator(".types section", has_text="GO CC").get_by_text("Compute it").click()
+    expect(page.get_by_role("textbox", name="Terms", exact=True)).to_have_value(
+        "GO cellular component"
+    )
+
+    page.click("#side-bar >> text=Evaluation")
+    page.click("text=Evaluate this run")
+    expect(page.locator(".measures")).to_contain_text("Network density", timeout=LONG)
+    page.fill("#sweep-dimensions", "many")
+    page.click("#start-sweep")
+    expect(page.locator(".sweep-form")).to_contain_text("Give a list such as")
+    page.fill("#sweep-dimensions", "4,8,12")
+    page.click("#start-sweep")
+    expect(page.locator(".sweep .scatterlayer .point").nth(5)).to_be_visible(timeout=LONG)
 
 
 def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
@@ -161,7 +181,7 @@ def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     page.goto("about:blank")
     page.context.set_offline(True)
     page.set_content(report.read_text("utf-8"))
-    expect(page.locator(".js-plotly-plot")).to_have_count(9)
+    expect(page.locator(".js-plotly-plot")).to_have_count(10)
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
     expect(page.locator("[data-title*=Share], [data-title*=Cloud]")).to_have_count(0)
     assert page.evaluate(CLIPPED_TEXTS.replace(".figure-box", "figure")) == []

@@ -175,4 +175,4 @@ def test_a_bad_archive_is_refused_and_adds_no_run(packed, name, content, message
     files, import_with = packed
     with pytest.raises(BioaxesError, match=message):
         import_with({name: content(files)})
-    assert len(runs.listed()) == 3
+    assert not any(atlas.record.id.startswith("imported") for atlas in runs.listed())

@@ -10,7 +10,10 @@ from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, wrap
 from bioaxes.settings import choices
 
-FIGURES = choices(FigureChoice.model_fields["figure"])
+EVALUATIONS = "comparison", "degrees", "sweep"
+FIGURES = [
+    f for f in choices(FigureChoice.model_fields["figure"]) if f not in ("pair", *EVALUATIONS)
+]
 
 
 def chart(atlas, figure, style=None, **choice):
@@ -38,6 +41,16 @@ def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, fi
         assert "support_q" in drawn.table
         words = " ".join(f"{drawn.title} {drawn.caption}".split())
         assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
+
+
+@pytest.mark.parametrize("figure", ["pair", *EVALUATIONS])
+@pytest.mark.parametrize("run", ["human", "human-reactome"])
+def test_the_other_figures_are_valid_plotly(human, figure, run):
+    pair = bioaxes.interactions(human).iloc[0]
+    atlas = human if figure == "pair" else bioaxes.load(run)
+    drawn = chart(atlas, figure, axis=pair["axis"], highlight=f"{pair['term_a']},{pair['term_b']}")
+    assert drawn.figure.layout.height <= 520
+    assert len(drawn.table) or run != "human"
 
 
 def test_every_heatmap_holds_its_axis_similarities(human):

@@ -8,8 +8,9 @@ import pytest
 import bioaxes
 from bioaxes.errors import InputError, SettingError, StorageError
 from bioaxes.paths import PRECOMPUTED
-from bioaxes.store import drafts, known_files, runs
+from bioaxes.store import drafts, known_files, runs, tasks
 from bioaxes.store.drafts import Start
+from bioaxes.store.pipeline import Request
 
 
 def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():
@@ -19,7 +20,7 @@ def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():
     bioaxes.annotate("mouse", axis=3, name=" My\tlabel ", note="first\nsecond")
     atlas = bioaxes.load("mouse")
     assert (atlas.name, *atlas.axis(3)[["label", "note"]]) == ("Mine", "My label", "first\nsecond")
-    assert [atlas.record.id for atlas in runs.listed()] == ["mouse", "human"]
+    assert [atlas.record.id for atlas in runs.listed()].count("mouse") == 1
     assert sorted(PRECOMPUTED.rglob("*")) == shipped
 
     bioaxes.annotate("mouse", axis=3, name="")
@@ -70,3 +71,30 @@ def test_recompute_finds_a_runs_files_and_notices_a_changed_one(toy, tmp_path):
     assert drafts.preview(start.request({}, start.settings)).report.genes == 160
     with pytest.raises(SettingError, match=r"mine\.tsv is not on this computer, or has changed"):
         drafts.preview(start.request({}, start.settings | {"min_genes": 5}))
+
+
+def test_a_rerun_keeps_the_name_and_a_cancelled_check_starts_again(toy):
+    assert [bioaxes.run(**toy, name=name).name for name in ("Final", "Oops")] == ["Final", "Final"]
+    request = Request.of(toy | {"min_genes": 3})
+    first = tasks.check_inputs(request)
+    first.cancel()
+    second = tasks.check_inputs(request, replacing=first.id)
+    second.cancel()
+    assert second.id != first.id
+
+
+def test_uploading_both_files_leaves_the_starting_species_behind(toy):
+    uploads = {
+        role: known_files.store_upload(role, io.BytesIO(toy[role].read_bytes()))
+        for role in ("network", "annotations")
+    }
+    start = Start.named("species:human")
+    assert start.request(uploads, start.settings).reading.taxon is None
+    assert start.request({"network": uploads["network"]}, start.settings).reading.taxon == 9606
+
+
+def test_a_shipped_run_that_shares_files_exports_whole(tmp_path):
+    shipped = bioaxes.load("human-reactome")
+    imported = bioaxes.import_run(bioaxes.save(shipped, "run", tmp_path))
+    assert (imported.basis == bioaxes.load("human").basis).all()
+    assert imported.evaluation == shipped.evaluation is not None

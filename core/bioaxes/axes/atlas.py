@@ -10,7 +10,9 @@ from bioaxes.arrays import Array, Arrays, row_members
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
+from bioaxes.data.report import annotation_type
 from bioaxes.errors import SettingError
+from bioaxes.evaluation.result import EVALUATION_FILE, Evaluation
 from bioaxes.notes import NOTES_FILE, Notes
 from bioaxes.record import RunRecord
 
@@ -91,6 +93,17 @@ class Atlas:
         """Each axis's `position` on the map, its nearest `neighbours` and their `cosines`."""
         return self.bundle.arrays("geometry.npz")
 
+    @cached_property
+    def evaluation(self) -> Evaluation | None:
+        """The result of `bioaxes.evaluate`, once that has run."""
+        if EVALUATION_FILE not in self.bundle.files:
+            return None
+        return Evaluation.model_validate_json(self.bundle.read(EVALUATION_FILE))
+
+    @property
+    def annotation_type(self) -> str:
+        return annotation_type(self.dataset.report, self.record.settings["aspect"])
+
     @property
     def similarity_column(self) -> str:
         """The column of `axes` with their terms' mean similarity."""
@@ -125,11 +138,16 @@ class Atlas:
     def similarity(self, axis: int) -> pd.DataFrame:
         """Return the Lin similarity (outside GO: gene overlap) of an axis's terms, clustered."""
         self.axis(axis)
+        rows, values = self.heatmap(axis)
+        terms = self.terms["term"].iloc[rows]
+        return pd.DataFrame(values, index=terms, columns=terms.rename(None))
+
+    def heatmap(self, axis: int) -> tuple[Array, Array]:
+        """Return `similarity` as arrays: the terms' rows, and the matrix."""
         sizes = self._heatmaps["sizes"]
         size, first, first_value = sizes[axis], sizes[:axis].sum(), np.square(sizes[:axis]).sum()
-        terms = self.terms["term"].iloc[self._heatmaps["terms"][first : first + size]]
         values = self._heatmaps["values"][first_value : first_value + size * size]
-        return pd.DataFrame(values.reshape(size, size), index=terms, columns=terms.rename(None))
+        return self._heatmaps["terms"][first : first + size], values.reshape(size, size)
 
     def taxa_of(self, axis: int) -> pd.DataFrame:
         """Return the panel, with how many of an axis's terms are annotated in each taxon."""

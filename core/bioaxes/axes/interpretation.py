@@ -18,6 +18,7 @@ from bioaxes.data.dataset import Dataset
 from bioaxes.similarity.lin import Measure, jaccard, lin, mean_over_pairs
 
 GENE_KEYWORDS = 20
+MENTIONS_FOR_A_LABEL = 3
 LARGEST_OPTIMAL_ORDER = 300
 LARGEST_HEATMAP = 1000
 """An axis with more terms keeps the similarities of its best-supported ones only."""
@@ -52,8 +53,8 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
     genes_of = _rows_by_axis(genes["axis"], -geometry["loading"], count)
 
     axes = _support(terms_of, genes_of, tested)
-    axes.insert(1, "label", _labels(dataset, axes["support"], terms_of, genes_of, tested))
     words = _keywords(dataset, terms_of, genes_of)
+    axes.insert(1, "label", _labels(dataset, axes["support"], terms_of, genes_of, tested, words))
     for column, source in ("keywords", "terms"), ("gene_keywords", "genes"):
         joined = words[words["source"] == source].groupby("axis")["keyword"].agg(", ".join)
         axes[column] = joined.reindex(axes.index, fill_value="").astype("str")
@@ -138,15 +139,20 @@ def _labels(
     terms_of: list[Array],
     genes_of: list[Array],
     tested: Arrays,
+    words: pd.DataFrame,
 ) -> list[str]:
     """Only a supported axis is named after a term; any other would suggest a finding."""
     names, symbols = dataset.terms["name"].to_numpy(), dataset.genes["symbol"].to_numpy()
     sizes = row_sizes(dataset.members)
+    shared = words[(words["source"] == "genes") & (words["count"] >= MENTIONS_FOR_A_LABEL)]
+    keyword = shared.groupby("axis")["keyword"].first().to_dict()
     return [
         term_label(names[terms].tolist(), tested["overlap_log_p"][terms], sizes[terms])
         if verdict == support.SUPPORTED
-        else gene_label(symbols[genes].tolist())
-        for verdict, terms, genes in zip(verdicts, terms_of, genes_of, strict=True)
+        else gene_label(symbols[genes].tolist(), keyword.get(axis, ""))
+        for axis, (verdict, terms, genes) in enumerate(
+            zip(verdicts, terms_of, genes_of, strict=True)
+        )
     ]
 
 

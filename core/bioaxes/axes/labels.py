@@ -21,6 +21,8 @@ def term_label(names: Sequence[str], log_p: Array, sizes: Array) -> str:
     return name[0].upper() + name[1:] if re.match(r"[a-z]+\b", name) else name
 
 
-def gene_label(symbols: Sequence[str]) -> str:
-    """Name an axis after its leading genes, which claims no function."""
-    return ", ".join(symbols[:3]) + (", …" if len(symbols) > 3 else "") if symbols else "No genes"
+def gene_label(symbols: Sequence[str], keyword: str = "") -> str:
+    """Name an axis after its leading genes, and a word that several of its genes' descriptions
+    share. That claims no function."""
+    named = ", ".join(symbols[:3]) + (", …" if len(symbols) > 3 else "")
+    return f"{named} ({keyword})" if keyword else named or "No genes"

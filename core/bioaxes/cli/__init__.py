@@ -9,6 +9,7 @@ import bioaxes
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from
+from bioaxes.cli.sweep import sweep
 from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
 from bioaxes.errors import BioaxesError
 from bioaxes.export.settings import FORMATS, ExportSettings
@@ -84,6 +85,19 @@ def download(species: str, **options: Any) -> None:
     click.echo(f"Ready for: bioaxes run --species {species.lower()}")
 
 
+@commands.command()
+@click.argument("run")
+def evaluate(run: str) -> None:
+    """Compare a run's axes with gene clusters and with shuffled genes."""
+    from bioaxes.evaluation.tables import evaluation_tables
+
+    with terminal.progress_display() as progress:
+        result = bioaxes.evaluate(run, progress=progress)
+    for table in evaluation_tables(result).values():
+        if len(table):
+            click.echo(table.to_string(index=False, float_format="{:.3g}".format, na_rep="") + "\n")
+
+
 @commands.command("list")
 def list_runs() -> None:
     """List the saved runs."""
@@ -131,10 +145,10 @@ def delete(run: str) -> None:
 @click.argument("folder", type=Path)
 def precompute(folder: Path) -> None:
     """Rebuild the shipped atlases into FOLDER, such as precomputed/runs."""
-    from bioaxes.data.inputs import STARTER_SPECIES
-    from bioaxes.store import pipeline
+    from bioaxes.store.precompute import rebuild
 
-    for species in STARTER_SPECIES:
-        with terminal.progress_display() as progress:
-            request = pipeline.Request.shipped(species)
-            pipeline.compute(request, fresh=True, progress=progress, target=folder / species)
+    with terminal.progress_display() as progress:
+        rebuild(folder, progress)
+
+
+commands.add_command(sweep)

@@ -15,6 +15,7 @@ from bioaxes.bundle import Bundle, Files
 from bioaxes.data.files import explained
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import BioaxesError, InputError
+from bioaxes.evaluation.result import EVALUATION_FILE
 from bioaxes.export import report, tables
 from bioaxes.notes import NOTES_FILE
 from bioaxes.store import runs
@@ -33,7 +34,7 @@ RUN_FILES = frozenset(
 def pack_run(atlas: Atlas) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(atlas.bundle.files.keys() & {*RUN_FILES, NOTES_FILE}):
+        for name in sorted(atlas.bundle.files.keys() & {*RUN_FILES, NOTES_FILE, EVALUATION_FILE}):
             archive.writestr(zipfile.ZipInfo(name), atlas.bundle.read(name))
     return buffer.getvalue()
 
@@ -67,7 +68,10 @@ def _unpack(path: Path) -> Files:
     """Read the files of a run by their names alone, so that no path in the archive is followed."""
     with explained(path), zipfile.ZipFile(path) as archive:
         members = {member.filename.rpartition("/")[2]: member for member in archive.infolist()}
-        wanted = {name: members[name] for name in members.keys() & {*RUN_FILES, NOTES_FILE}}
+        wanted = {
+            name: members[name]
+            for name in members.keys() & {*RUN_FILES, NOTES_FILE, EVALUATION_FILE}
+        }
         if missing := RUN_FILES - wanted.keys():
             raise InputError(
                 path.name,

@@ -4,15 +4,21 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from bioaxes.atomic import write_file
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.interactions import interactions, low_lin_axes
 from bioaxes.errors import SettingError
+from bioaxes.evaluation.tables import evaluation_tables
 from bioaxes.export import archive, images, report, tables
 from bioaxes.export.settings import ExportSettings
 from bioaxes.figures.catalogue import draw
 from bioaxes.figures.chart import Chart
+from bioaxes.figures.evaluation import NOT_EVALUATED
 from bioaxes.figures.settings import FigureChoice
 from bioaxes.settings import choices
+from bioaxes.store.families import side_by_side
 
 FIGURES = choices(FigureChoice.model_fields["figure"])
 
@@ -70,11 +76,24 @@ def _content(atlas: Atlas, item: str, settings: ExportSettings) -> bytes:
             return report.figure_html(print_chart(atlas, item, settings)).encode()
         case "svg" | "png" | "pdf":
             return images.image(print_chart(atlas, item, settings), settings)
-    if item in FIGURES:
-        sheets = {item: print_chart(atlas, item, settings).table}
-    else:
-        sheets = tables.tables(atlas, settings.axis)
-        sheets = sheets if item == "tables" else {item: sheets[item]}
+    sheets = _sheets(atlas, item, settings)
     if settings.format == "xlsx":
         return tables.as_xlsx(sheets)
-    return tables.as_tsv(sheets[item], guard_dates=True)
+    return tables.as_tsv(next(iter(sheets.values())), guard_dates=True)
+
+
+def _sheets(atlas: Atlas, item: str, settings: ExportSettings) -> dict[str, pd.DataFrame]:
+    """Return an item's tables. A TSV takes the first."""
+    if item in FIGURES:
+        return {item: print_chart(atlas, item, settings).table}
+    match item:
+        case "types":
+            return {item: side_by_side(atlas, settings.axis)}
+        case "interactions":
+            return {item: interactions(atlas), "low_lin_axes": low_lin_axes(atlas)}
+        case "evaluation" if atlas.evaluation:
+            return evaluation_tables(atlas.evaluation)
+        case "evaluation":
+            raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
+    sheets = tables.tables(atlas, settings.axis)
+    return sheets if item == "tables" else {item: sheets[item]}

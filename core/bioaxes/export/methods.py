@@ -11,6 +11,7 @@ CITATIONS = (
     "Qiu J et al. (2018) Network embedding as matrix factorization: unifying DeepWalk, LINE, PTE, "
     "and node2vec. WSDM.",
     "Ding C et al. (2006) Orthogonal nonnegative matrix tri-factorizations for clustering. KDD.",
+    "Perozzi B et al. (2014) DeepWalk: online learning of social representations. KDD.",
     "Benjamini Y and Hochberg Y (1995) Controlling the false discovery rate. Journal of the Royal "
     "Statistical Society B.",
     "Lin D (1998) An information-theoretic definition of similarity. ICML.",
@@ -27,6 +28,11 @@ def methods_paragraph(atlas: Atlas) -> str:
     if settings.method == "outside":
         embedded = (
             f"was used to find the basis of an embedding made elsewhere ({files['embedding']})"
+        )
+    elif settings.method == "deepwalk":
+        embedded = (
+            "was used to find the basis of a DeepWalk embedding (Perozzi et al. 2014; 10 walks of "
+            f"40 genes from each gene, window 5, seed {settings.seed})"
         )
     else:
         embedded = (
@@ -52,7 +58,8 @@ def methods_paragraph(atlas: Atlas) -> str:
         f"The {summary['terms']:,} {terms} with at least {stated['min_genes']} genes in the "
         "network were projected onto the axes. Each was attached to the axis of its largest "
         "coordinate if "
-        f"that was significant (q ≤ {settings.threshold:g}) in a test with {settings.draws:,} "
+        f"that was significant (q ≤ {settings.threshold:g}) in a {settings.sides}-sided test "
+        f"with {settings.draws:,} "
         "permutations of the genes, corrected over the axes (Benjamini and Hochberg 1995).",
         "Each axis was scored by the smallest hypergeometric p between its genes and one of its "
         "terms, and called supported at an empirical false discovery rate of at most "

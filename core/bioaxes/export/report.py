@@ -12,6 +12,7 @@ from bioaxes.export.methods import CITATIONS, methods_paragraph
 from bioaxes.figures.axis_map import axis_map
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.conservation import conservation_histogram, taxon_matrix
+from bioaxes.figures.evaluation import comparison
 from bioaxes.figures.heatmap import lin_heatmap
 from bioaxes.figures.style import CONFIG, Style
 from bioaxes.figures.text import q_value, verdict
@@ -35,8 +36,11 @@ def report_html(atlas: Atlas) -> str:
     charts = [axis_map(atlas, style)]
     if atlas.dataset.report.in_ontology:
         charts += [conservation_histogram(atlas, style), taxon_matrix(atlas, style)]
+    if atlas.evaluation:
+        charts.append(comparison(atlas, style))
     supported = axes[axes["support"] == support.SUPPORTED]
     shown = supported.index[supported["terms"] > 1][:HEATMAPS]
+    methods = methods_paragraph(atlas)
     return _render(
         "report.html",
         title=atlas.name,
@@ -45,8 +49,8 @@ def report_html(atlas: Atlas) -> str:
         heatmaps=[lin_heatmap(atlas, axis, Style(width=940, height=900)) for axis in shown],
         supported=supported.astype(object).where(supported.notna(), None).to_dict("records"),
         noted=axes[axes["note"] != ""].to_dict("records"),
-        methods=methods_paragraph(atlas),
-        citations=CITATIONS,
+        methods=methods,
+        citations=[c for c in CITATIONS if f"{c.split()[0]} " in methods],
     )
 
 

@@ -14,13 +14,20 @@ FORMATS = {
     "heatmap": _FIGURE,
     "network": (*_FIGURE, "graphml"),
     "taxa": _FIGURE,
+    "pair": _FIGURE,
     "map": _FIGURE,
     "conservation": _FIGURE,
     "matrix": _FIGURE,
+    "comparison": _FIGURE,
+    "degrees": _FIGURE,
+    "sweep": _FIGURE,
     "axes": (*_TABLE, "gmt"),
     "terms": _TABLE,
     "genes": _TABLE,
     "keywords": _TABLE,
+    "types": _TABLE,
+    "interactions": _TABLE,
+    "evaluation": _TABLE,
     "tables": ("xlsx",),
     "run": ("zip",),
 }
@@ -34,7 +41,10 @@ class ExportSettings(Settings):
     axis: int | None = Field(
         None, ge=0, description="The axis that a heatmap, network, taxa or table shows."
     )
-    highlight: str = Field("", description="A keyword, term ID or gene to light up.")
+    highlight: str = Field(
+        "",
+        description="A keyword, term ID or gene to light up; for a pair, two term IDs and a comma.",
+    )
     show: Literal["supported", "all"] = Field(
         "supported", description="Whether conservation figures include chance-level axes."
     )

@@ -1,6 +1,7 @@
 """An axis's genes as a network."""
 
 from collections.abc import Collection
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -10,54 +11,102 @@ from scipy.optimize import linear_sum_assignment
 from bioaxes.arrays import Array
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.subnetwork import SHARED_PARTNERS, subnetwork
+from bioaxes.errors import SettingError
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, markup, plural, wrap
 
 MOST_GENES = 50
-ANNOTATED, UNANNOTATED, PARTNER = (
-    "Has a term of the axis",
-    "Has none",
-    "Shared partner, off the axis",
-)
+PARTNER = "Shared partner, off the axis"
+
+_Look = tuple[str, str]
+"""A marker's symbol and its fill."""
 
 
 def gene_network(atlas: Atlas, axis: int, style: Style, lit: Collection[str] = ()) -> Chart:
     """Draw an axis's leading genes and their interactions. The genes in `lit` stand out."""
-    row, font = atlas.axis(axis), style.smallest_font
-    symbols = atlas.genes_of(axis)["symbol"].head(MOST_GENES).tolist()
-    width, height = (
-        style.width - 2 * PADDING,
-        min(style.height - (130 if style.titled else 40), 0.85 * style.width),
-    )
-    slot = np.percentile([ems(symbol) for symbol in symbols] or [4], 95) * font + 6, 3.1 * font
-    slots = _slots(width, max(height, 4 * slot[1]), *slot)
-    most = max(1, min(MOST_GENES, int(0.6 * len(slots)) - SHARED_PARTNERS))
+    row, (slots, most) = atlas.axis(axis), _room(atlas.genes_of(axis), style)
     graph = subnetwork(atlas, axis, most=most, keep=lit)
-
-    edges = [(a, graph.nodes[a]["name"], b, graph.nodes[b]["name"]) for a, b in graph.edges]
-    table = pd.DataFrame(edges, columns=["gene_a", "symbol_a", "gene_b", "symbol_b"], dtype="str")
-    table = table.assign(axis=axis, support=row["support"], support_q=row["support_q"])
     genes = plural(row["genes"], "gene")
     which = f"Its {genes}" if row["genes"] <= most else f"The {most} leading of its {genes}"
     caption = f"{which}, and their interactions. Larger dots lie further along the axis."
-    chart = Chart(axis_title(row), caption, table, style)
+    chart = Chart(axis_title(row), caption, _edge_table(graph, row), style)
     if not graph:
         chart.caption = "No gene has its largest coordinate on this axis."
         return chart.say("With no genes, there is no network to draw.")
+    looks = {"Has a term of the axis": ("circle", style.colours.accent)}
+    looks["Has none"] = "circle", style.colours.paper
+    kinds = {gene: list(looks)[not terms] for gene, terms in graph.nodes(data="axis_terms")}
+    return _draw(chart, graph, slots, kinds, looks, lit)
 
+
+def pair_network(atlas: Atlas, axis: int, terms: list[str], style: Style) -> Chart:
+    """Draw those genes of an axis that two of its terms annotate, and their interactions."""
+    row, names = atlas.axis(axis), atlas.terms_of(axis).set_index("term")["name"]
+    if len(terms) != 2 or not set(terms) <= set(names.index):
+        problem = f"Give two term IDs of axis {axis}, joined by a comma, as --highlight."
+        raise SettingError(problem, field="highlight")
+    first, second = ({*atlas.genes_with(term)["gene"]} for term in terms)
+    own = atlas.genes_of(axis)
+    own = own[own["gene"].isin(first | second)]
+    slots, most = _room(own, style)
+    # The smaller term's genes go first, or the larger one could crowd them out.
+    kept = own["gene"].iloc[
+        np.argsort(~own["gene"].isin(first if len(first) < len(second) else second), kind="stable")
+    ]
+    graph = subnetwork(atlas, axis, most=min(most, len(own)), keep=kept[:most].tolist())
+    which = "The" if len(own) <= most else f"{most} of the {len(own)}"
+    caption = f"{which} genes of the axis with “{names[terms[0]]}” (first) "
+    caption += f"or “{names[terms[1]]}” (second)."
+    chart = Chart(axis_title(row), caption, _edge_table(graph, row), style)
+    if not graph:
+        return chart.say("Neither term annotates a gene of this axis.")
+    looks = {
+        "First term only": ("circle", style.colours.accent),
+        "Second term only": ("square", style.colours.highlight),
+        "Both": ("circle", style.colours.paper),
+    }
+    kinds = {gene: list(looks)[(gene in second) * (1 + (gene in first))] for gene in graph}
+    return _draw(chart, graph, slots, kinds, looks, ())
+
+
+def _room(genes: pd.DataFrame, style: Style) -> tuple[Array, int]:
+    """Return the places for genes, and how many genes can take one without crowding."""
+    font, width = style.smallest_font, style.width - 2 * PADDING
+    height = min(style.height - (150 if style.titled else 60), 0.85 * style.width)
+    widths = [ems(symbol) for symbol in genes["symbol"].head(MOST_GENES)]
+    across, down = float(np.percentile(widths or [4], 95)) * font + 6, 3.1 * font
+    slots = _slots(width, max(height, 4 * down), across, down)
+    return slots, max(1, min(MOST_GENES, int(0.6 * len(slots)) - SHARED_PARTNERS))
+
+
+def _edge_table(graph: nx.Graph, axis: "pd.Series[Any]") -> pd.DataFrame:
+    edges = [(a, graph.nodes[a]["name"], b, graph.nodes[b]["name"]) for a, b in graph.edges]
+    table = pd.DataFrame(edges, columns=["gene_a", "symbol_a", "gene_b", "symbol_b"], dtype="str")
+    return table.assign(axis=axis["axis"], support=axis["support"], support_q=axis["support_q"])
+
+
+def _draw(
+    chart: Chart,
+    graph: nx.Graph,
+    slots: Array,
+    kinds: dict[str, str],
+    looks: dict[str, _Look],
+    lit: Collection[str],
+) -> Chart:
+    style, font = chart.style, chart.style.smallest_font
     nodes = pd.DataFrame.from_dict(dict(graph.nodes), orient="index")
     nodes[["x", "y"]] = _place(graph, slots)
-    kinds = np.select(
-        [~nodes["on_axis"], nodes["axis_terms"] > 0], [PARTNER, ANNOTATED], UNANNOTATED
-    )
-    chart.traces.append(_edges(graph, nodes, style))
-    present = [kind for kind in (ANNOTATED, UNANNOTATED, PARTNER) if kind in kinds]
     reach = nodes["coordinate"].clip(lower=0)
     nodes["size"] = font * (0.65 + 0.7 * np.sqrt(reach / max(reach.max(), 1e-30)))
-    chart.traces += [_nodes(nodes[kinds == kind], kind, lit, style) for kind in present]
+    kind = pd.Series(kinds).where(nodes["on_axis"], PARTNER)
+    looks = looks | {PARTNER: ("diamond", style.colours.muted)}
+    present = [name for name in looks if (kind == name).any()]
+    chart.traces.append(_edges(graph, nodes, style))
+    chart.traces += [_nodes(nodes[kind == name], name, looks[name], lit, style) for name in present]
+    half = style.width / 2 - PADDING
     low, high = nodes["y"].min() - 1.2 * font, nodes["y"].max() + 2.4 * font
-    chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [-width / 2, width / 2]}
+    chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [-half, half]}
     chart.layout["yaxis"] = HIDDEN_AXIS | {"range": [low, high]}
     chart.frame(high - low, bottom=chart.legend(present))
     return chart
@@ -73,7 +122,7 @@ def _slots(width: float, height: float, across: float, down: float) -> Array:
 
 def _place(graph: nx.Graph, slots: Array) -> Array:
     """Lay the graph out, then move each gene to the nearest free slot."""
-    hops = np.minimum(nx.floyd_warshall_numpy(graph), 4)
+    hops = np.minimum(nx.floyd_warshall_numpy(graph), 3)
     distances = {a: dict(zip(graph, row, strict=True)) for a, row in zip(graph, hops, strict=True)}
     free = np.array(list(nx.kamada_kawai_layout(graph, dist=distances).values()))
     spread = np.abs(slots).max(axis=0) * min(1, 0.3 + np.sqrt(2 * len(graph) / len(slots)))
@@ -97,11 +146,11 @@ def _edges(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
     } | {str(edge): values for edge, values in ends.items()}
 
 
-def _nodes(nodes: pd.DataFrame, kind: str, lit: Collection[str], style: Style) -> Spec:
+def _nodes(nodes: pd.DataFrame, kind: str, look: _Look, lit: Collection[str], style: Style) -> Spec:
     colours = style.colours
     is_lit = nodes.index.isin(lit).tolist()
-    fill = {ANNOTATED: colours.accent, UNANNOTATED: colours.paper, PARTNER: colours.muted}[kind]
-    outline = colours.muted if kind == PARTNER else colours.accent
+    symbol, fill = look
+    outline = colours.accent if fill == colours.paper else fill
     return {
         "type": "scatter",
         "mode": "markers+text",
@@ -117,7 +166,7 @@ def _nodes(nodes: pd.DataFrame, kind: str, lit: Collection[str], style: Style) -
         },
         "cliponaxis": False,
         "marker": {
-            "symbol": "diamond" if kind == PARTNER else "circle",
+            "symbol": symbol,
             "size": (nodes["size"] * (1.5 if kind == PARTNER else 1)).tolist(),
             "color": fill,
             "opacity": 1,

@@ -36,12 +36,12 @@ class Start:
             inputs = {role: known_files.locate(file) for role, file in record.inputs.items()}
             settings = dict(record.settings)
             species = next((s for s, taxon in SPECIES.items() if taxon == settings["taxon"]), "")
-            own = species_files(species) if species else {}
+            own = _species_files(species)
             if "reactome" in own and own["reactome"].sha256 == inputs["annotations"].sha256:
                 inputs["annotations"], settings["aspect"] = own["annotations"], "reactome"
             return cls(inputs, settings, reactome=own.get("reactome"))
         if kind == "species" and name in SPECIES:
-            own = default_files() | species_files(name)
+            own = default_files() | _species_files(name)
             return cls(own, {"taxon": SPECIES[name]}, name, own.pop("reactome", None))
         if start != "files":
             raise SettingError("There is no such run or species to start from. Choose another.")
@@ -50,6 +50,15 @@ class Start:
     def request(self, uploads: dict[str, InputRecord], options: dict[str, Any]) -> Request:
         """Apply the user's files and settings. The aspect may also be 'reactome'."""
         inputs = self.inputs | {role: known_files.locate(file) for role, file in uploads.items()}
+        if "embedding" in uploads:
+            options = options | {"method": "outside"}
+        elif options.get("method") != "outside":
+            inputs.pop("embedding", None)
+        if {"network", "annotations"} <= uploads.keys():  # Nothing is left of the organism.
+            if options.get("taxon") == self.settings.get("taxon"):
+                options = options | {"taxon": None}
+            if "descriptions" not in uploads:
+                inputs.pop("descriptions", None)
         if options.get("aspect") == "reactome":
             options = options | {"aspect": None}
             if self.reactome and "annotations" not in uploads:
@@ -57,6 +66,14 @@ class Start:
         settings, reading = AxesSettings.take(options), ReadSettings.take(options)
         reading = reading.model_copy(update={"taxon": reading.taxon and canonical(reading.taxon)})
         return Request({role: inputs[role] for role in ROLES if role in inputs}, reading, settings)
+
+
+def _species_files(species: str) -> dict[str, InputFile]:
+    """A damaged download counts as none, so that the form offers to fetch it again."""
+    try:
+        return species_files(species)
+    except SettingError:
+        return {}
 
 
 @dataclass(frozen=True)

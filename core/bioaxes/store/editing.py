@@ -1,10 +1,12 @@
 """Changing saved runs: names, labels, notes and deletion."""
 
 import threading
+from pathlib import Path
 
 from pydantic import ValidationError
 
 from bioaxes.atomic import staging, write_file
+from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import SettingError, StorageError
 from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note
 from bioaxes.store import runs
@@ -39,10 +41,13 @@ def annotate(
             notes.run = new
         else:
             notes.axes[int(axis)] = new
-        folder = runs.own_runs() / atlas.record.id
-        if not folder.exists():
-            runs.save(atlas.bundle, atlas.record, runs.own_runs())
-        write_file(folder / NOTES_FILE, notes.model_dump_json(indent=1).encode())
+        write_file(own_folder(atlas) / NOTES_FILE, notes.model_dump_json(indent=1).encode())
+
+
+def own_folder(atlas: Atlas) -> Path:
+    """Return a run's folder among the user's, copying the run there if it is not."""
+    folder = runs.own_runs() / atlas.record.id
+    return folder if folder.exists() else runs.save(atlas.bundle, atlas.record, runs.own_runs())
 
 
 def delete(run: str) -> None:

@@ -28,7 +28,7 @@ FINISHED_KEPT = 30
 SECONDS_TO_START = 10
 ALMOST_FULL = 100 * 2**20
 
-Kind = Literal["run", "download", "check"]
+Kind = Literal["run", "download", "evaluation", "sweep", "check"]
 """A check only reads a run's inputs. It skips the queue, since someone is waiting for it."""
 
 

@@ -18,8 +18,8 @@ from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle, Files
 from bioaxes.data import taxa
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.inputs import InputFile, resolve, starter_files
-from bioaxes.data.report import Report
+from bioaxes.data.inputs import InputFile, resolve
+from bioaxes.data.report import Report, annotation_type
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.errors import InputError, SettingError
 from bioaxes.notes import LONGEST_NAME
@@ -61,13 +61,6 @@ class Request:
             )
         settings = AxesSettings.take(options)
         return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
-
-    @classmethod
-    def shipped(cls, species: str) -> "Request":
-        """Ask for a shipped atlas: the default run on the starter files, whatever is downloaded."""
-        return cls(
-            *resolve(Sources(species=species), ReadSettings(), starter_files), AxesSettings()
-        )
 
     @property
     def input_records(self) -> dict[str, InputRecord]:
@@ -133,7 +126,7 @@ def compute(
     for file in request.inputs.values():
         if file.path.is_file():
             known_files.remember(file)
-    if name:
+    if name and not runs.load(target).notes.run.name:  # A rerun must not undo a naming.
         editing.annotate(target.name, name=name[:LONGEST_NAME])
     return target
 
@@ -176,6 +169,8 @@ def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
             f"that dropped them, or give other annotations. Dropped were {reasons}.",
             field="annotations",
         )
+    if dataset.embedding is not None and request.settings.method not in ("onmtf", "outside"):
+        raise SettingError("Give --method or --embedding, not both.", field="method")
     outside = None if dataset.embedding is None else dataset.embedding.shape[1]
     return request.settings.fitted(dataset.report.genes, outside)
 
@@ -223,12 +218,10 @@ def _key(stage: str, *parts: Any) -> str:
 
 def default_name(request: Request, report: Report, settings: AxesSettings) -> str:
     """Name a run by its organism and size, and by the settings that are not the usual ones."""
-    network, annotations = (request.inputs[role].name for role in ("network", "annotations"))
+    network = request.inputs["network"].name
     subject = taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network.split(".")[0]
     parts = [subject[:1].upper() + subject[1:], f"{settings.dimensions} axes"]
-    parts.append(
-        f"GO {request.reading.aspect}" if report.in_ontology else annotations.split(".")[0]
-    )
+    parts.append(annotation_type(report, request.reading.aspect))
     unusual = settings.model_dump(exclude_defaults=True, exclude={"dimensions"})
     unusual |= request.reading.model_dump(exclude_defaults=True, exclude={"aspect", "taxon"})
     return ", ".join(

@@ -34,6 +34,14 @@ def find(run: str) -> Path | None:
     return next((folder for folder in folders if (folder / RECORD).is_file()), None)
 
 
+def files_of(folder: Path) -> Bundle:
+    """Return a run's files. A shipped run such as human-cc takes those it lacks from human."""
+    base = folder.with_name(folder.name.partition("-")[0])
+    return Bundle.of_folder(base if folder.parent == _parents()[1] else folder) | Bundle.of_folder(
+        folder
+    )
+
+
 def is_shipped(run: str) -> bool:
     return (_parents()[1] / run / RECORD).is_file()
 
@@ -64,7 +72,7 @@ def saved() -> dict[Path, RunRecord]:
 def listed() -> list[Atlas]:
     """Open every run, a shipped one only if the user has no edited copy of it."""
     records = saved().items()
-    return [Atlas(Bundle.of_folder(at), record) for at, record in records if at == find(record.id)]
+    return [Atlas(files_of(at), record) for at, record in records if at == find(record.id)]
 
 
 def change_stamp() -> str:
@@ -90,7 +98,7 @@ def load(run: str | Path) -> Atlas:
         folder = Path(run)
     if folder is None:
         raise StorageError(f"There is no run '{run}'. See the saved ones with: bioaxes list")
-    return Atlas(Bundle.of_folder(folder), read_record(folder))
+    return Atlas(files_of(folder), read_record(folder))
 
 
 def save(bundle: Bundle, record: RunRecord, parent: Path, *, replace: bool = False) -> Path:

@@ -34,7 +34,8 @@ def earlier(key: str) -> Files | None:
     for folder, record in runs.saved().items():
         if key in record.stages:
             try:
-                return {name: (folder / name).read_bytes() for name in record.stages[key]}
-            except OSError:
+                bundle = runs.files_of(folder)
+                return {name: bundle.read(name) for name in record.stages[key]}
+            except (OSError, KeyError):
                 continue  # The run is being deleted.
     return None

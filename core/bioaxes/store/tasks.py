@@ -4,12 +4,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bioaxes.axes.atlas import Atlas
 from bioaxes.data.settings import DownloadSettings
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
 from bioaxes.store import drafts, jobs
 from bioaxes.store.jobs import Job, Task
 from bioaxes.store.pipeline import Request, default_name
+from bioaxes.sweep.settings import SweepSettings
 
 _REQUEST = TypeAdapter(Request)
 
@@ -33,10 +35,28 @@ def start_download(species: str, **options: Any) -> Job:
     return _once(Task(kind="download", title=f"Download {species}", arguments=arguments))
 
 
+def start_evaluation(atlas: Atlas) -> Job:
+    arguments = {"run": atlas.record.id}
+    return _once(Task(kind="evaluation", title=f"Evaluate {atlas.name}", arguments=arguments))
+
+
+def start_sweep(atlas: Atlas, **options: Any) -> Job:
+    """Queue a sweep on a run's inputs, with its other settings."""
+    start = drafts.Start.named(f"run:{atlas.record.id}")
+    request = start.request({}, start.settings)
+    arguments = {"request": _REQUEST.dump_python(request, mode="json"), "run": atlas.record.id}
+    arguments["plan"] = SweepSettings.checked(options).model_dump()
+    return _once(Task(kind="sweep", title=f"Sweep {atlas.name}", arguments=arguments))
+
+
 def check_inputs(request: Request, *, replacing: str | None = None) -> Job:
     """Have a run's inputs read into the cache, and stop the check of what a form held before."""
     earlier = jobs.find(replacing or "")
-    if earlier and earlier.task.title == request.inputs_key:
+    if (
+        earlier
+        and earlier.task.title == request.inputs_key
+        and earlier.state().status != "cancelled"
+    ):
         if earlier.state().status == "done" and drafts.preview(request) is None:
             raise StorageError(
                 "The inputs were read, but the cache cannot keep them. Free some space."

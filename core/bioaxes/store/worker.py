@@ -45,7 +45,7 @@ class Reporter:
 
 
 def work(job: Job, progress: Reporter) -> str | None:
-    """Do the job's task, and return the run that it made, if any."""
+    """Do the job's task, and return the run that shows its result, if any."""
     arguments = job.task.arguments
     if job.task.kind == "download":
         from bioaxes.data.downloads import download
@@ -53,11 +53,23 @@ def work(job: Job, progress: Reporter) -> str | None:
         download(progress=progress, **arguments)
         return None
 
+    if job.task.kind == "evaluation":
+        from bioaxes.store.families import evaluate
+
+        evaluate(arguments["run"], progress=progress)
+        return str(arguments["run"])
+
     from pydantic import TypeAdapter
 
     from bioaxes.store import pipeline, stages
 
     request = TypeAdapter(pipeline.Request).validate_python(arguments["request"])
+    if job.task.kind == "sweep":
+        from bioaxes.sweep.running import run_sweep
+        from bioaxes.sweep.settings import SweepSettings
+
+        run_sweep([request], SweepSettings(**arguments["plan"]), progress=progress)
+        return str(arguments["run"])
     dataset = pipeline.read_inputs(request, stages.Stages(progress))
     if job.task.kind == "check":
         return None

@@ -35,6 +35,7 @@ def _describe(job: jobs.Job) -> dict[str, Any]:
         "failed": f"Failed. {for_form(state.error)}",
         "cancelled": "Cancelled",
     }
+    page = "" if job.task.kind == "run" else "evaluation"
     return {
         "id": job.id,
         "title": job.task.title,
@@ -42,5 +43,5 @@ def _describe(job: jobs.Job) -> dict[str, Any]:
         "active": state.is_active,
         "done": round(state.done, 3),
         "text": words[state.status],
-        "href": link(run=state.run) if state.run and runs.find(state.run) else None,
+        "href": link(page, run=state.run) if state.run and runs.find(state.run) else None,
     }

@@ -22,8 +22,8 @@ _FORMATS = {
 }
 
 
-def export_button(item: str, axis: int | None = None) -> html.Button:
-    wanted = json.dumps({"item": item, "axis": axis, "formats": FORMATS[item]})
+def export_button(item: str, axis: int | None = None, **choice: str) -> html.Button:
+    wanted = json.dumps({"item": item, "axis": axis, "formats": FORMATS[item]} | choice)
     return html.Button("Export", className="button small", **attributes(data_export=wanted))
 
 

@@ -97,7 +97,7 @@ def _table(atlas: Atlas) -> Any:
         columns,
         getRowId="params.data.axis + ''",
         grid={"enableCellTextSelection": False},
-        eventListeners={"rowClicked": ["openAxis(params)"], "cellKeyDown": ["openAxis(params)"]},
+        eventListeners={"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]},
     )
 
 

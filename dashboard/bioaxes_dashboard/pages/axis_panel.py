@@ -25,11 +25,17 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
+from bioaxes_dashboard.pages.axis_types import types_side_by_side
 from bioaxes_dashboard.state import Place, Tab
 
 SHOWN_KEYWORDS = 20
 ALL_NAMES_FIT = 20
-TABLES = {"terms": term_table, "genes": gene_table, "keywords": keyword_table}
+TABLES = {
+    "terms": term_table,
+    "genes": gene_table,
+    "keywords": keyword_table,
+    "types": types_side_by_side,
+}
 
 
 def chosen(place: Place) -> tuple["pd.Series[Any]", Tab]:
@@ -83,7 +89,9 @@ def register(app: Dash) -> None:
         head = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
         return head, TABLES[tab](place, row["axis"]) if tab in TABLES else None, row["axis"]
 
-    app.clientside_callback("axis => { bioaxes.markAxis(axis); }", Input("shown-axis", "data"))
+    app.clientside_callback(
+        "axis => { bioaxes.markRow('axis-table', axis); }", Input("shown-axis", "data")
+    )
 
 
 def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
@@ -148,12 +156,13 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: Tab) -> html.Div:
         "genes": f"Genes {row['genes']:,}",
         "network": "Network",
         "taxa": "Taxa",
+        "types": "Types",
     }
     tools: list[Any] = []
     if place.highlight:
         of_genes = tab in ("genes", "network")
         lit = (lit_genes if of_genes else lit_terms)(place.atlas, row["axis"], place.highlight)
-        text = f"{plural(len(lit), 'gene' if of_genes else 'term')} lit ✕"
+        text = f"{len(lit)} lit ✕"
         if lit:
             tools.append(html.A(text, href=place.link(highlight=None), className="lit-count"))
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:

@@ -18,6 +18,7 @@ from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, export_link, link
+from bioaxes_dashboard.wording import METHODS
 
 STARTERS = 12
 FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}
@@ -58,7 +59,7 @@ def _introduction(atlas: Atlas) -> str:
     summary, report, settings = atlas.summary, atlas.dataset.report, atlas.settings
     aspect = ASPECTS[atlas.record.settings["aspect"]].replace("_", " ")
     terms = f"GO {aspect} terms" if report.in_ontology else "gene sets"
-    method = "an outside method" if settings.method == "outside" else settings.method.upper()
+    method = METHODS.get(settings.method, "an outside method")
     organism = f"{short_name(report.taxon)} " if report.taxon else ""
     return (
         f"{summary['genes']:,} {organism}genes with {summary['edges']:,} interactions, embedded on "

@@ -14,7 +14,7 @@ from bioaxes.store.drafts import Start
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.state import Place
-from bioaxes_dashboard.wording import ROLES
+from bioaxes_dashboard.wording import METHODS, ROLES
 
 FIELDS = AxesSettings.model_fields | ReadSettings.model_fields
 FIRST_FIELDS = "method", "dimensions", "aspect"
@@ -28,6 +28,8 @@ ANNOTATION_SETS = {
 
 def layout(place: Place) -> list[Any]:
     start = Start.named(place.start)
+    if place.aspect in ANNOTATION_SETS or (place.aspect == "reactome" and start.reactome):
+        start.settings["aspect"] = place.aspect
     more = [
         html.Summary("More settings and files"),
         html.Div(
@@ -55,7 +57,9 @@ def outlook() -> list[Any]:
     start = html.Button("Start the run", id="start-run", className="button primary", disabled=True)
     return [
         html.Div([html.Div(id="outlook"), start], className="outlook-head"),
-        html.Div(_download(), id="download-offer", hidden=True),
+        html.Details(
+            [html.Summary("Download the current files"), html.Div(_download())], id="download-offer"
+        ),
         html.Div(id="outlook-report"),
         dcc.Store(id="check"),
         dcc.Interval(id="check-again", interval=500, disabled=True),
@@ -89,8 +93,8 @@ def _field(name: str, start: Start) -> Any:
     value = start.settings.get(name, FIELDS[name].default)
     changes: dict[str, Any] = {}
     if name == "method":
-        value = "onmtf" if value == "outside" else value
-        changes["data"] = [{"value": key, "label": key.upper()} for key in ("onmtf", "nmtf")]
+        methods = METHODS | ({"outside": "Your embedding"} if "embedding" in start.inputs else {})
+        changes["data"] = [{"value": key, "label": name} for key, name in methods.items()]
         changes["description"] = "ONMTF keeps the axes nearly orthogonal."
     elif name == "aspect":
         sets = ANNOTATION_SETS | ({"reactome": "Reactome pathways"} if start.reactome else {})

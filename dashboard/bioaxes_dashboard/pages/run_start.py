@@ -49,6 +49,9 @@ def _request(start: Start, inputs: Any) -> Request:
 def _look_ahead(start: Start, inputs: Any, check: str | None) -> Outlook:
     uploaded = {role: file["file"] for role, file in _form_values(inputs, "upload").items()}
     outlook = Outlook(files={role: file.name for role, file in start.inputs.items()} | uploaded)
+    if any("sha256" not in file for file in _form_values(inputs, "upload").values()):
+        outlook.head = html.P("Waiting for the upload…", className="busy")
+        return outlook
     if missing := [role for role in FIRST_FILES if role not in outlook.files]:
         outlook.head = html.P(
             f"{capitalised(start.species)} is not on this computer yet."
@@ -124,12 +127,14 @@ def register(app: Dash) -> None:
             [item["id"][key] for item in ctx.outputs_list[n]]
             for n, key in ((6, "field"), (8, "file"))
         )
+        if start.species and "network" not in start.inputs:
+            set_props("download-offer", {"open": True})
         uploaded = _form_values(ctx.inputs_list, "upload")
         return (
             html.P(message, className="error") if outlook.error else outlook.head,
             outlook.report,
             not outlook.is_ready,
-            not start.species or manifest_path(start.species).exists(),
+            not start.species,
             outlook.check,
             not outlook.is_reading,
             [message if name == at else None for name in fields],
@@ -157,7 +162,12 @@ def register(app: Dash) -> None:
             if ctx.triggered_id == "start-run" and run:
                 tasks.start_run(_request(start, ctx.states_list), name)
             elif download and start.species:
-                tasks.start_download(start.species, biogrid=biogrid, skip="" if panel else "panel")
+                tasks.start_download(
+                    start.species,
+                    biogrid=biogrid,
+                    skip="" if panel else "panel",
+                    update=manifest_path(start.species).exists(),
+                )
         except BioaxesError as error:
             set_props("outlook", {"children": html.P(for_form(str(error)), className="error")})
 
