@@ -10,10 +10,12 @@ import pandas as pd
 
 from bioaxes.data import taxa
 from bioaxes.data.annotation_tables import NEGATED, table_columns
+from bioaxes.data.dialect import SPACES
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
-from bioaxes.data.tables import SPACES, Block, Row, Table, column_title, stack
+from bioaxes.data.rows import Block, Row, column_title
+from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import tally, taxon_numbers
 
 MAX_ROWS = 20_000_000

@@ -11,7 +11,8 @@ import pandas as pd
 from bioaxes.arrays import Array
 from bioaxes.data.files import refuse_large_archive
 from bioaxes.data.report import FileReport
-from bioaxes.data.tables import Row, Table, stack
+from bioaxes.data.rows import Row
+from bioaxes.data.tables import Table, stack
 from bioaxes.errors import InputError
 
 MAX_DIMENSIONS = 2000

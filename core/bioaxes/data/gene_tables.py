@@ -9,7 +9,8 @@ import pandas as pd
 
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.report import FileReport
-from bioaxes.data.tables import Table, plain, stack
+from bioaxes.data.rows import plain
+from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import taxon_numbers
 
 MAX_ROWS = 2_000_000

@@ -46,6 +46,8 @@ def annotate(
 
 def own_folder(atlas: Atlas) -> Path:
     """Return a run's folder among the user's, copying the run there if it is not."""
+    if runs.find(atlas.record.id) != Path(str(atlas.bundle.files[runs.RECORD])).parent:
+        raise StorageError("This run is not among your saved ones. Import it first.")
     folder = runs.own_runs() / atlas.record.id
     return folder if folder.exists() else runs.save(atlas.bundle, atlas.record, runs.own_runs())
 

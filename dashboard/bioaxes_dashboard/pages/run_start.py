@@ -33,12 +33,14 @@ class Outlook:
     files: dict[str, str] = field(default_factory=dict)
 
 
+def _group(inputs: Any, key: str) -> dict[str, Any]:
+    """Return the values of the form's 'field' or 'upload' inputs by name, in the page's order."""
+    items = (item for group in inputs if isinstance(group, list) for item in group)
+    return {item["id"][key]: item.get("value") for item in items if key in item["id"]}
+
+
 def _form_values(inputs: Any, key: str) -> dict[str, Any]:
-    """Return a group of inputs by name, leaving out the empty ones."""
-    group = next(
-        group for group in inputs if isinstance(group, list) and group and key in group[0]["id"]
-    )
-    return {item["id"][key]: item["value"] for item in group if item.get("value") not in (None, "")}
+    return {name: value for name, value in _group(inputs, key).items() if value not in (None, "")}
 
 
 def _request(start: Start, inputs: Any) -> Request:
@@ -123,13 +125,9 @@ def register(app: Dash) -> None:
         )
         if at in {*FIELDS, *ROLES} - {*FIRST_FIELDS, *FIRST_FILES}:
             set_props("more-settings", {"open": True})
-        fields, roles = (
-            [item["id"][key] for item in ctx.outputs_list[n]]
-            for n, key in ((6, "field"), (8, "file"))
-        )
+        fields, uploads = _group(ctx.inputs_list, "field"), _group(ctx.inputs_list, "upload")
         if start.species and "network" not in start.inputs:
             set_props("download-offer", {"open": True})
-        uploaded = _form_values(ctx.inputs_list, "upload")
         return (
             html.P(message, className="error") if outlook.error else outlook.head,
             outlook.report,
@@ -138,9 +136,9 @@ def register(app: Dash) -> None:
             outlook.check,
             not outlook.is_reading,
             [message if name == at else None for name in fields],
-            [message if role == at else None for role in roles],
-            [outlook.files.get(role, "None chosen") for role in roles],
-            [role not in uploaded for role in roles],
+            [message if role == at else None for role in uploads],
+            [outlook.files.get(role, "None chosen") for role in uploads],
+            [file is None for file in uploads.values()],
         )
 
     @app.callback(

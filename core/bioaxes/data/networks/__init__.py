@@ -11,7 +11,8 @@ from bioaxes.data.networks.interactions import Interactions
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
-from bioaxes.data.tables import SPREADSHEETS, Table
+from bioaxes.data.spreadsheets import SPREADSHEETS
+from bioaxes.data.tables import Table
 from bioaxes.errors import InputError
 
 

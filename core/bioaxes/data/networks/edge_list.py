@@ -5,9 +5,11 @@ from itertools import combinations
 
 import pandas as pd
 
+from bioaxes.data.dialect import SPACES
 from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon, physical_only
+from bioaxes.data.rows import Row, column_title, plain
 from bioaxes.data.settings import ReadSettings
-from bioaxes.data.tables import SPACES, Row, Table, column_title, plain, stack
+from bioaxes.data.tables import Table, stack
 
 MAX_COLUMNS = 60
 _GENE_WORDS = "gene", "prot", "node", "vertex", "interactor", "partner", "symbol", "entrez", "orf"

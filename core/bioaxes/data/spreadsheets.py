@@ -1,0 +1,44 @@
+"""Reading a workbook as rows of text."""
+
+import datetime
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import python_calamine
+
+from bioaxes.data.files import refuse_large_archive
+from bioaxes.data.report import FileReport
+from bioaxes.data.rows import Block
+from bioaxes.errors import InputError
+
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_sheet(path: Path, report: FileReport) -> Block:
+    try:
+        if zipfile.is_zipfile(path):
+            refuse_large_archive(path)
+        with python_calamine.CalamineWorkbook.from_path(path) as workbook:
+            sheets = [
+                workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in workbook.sheet_names
+            ]
+    except (OSError, zipfile.BadZipFile, python_calamine.CalamineError):
+        raise InputError(
+            path.name, "it cannot be opened as a spreadsheet. Save it again as xlsx or CSV."
+        ) from None
+    # Notes and legends often have a sheet of their own, before the data.
+    sheet, *others = sorted(sheets, key=lambda sheet: -sheet.height)
+    others = [other for other in others if other.height]
+    report.drop("not the longest sheet", len(others), (other.name for other in others), "sheets")
+    rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    return Block(np.arange(1, len(rows) + 1), pa.array(rows, pa.list_(pa.string())))
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, datetime.date):
+        return f"{cell:%Y-%m-%d}"
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
