@@ -86,7 +86,7 @@ def _ring_marker(colour: str, style: Style) -> Spec:
 def _lay_out(chart: Chart, largest: int) -> None:
     """Set the panels side by side where there is room, or else one above the other."""
     font = chart.style.font
-    left, right, top = 3.8 * font, 1.2 * font, font
+    left, right, top = 4.2 * font, 1.2 * font, font
     names = [trace["name"] for trace in chart.traces if trace.get("showlegend", True)]
     below = 3.6 * font + chart.legend(names)
     width, room = chart.style.width - 2 * PADDING - left - right, chart.room - below - top
@@ -107,6 +107,6 @@ def _lay_out(chart: Chart, largest: int) -> None:
             "anchor": f"x{panel}",
             "range": [0, 100],
             "dtick": 20,
-        } | {"title": {"text": title}, "showgrid": True, "fixedrange": True}
+        } | {"title": {"text": title}, "ticks": "outside", "showgrid": True, "fixedrange": True}
     chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False, "itemsizing": "trace"}
     chart.frame(height, left=left, right=right, top=top, bottom=below)
