@@ -2,7 +2,7 @@
 
     python tests/benchmarks/bench_deepwalk.py [SPECIES [DIMENSIONS]]
 
-PecanPy pins an old NumPy, so uv runs it in an environment of its own. Its `embed` cannot use
+PecanPy needs NumPy 1, so uv runs it in an environment of its own. Its `embed` cannot use
 hierarchical softmax, so its walks go to gensim with our options. Imports and reading are not timed.
 """
 
@@ -68,7 +68,7 @@ def main(species="mouse", dimensions=128):
         pairs, edges = np.transpose(adjacency.nonzero()), Path(folder) / "network.edg"
         np.savetxt(edges, pairs[pairs[:, 0] < pairs[:, 1]], "%d", "\t")
         how = deepwalk.WALKS_PER_GENE, deepwalk.WALK_LENGTH, int(dimensions), deepwalk.SKIP_GRAM
-        python = ["uv", "run", "--isolated", "--no-project", "--with", "pecanpy", "python"]
+        python = ["uv", "run", "--isolated", "--no-project", "--with", "pecanpy,numpy<2", "python"]
         lines = subprocess.check_output([*python, "-c", PECANPY, edges, json.dumps(how)], text=True)
         for title, wall, cpu in map(json.loads, lines.splitlines()):
             show(f"PecanPy: {title}", wall, cpu)

@@ -139,7 +139,7 @@ def test_the_command_shows_progress_suggests_and_writes_the_table(toy, tmp_path)
 @pytest.mark.parametrize(
     ("captured", "size"),
     [
-        ([30, 48, 47, 50], 20),
+        ([30, 49, 50, 50, 60], 20),
         ([50, 40, 30], 10),
         ([10, 20, 30], None),
         ([50, 50], None),
@@ -147,7 +147,7 @@ def test_the_command_shows_progress_suggests_and_writes_the_table(toy, tmp_path)
     ],
 )
 def test_the_suggestion_is_where_captured_terms_level_off(captured, size):
-    sizes = [10, 20, 30, 40][: len(captured)]
+    sizes = [10, 20, 30, 40, 50][: len(captured)]
     points = pd.DataFrame({"method": "nmtf", "dimensions": sizes, "terms_pct": captured})
     assert suggested(points).get("nmtf") == size
 

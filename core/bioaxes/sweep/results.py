@@ -20,12 +20,10 @@ from bioaxes.store.cache import stage_key
 VERSION = 1
 """Raise it whenever a run's `Numbers` change, and rebuild precomputed/sweeps/."""
 
-LEVEL = 0.95
-FEWEST_SIZES = 3
+LEVEL = 0.97
 RULE = (
     f"The suggestion is the smallest size that captures at least {LEVEL:.0%} as many terms as the "
-    f"method's best size. It needs {FEWEST_SIZES} sizes, and there is none if only the largest "
-    "gets there."
+    "median of the larger sizes, of which there must be two or more."
 )
 
 
@@ -115,11 +113,10 @@ def suggested(points: pd.DataFrame) -> dict[str, int]:
     """Apply `RULE` to one dataset's points. Methods without a suggestion are left out."""
     sizes = {}
     for method, rows in points.groupby("method", sort=False):
-        size = rows["dimensions"][rows["terms_pct"] >= LEVEL * rows["terms_pct"].max()].min()
-        if (
-            len(rows) >= FEWEST_SIZES
-            and rows["terms_pct"].any()
-            and size < rows["dimensions"].max()
-        ):
-            sizes[str(method)] = int(size)
+        captured = rows.set_index("dimensions")["terms_pct"].sort_index()
+        for row, size in enumerate(captured.index[:-2]):
+            # Against the best size instead, one lucky point would move the suggestion far.
+            if 0 < captured.iloc[row] >= LEVEL * captured.iloc[row + 1 :].median():
+                sizes[str(method)] = int(size)
+                break
     return sizes
