@@ -1,9 +1,14 @@
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 
 import bioaxes
 from bioaxes.data.ontology import read_ontology
 from bioaxes.paths import STARTER
+
+# gensim has no wheels for the newest Python.
+collect_ignore = [] if find_spec("gensim") else ["embedding/test_deepwalk.py"]
 
 MODULES, MODULE_SIZE = 8, 20
 

@@ -7,7 +7,6 @@ from bioaxes.data.settings import ReadSettings
 from bioaxes.export.settings import ExportSettings
 from bioaxes.settings import flag
 
-METHODS = {"onmtf": "ONMTF", "nmtf": "NMTF", "deepwalk": "DeepWalk"}
 ROLES = {
     "network": "Network",
     "annotations": "Annotations",

@@ -41,7 +41,9 @@ def test_enrichment_equals_the_literal_test():
     assert 0 < sum(map(len, found)) < 30
     for cluster, terms in enumerate(found):
         own = annotated & (labels == cluster)
-        p = stats.hypergeom.sf(members[:, own].sum(axis=1) - 1, annotated.sum(), members.sum(axis=1), own.sum())
+        p = stats.hypergeom.sf(
+            members[:, own].sum(axis=1) - 1, annotated.sum(), members.sum(axis=1), own.sum()
+        )
         assert terms.tolist() == np.flatnonzero(stats.false_discovery_control(p) <= 0.05).tolist()
 
 
@@ -60,7 +62,9 @@ def test_an_evaluation_tells_modules_from_shuffled_genes_and_stays_with_its_run(
     assert "Axes, genes shuffled" in CliRunner().invoke(main, ["evaluate", atlas.record.id]).stdout
     result = bioaxes.load(atlas.record.id).evaluation
     axes, *_, shuffled = result.groupings
-    assert (axes.terms_pct, axes.coherence) == pytest.approx((atlas.summary["terms_pct"], atlas.summary["lin"]))
+    assert (axes.terms_pct, axes.coherence) == pytest.approx(
+        (atlas.summary["terms_pct"], atlas.summary["lin"])
+    )
     assert shuffled.terms_pct < 20
     for row in (row for row in result.measures if row.name.startswith("Network")):
         assert row.real.p < 0.001 < row.shuffled.p
@@ -73,9 +77,15 @@ def test_interactions_count_their_genes_and_edges(human):
     assert pairs[["support", "kind"]].iloc[0].tolist() == ["supported", "own genes"]
     for pair in pairs.iloc[::25].itertuples():
         own = set(human.genes_of(pair.axis).index)
-        first, second = (own & set(human.genes_with(term).index) for term in (pair.term_a, pair.term_b))
+        first, second = (
+            own & set(human.genes_with(term).index) for term in (pair.term_a, pair.term_b)
+        )
         edges = sum(human.dataset.adjacency[a, b] for a in first - second for b in second - first)
-        assert (pair.only_a, pair.shared, pair.edges) == (len(first - second), len(first & second), edges)
+        assert (pair.only_a, pair.shared, pair.edges) == (
+            len(first - second),
+            len(first & second),
+            edges,
+        )
         assert (pair.kind == "same genes") == (2 * pair.shared >= min(len(first), len(second)))
         assert pair.lin == human.similarity(pair.axis).loc[pair.term_a, pair.term_b] <= 0.2
     assert low_lin_axes(human)["lin"].max() < human.axes["lin"].quantile(0.1)

@@ -35,6 +35,7 @@ def calls(monkeypatch):
 
 def test_each_point_equals_a_run_and_all_share_one_ppmi(toy, calls):
     options = toy | {"seed": 3, "threshold": 0.1, "sides": "two", "information": "annotation"}
+    pytest.importorskip("gensim")
     points = sweep(**options | {"methods": "onmtf,nmtf,deepwalk", "dimensions": "4,9"})
     assert calls == ["ppmi", *["embed"] * 6]
     for point in points.to_dict("records"):

@@ -85,7 +85,7 @@ class Atlas:
 
     @cached_property
     def basis(self) -> Array:
-        """B, genes × axes, with columns of unit length."""
+        """B, genes × axes. Those of ONMTF and NMTF have unit length."""
         return self.bundle.matrix("basis.parquet")
 
     @cached_property

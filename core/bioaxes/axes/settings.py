@@ -1,6 +1,7 @@
 """The settings of the axes lens."""
 
 import math
+from importlib.util import find_spec
 from typing import Literal, Self
 
 from pydantic import Field
@@ -64,6 +65,9 @@ class AxesSettings(Settings):
 
         `outside` is the number of dimensions of the user's own embedding.
         """
+        if self.method == "deepwalk" and not find_spec("gensim"):
+            problem = "DeepWalk needs gensim. Use Python 3.13 or earlier, or: pip install gensim"
+            raise SettingError(problem, field="method")
         if self.method == "outside" and not outside:
             raise SettingError("This method needs a file. Give --embedding.", field="embedding")
         if outside and self.dimensions not in (None, outside):

@@ -35,7 +35,7 @@ def gene_network(atlas: Atlas, axis: int, style: Style, lit: Collection[str] = (
         chart.caption = "No gene has its largest coordinate on this axis."
         return chart.say("With no genes, there is no network to draw.")
     looks = {"Has a term of the axis": ("circle", style.colours.accent)}
-    looks["Has none"] = "circle", style.colours.paper
+    looks["No term of the axis"] = "circle", style.colours.paper
     kinds = {gene: list(looks)[not terms] for gene, terms in graph.nodes(data="axis_terms")}
     return _draw(chart, graph, slots, kinds, looks, lit)
 

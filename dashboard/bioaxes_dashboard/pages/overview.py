@@ -7,6 +7,7 @@ from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.settings import METHODS
 from bioaxes.data.settings import ASPECTS
 from bioaxes.data.taxa import short_name
 from bioaxes.figures.settings import FigureChoice
@@ -18,7 +19,6 @@ from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, export_link, link
-from bioaxes_dashboard.wording import METHODS
 
 STARTERS = 12
 FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}

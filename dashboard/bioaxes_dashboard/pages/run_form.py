@@ -5,7 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.settings import METHODS, AxesSettings
 from bioaxes.data.inputs import STARTER_SPECIES, manifest_path
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.data.taxa import SPECIES, TAXA
@@ -14,7 +14,7 @@ from bioaxes.store.drafts import Start
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.state import Place
-from bioaxes_dashboard.wording import METHODS, ROLES
+from bioaxes_dashboard.wording import ROLES
 
 FIELDS = AxesSettings.model_fields | ReadSettings.model_fields
 FIRST_FIELDS = "method", "dimensions", "aspect"
