@@ -28,11 +28,11 @@ window.bioaxes = window.bioaxes || {};
 
   function publish() {
     const place = bioaxes.place();
-    const { run, start } = place;
+    const { run, start, aspect } = place;
     send("place", place);
     send("library", { run, edits, libraryChanges });
     // Nothing but another starting point may clear the form on the Runs page.
-    const view = { runs: { start }, evaluation: { edits, libraryChanges } }[place.page] ?? { edits };
+    const view = { runs: { start, aspect }, evaluation: { edits, libraryChanges } }[place.page] ?? { edits };
     if (send("view", { page: place.page, run, ...view })) document.getElementById("page").scrollTop = 0;
     const page = place.page === "axes" && place.axis ? `Axis ${place.axis}` : place.page;
     document.title = page ? `${page[0].toUpperCase()}${page.slice(1)} · bioaxes` : "bioaxes";

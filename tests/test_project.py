@@ -12,7 +12,7 @@ from support import ROOT
 def test_the_python_examples_run(page, capsys):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
         exec(example, {})
-    assert "support" in capsys.readouterr().out
+    assert " rows x " in capsys.readouterr().out
 
 
 def test_the_shipped_data_stays_under_40_mb():

@@ -21,6 +21,7 @@ def main(scratch):
     time_command("shipped human, a new threshold", scratch / "b", *shipped, "--threshold", 0.01)
     time_command("shipped human, GO cellular component", scratch / "c", *shipped, "--aspect", "CC")
     time_command("shipped human, Reactome", scratch / "d", *shipped, "--annotations", "reactome")
+    time_command("shipped human, evaluation", scratch / "f", "evaluate", "human")
     time_command("--help", scratch / "e", "--help")
 
 

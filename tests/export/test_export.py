@@ -76,7 +76,7 @@ def test_the_command_exports_tables_gene_sets_and_graphs(human, tmp_path):
     table = pd.read_csv(export("heatmap", "--axis", axis, "--format", "tsv"), sep="\t", index_col=0)
     np.testing.assert_allclose(table[table.index], human.similarity(int(axis)), atol=1e-5)
     assert (
-        len(pd.read_excel(export("genes", "--axis", axis, "--format", "xlsx"), engine="calamine"))
+        len(pd.read_excel(export("genes", "--axis", axis, "--format", "xlsx"), engine="openpyxl"))
         == human.axes["genes"].iloc[0]
     )
 
