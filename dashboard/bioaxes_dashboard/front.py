@@ -23,7 +23,9 @@ _METHODS = ["GET", "POST", "PUT"]
 def create_server(*, host: str = "127.0.0.1", token: str | None = None) -> Flask:
     server = Flask(__name__, static_folder=None)
     protect(server, host, token)
-    app = ThreadPoolExecutor(1).submit(_load_app)
+    loader = ThreadPoolExecutor(1)
+    app = loader.submit(_load_app)
+    loader.submit(_open_first_run)
 
     @server.get("/plotly.js")
     def plotly_script() -> Response:
@@ -54,3 +56,12 @@ def _load_app() -> Any:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _open_first_run() -> None:
+    """Read the first page's tables while the browser is still starting its scripts."""
+    from bioaxes.figures.axis_map import axis_map
+    from bioaxes.figures.style import Style
+    from bioaxes_dashboard.state import Place
+
+    axis_map(Place().atlas, Style())

@@ -19,8 +19,7 @@ def main(scratch):
         time_command(f"{species}, {axes} axes", scratch / species, "run", *options, "--fresh")
     shipped = "run", "--species", "human"
     time_command("shipped human, a new threshold", scratch / "b", *shipped, "--threshold", 0.01)
-    time_command("shipped human, GO cellular component", scratch / "c", *shipped, "--aspect", "CC")
-    time_command("shipped human, Reactome", scratch / "d", *shipped, "--annotations", "reactome")
+    time_command("shipped human, all evidence codes", scratch / "c", *shipped, "--evidence", "all")
     time_command("shipped human, evaluation", scratch / "f", "evaluate", "human")
     time_command("--help", scratch / "e", "--help")
 

@@ -33,7 +33,7 @@ def enriched_terms(members: Sparse, labels: Array, clusters: int, threshold: flo
     distinct, case = np.unique(cases, axis=0, return_inverse=True)
     counts, sizes, drawn = distinct.T
     # Summing the tail is slow, and needless where its first part alone is too likely.
-    possible = stats.hypergeom.pmf(counts, len(annotated), sizes, drawn) <= threshold
+    possible = stats.hypergeom.logpmf(counts, len(annotated), sizes, drawn) <= np.log(threshold)
     tails = np.ones(len(distinct))
     tails[possible] = stats.hypergeom.sf(
         counts[possible] - 1, len(annotated), sizes[possible], drawn[possible]

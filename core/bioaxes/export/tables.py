@@ -96,7 +96,7 @@ def write_tables(atlas: Atlas, folder: Path | str) -> None:
 
 def as_gmt(atlas: Atlas) -> bytes:
     """Write each axis that has genes as a set of symbols, described by its support and label."""
-    ranked = atlas.genes.sort_values("loading", ascending=False)
+    ranked = atlas.genes.sort_values("loading", ascending=False, kind="stable")
     symbols = ranked.groupby("axis")["symbol"].agg(list).to_dict()
     rows = (
         [f"axis_{axis}", f"{verdict(q)}: {label}", *symbols[axis]]
