@@ -20,6 +20,8 @@ def main(scratch):
     shipped = "run", "--species", "human"
     time_command("shipped human, a new threshold", scratch / "b", *shipped, "--threshold", 0.01)
     time_command("shipped human, all evidence codes", scratch / "c", *shipped, "--evidence", "all")
+    other = "--aspect", "MF", "--min-genes", 5
+    time_command("shipped human, MF terms of 5 genes", scratch / "d", *shipped, *other)
     time_command("shipped human, evaluation", scratch / "f", "evaluate", "human")
     time_command("--help", scratch / "e", "--help")
 

@@ -16,8 +16,8 @@ from bioaxes.store.pipeline import Request, compute
 SHIPPED: dict[str, dict[str, dict[str, str]]] = {
     "human": {
         "": {},
-        "-cc": {"aspect": "CC"},
         "-mf": {"aspect": "MF"},
+        "-cc": {"aspect": "CC"},
         "-reactome": {"annotations": "reactome"},
     },
     "mouse": {"": {}},
