@@ -8,7 +8,7 @@ from pathlib import Path
 from bioaxes import paths
 from bioaxes.data.files import checksum
 from bioaxes.data.settings import ReadSettings, Sources
-from bioaxes.data.taxa import SPECIES, canonical, describe
+from bioaxes.data.taxa import SPECIES, describe
 from bioaxes.errors import SettingError
 
 ROLES = tuple(role for role in Sources.model_fields if role != "species")
@@ -85,7 +85,7 @@ def resolve(
 ) -> tuple[dict[str, InputFile], ReadSettings]:
     """Fill in the files that the user did not give, and the species' taxon."""
     files = default_files()
-    taxon = settings.taxon and canonical(settings.taxon)
+    taxon = settings.taxon
     if sources.species:
         if taxon not in (None, SPECIES[sources.species]):
             raise SettingError(

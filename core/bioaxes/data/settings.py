@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from bioaxes.data.taxa import SPECIES, TaxonClass
+from bioaxes.data.taxa import SPECIES, TaxonClass, canonical
 from bioaxes.settings import Settings
 
 EXPERIMENTAL = "EXP,IDA,IEP,IGI,IMP,IPI"
@@ -87,6 +87,11 @@ class ReadSettings(Settings):
         title="Interactions",
         description="Which interactions to keep, where the format tells their kind.",
     )
+
+    @field_validator("taxon")
+    @classmethod
+    def _one_id_for_an_organism(cls, taxon: int | None) -> int | None:
+        return taxon and canonical(taxon)
 
     @field_validator("aspect", mode="before")
     @classmethod

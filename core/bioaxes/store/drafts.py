@@ -10,7 +10,7 @@ from bioaxes.data.dataset import Dataset
 from bioaxes.data.inputs import ROLES, InputFile, default_files, species_files
 from bioaxes.data.report import Report
 from bioaxes.data.settings import ReadSettings
-from bioaxes.data.taxa import SPECIES, canonical
+from bioaxes.data.taxa import SPECIES
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.progress import EMBEDDING
 from bioaxes.record import InputRecord
@@ -64,7 +64,6 @@ class Start:
             if self.reactome and "annotations" not in uploads:
                 inputs["annotations"] = self.reactome
         settings, reading = AxesSettings.take(options), ReadSettings.take(options)
-        reading = reading.model_copy(update={"taxon": reading.taxon and canonical(reading.taxon)})
         return Request({role: inputs[role] for role in ROLES if role in inputs}, reading, settings)
 
 
