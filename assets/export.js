@@ -9,8 +9,8 @@ window.bioaxes = window.bioaxes || {};
   let previews = 0;
 
   function address(route, format) {
-    const { run, item, axis, highlight, show } = subject;
-    const all = Object.entries({ ...options, axis, highlight, show, format });
+    const { run, item, view } = subject;
+    const all = Object.entries({ ...view, ...options, format });
     const query = new URLSearchParams(all.filter(([, value]) => (value ?? "") !== ""));
     return `/api/${route}/${encodeURIComponent(run)}/${item}?${query}`;
   }
@@ -75,7 +75,9 @@ window.bioaxes = window.bioaxes || {};
     const { export: wanted, format } = target.closest("button")?.dataset || {};
     if (format) report("Exporting…", () => save(format).then(() => "Saved to your downloads."));
     if (wanted) {
-      subject = { ...bioaxes.place(), ...JSON.parse(wanted) };
+      const { view, ...item } = JSON.parse(wanted);
+      const shown = Object.fromEntries(new URLSearchParams(location.search));
+      subject = { run: bioaxes.shownRun(), ...item, view: { ...shown, ...view } };
       byId("export-preview")?.replaceChildren();
       window.dash_clientside.set_props("export-dialog", { opened: true });
       prepare();

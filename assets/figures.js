@@ -1,4 +1,4 @@
-// Tells the server how much room each figure has, and makes the figures' axes clickable.
+// Tells the server how much room each figure has, and makes the figures' points clickable.
 window.bioaxes = window.bioaxes || {};
 
 (function (bioaxes) {
@@ -7,7 +7,7 @@ window.bioaxes = window.bioaxes || {};
 
   function report(box) {
     // Room for a scroll bar is kept, so that a tall figure does not change the width.
-    const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2 };
+    const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2, page: bioaxes.place().page };
     if (!box.isConnected || size.width <= 0 || JSON.stringify(size) === reported.get(box)) return;
     reported.set(box, JSON.stringify(size));
     window.dash_clientside.set_props({ part: "size", slot: box.dataset.slot }, { data: size });
@@ -29,8 +29,11 @@ window.bioaxes = window.bioaxes || {};
     }
   }).observe(document.body, { childList: true, subtree: true });
 
-  bioaxes.openClickedAxis = (click) => {
-    const axis = click?.points[0]?.customdata?.axis;
+  // A point's data may name an axis to open, changes to the URL's query, or another address.
+  bioaxes.followClick = (click) => {
+    const { axis, query, href } = click?.points[0]?.customdata ?? {};
     if (axis !== undefined) bioaxes.openAxis(axis);
+    if (query) bioaxes.setQuery(query);
+    if (href) bioaxes.go(href);
   };
 })(window.bioaxes);

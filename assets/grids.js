@@ -18,7 +18,8 @@ window.bioaxes = window.bioaxes || {};
     },
     openRow({ type, event, data }) {
       if (type !== "rowClicked" && event.key !== "Enter") return;
-      data.link ? bioaxes.go(data.link) : bioaxes.openAxis(data.axis);
+      if (data.query) bioaxes.setQuery(data.query);
+      else data.link ? bioaxes.go(data.link) : bioaxes.openAxis(data.axis);
     },
   };
 

@@ -1,4 +1,4 @@
-// Follows the jobs, in the header of every page and in the Runs page's list. Rows are updated in
+// Follows the jobs, in the header of every page and in the pages' lists. Rows are updated in
 // place: redrawing them through Dash every second would swallow clicks on Cancel.
 window.bioaxes = window.bioaxes || {};
 
@@ -11,8 +11,33 @@ window.bioaxes = window.bioaxes || {};
     const words = element("div", "words", element("b", ""), element("small", ""), element("progress", ""));
     const row = element("div", "job", words, element("a", "button small", "Open"), element("button", "button small"));
     row.dataset.job = job.id;
-    row.lastChild.onclick = () => update(`/api/jobs/${job.id}/${row.dataset.action}`, { method: "POST" });
+    row.children[2].onclick = () => update(`/api/jobs/${job.id}/${row.dataset.action}`, { method: "POST" });
     return row;
+  }
+
+  // Draws what a job measures as it goes, such as its loss.
+  function plotCurves(row, curves) {
+    const named = Object.entries(curves);
+    const points = named.reduce((sum, [, values]) => sum + values.length, 0);
+    const plot = row.querySelector(".curves") || (points && row.appendChild(bioaxes.element("div", "curves")));
+    if (!points || plot.dataset.points === String(points)) return;
+    plot.dataset.points = points;
+    const look = getComputedStyle(row);
+    const [ink, line, ...colours] = ["ink", "line", "accent", "highlight", "muted"].map((name) => look.getPropertyValue(`--${name}`));
+    const traces = named.map(([name, y]) => ({ name, y, x0: 1, mode: y.length > 1 ? "lines" : "markers" }));
+    const axis = { gridcolor: line, zeroline: false, automargin: true };
+    const layout = {
+      height: 170,
+      margin: { l: 36, r: 8, t: 6, b: 20 },
+      font: { color: ink, size: 11 },
+      colorway: colours,
+      showlegend: true,
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
+      xaxis: { ...axis, title: { text: "Epoch", standoff: 2 } },
+      yaxis: axis,
+    };
+    requestAnimationFrame(() => Plotly.react(plot, traces, layout, { staticPlot: true }));
   }
 
   function show(list, jobs, waiting = "") {
@@ -23,6 +48,7 @@ window.bioaxes = window.bioaxes || {};
       texts.forEach((text, at) => words.children[at].textContent !== text && (words.children[at].textContent = text));
       Object.assign(words.lastChild, { value: job.done, hidden: !job.active });
       Object.assign(row.dataset, { status: job.status, action: job.active ? "cancel" : "dismiss" });
+      if (list.dataset.jobs) plotCurves(row, job.curves);
       const action = job.active ? "Cancel" : "Dismiss";
       if (button.textContent !== action) button.textContent = action;
       open.hidden = !job.href;
@@ -43,8 +69,10 @@ window.bioaxes = window.bioaxes || {};
       const ended = jobs.filter((job) => watched.has(job.id));
       const waiting = active.length > 1 ? ` · ${active.length - 1} more waiting` : "";
       show(header, (active.length ? active : ended).slice(0, 1), waiting);
-      const list = document.getElementById("job-list");
-      if (list) show(list, jobs);
+      for (const list of document.querySelectorAll("[data-jobs]")) {
+        const own = (job) => job.page === list.dataset.jobs && (job.status !== "done" || watched.has(job.id));
+        show(list, list.dataset.jobs === "all" ? jobs : jobs.filter(own));
+      }
 
       const now = `${runs} ${jobs.filter((job) => job.status === "done").map((job) => job.id)}`;
       if (library !== null && now !== library) bioaxes.libraryChanged();

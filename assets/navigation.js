@@ -26,17 +26,60 @@ window.bioaxes = window.bioaxes || {};
     return isNew;
   }
 
+  const examples = () => JSON.parse(document.querySelector(".shell").dataset.examples);
+  const lensOf = (page) => (page !== "axes" && Object.hasOwn(examples(), page) ? page : null);
+
+  // The run that the page is about: the atlas, except on another lens's page.
+  bioaxes.shownRun = () => {
+    const { page, run, result } = bioaxes.place();
+    return lensOf(page) ? result || examples()[page] : run;
+  };
+
   function publish() {
     const place = bioaxes.place();
-    const { run, start, aspect } = place;
+    const { page, run, result, start, aspect } = place;
     send("place", place);
-    send("library", { run, edits, libraryChanges });
+    send("library", { page: lensOf(page) ?? "", run, result, edits, libraryChanges });
     // Nothing but another starting point may clear the form on the Runs page.
-    const view = { runs: { start, aspect }, evaluation: { edits, libraryChanges } }[place.page] ?? { edits };
-    if (send("view", { page: place.page, run, ...view })) document.getElementById("page").scrollTop = 0;
-    const page = place.page === "axes" && place.axis ? `Axis ${place.axis}` : place.page;
-    document.title = page ? `${page[0].toUpperCase()}${page.slice(1)} · bioaxes` : "bioaxes";
+    const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges } };
+    const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
+    if (send("view", { page, run, ...view })) document.getElementById("page").scrollTop = 0;
+    else showInInputs(place);
+    const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
+    document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }
+
+  // The inputs that are tied to the URL, with the values that they last had.
+  let inputs = [];
+
+  bioaxes.followInputs = ({ inputs_list: [now] }) => {
+    const before = new Map(inputs.map(({ id, value }) => [id.query, value]));
+    inputs = now;
+    const place = bioaxes.place();
+    const changed = now.filter(
+      ({ id, value }) =>
+        before.has(id.query) &&
+        before.get(id.query) !== value &&
+        String(value ?? "") !== (place[id.query] || id.default),
+    );
+    const query = changed.map(({ id, value }) => [id.query, value === id.default ? null : value]);
+    if (changed.length) bioaxes.setQuery(Object.fromEntries(query));
+  };
+
+  function showInInputs(place) {
+    for (const { id, value } of inputs) {
+      const wanted = place[id.query] || id.default;
+      if (String(value ?? "") !== wanted) setProps(id, { value: wanted });
+    }
+  }
+
+  bioaxes.setQuery = (changes) => {
+    const query = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) {
+      (value ?? "") === "" ? query.delete(name) : query.set(name, value);
+    }
+    bioaxes.go(`${location.pathname}${query.size ? "?" : ""}${query}`);
+  };
 
   function applyTheme() {
     document.documentElement.dataset.theme = theme;
@@ -57,7 +100,7 @@ window.bioaxes = window.bioaxes || {};
   // Draw the page again, after something that it shows was changed.
   bioaxes.refresh = ({ run, deleted }) => {
     edits += 1;
-    if (deleted && run === bioaxes.place().run) history.replaceState(null, "", location.pathname);
+    if (deleted && [bioaxes.place().run, bioaxes.shownRun()].includes(run)) history.replaceState(null, "", location.pathname);
     publish();
   };
 
@@ -78,8 +121,9 @@ window.bioaxes = window.bioaxes || {};
   };
 
   bioaxes.switchRun = (run) => {
-    const place = bioaxes.place();
-    if (run && run !== place.run) bioaxes.go(`/${place.page}?${new URLSearchParams({ run })}`);
+    const { page, run: atlas } = bioaxes.place();
+    const query = new URLSearchParams(lensOf(page) ? { run: atlas, result: run } : { run });
+    if (run && run !== bioaxes.shownRun()) bioaxes.go(`/${page}?${query}`);
   };
 
   addEventListener("popstate", publish);

@@ -39,12 +39,18 @@ window.bioaxes = window.bioaxes || {};
     });
   }
 
-  const underWay = {};
+  const underWay = new WeakMap();
+  // A file's row names the store that gets its record. Outside such a row, a file is a run.
+  const partsOf = (button) => {
+    const row = button.closest(".file-row, .card");
+    const store = row.dataset.uploadsTo && JSON.parse(row.dataset.uploadsTo);
+    return { store, status: row.querySelector(".upload-status") };
+  };
 
-  async function upload(role, file) {
-    const status = document.querySelector(`[data-status="${role}"]`);
+  async function upload(button, file) {
+    const { store, status } = partsOf(button);
     const limit = Number(document.querySelector("[data-upload-limit]").dataset.uploadLimit);
-    const tell = (data) => role !== "import" && status.isConnected && setProps({ upload: role }, { data });
+    const tell = (data) => store && status.isConnected && setProps(store, { data });
     const bar = document.createElement("progress");
     try {
       if (file.size > limit) {
@@ -53,16 +59,16 @@ window.bioaxes = window.bioaxes || {};
             "Compress it with gzip, or give it to the command: bioaxes run.",
         );
       }
-      underWay[role]?.abort();
+      underWay.get(status)?.abort();
       const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-      underWay[role] = request;
+      underWay.set(status, request);
       // Without its checksum, the file holds the form back until it has arrived.
       tell({ file: file.name });
       status.replaceChildren(`Uploading ${file.name}`, bar);
-      const url = role === "import" ? "/api/imports" : "/api/uploads";
+      const url = store ? "/api/uploads" : "/api/imports";
       const answer = await send(request, url, file, (share) => (bar.value = share));
       status.replaceChildren();
-      if (role === "import") bioaxes.go(answer.href);
+      if (!store) bioaxes.go(answer.href);
       tell(answer);
     } catch (error) {
       tell(null);
@@ -71,16 +77,18 @@ window.bioaxes = window.bioaxes || {};
   }
 
   document.addEventListener("click", ({ target }) => {
-    const { upload: role, forget, store, value } = target.closest("button")?.dataset || {};
+    const button = target.closest("button");
+    const { upload: role, forget, store, value } = button?.dataset || {};
     if (forget) {
-      underWay[forget]?.abort();
-      document.querySelector(`[data-status="${forget}"]`).replaceChildren();
-      setProps({ upload: forget }, { data: null });
+      const parts = partsOf(button);
+      underWay.get(parts.status)?.abort();
+      parts.status.replaceChildren();
+      setProps(parts.store, { data: null });
     }
     if (store) setProps(store, { data: { ...JSON.parse(value), clicked: Date.now() } });
     if (role) {
       const chooser = Object.assign(document.createElement("input"), { type: "file" });
-      chooser.onchange = () => chooser.files.length && upload(role, chooser.files[0]);
+      chooser.onchange = () => chooser.files.length && upload(button, chooser.files[0]);
       chooser.click();
     }
   });
@@ -90,7 +98,7 @@ window.bioaxes = window.bioaxes || {};
       const button = event.target.closest(".file-row")?.querySelector("[data-upload]");
       const file = event.dataTransfer.files[0];
       if (button) event.preventDefault();
-      if (button && file && type === "drop") upload(button.dataset.upload, file);
+      if (button && file && type === "drop") upload(button, file);
     });
   }
 })(window.bioaxes);

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bioaxes.data.downloads import download as download
     from bioaxes.errors import BioaxesError as BioaxesError
     from bioaxes.export.archive import import_run as import_run
-    from bioaxes.export.items import save as save
+    from bioaxes.export.saving import save as save
     from bioaxes.export.tables import write_tables as write_tables
     from bioaxes.store.editing import annotate as annotate
     from bioaxes.store.editing import delete as delete
@@ -42,7 +42,7 @@ _MODULES = {
     "inspect": "store.pipeline",
     "load": "store.runs",
     "run": "store.pipeline",
-    "save": "export.items",
+    "save": "export.saving",
     "write_tables": "export.tables",
 }
 

@@ -10,6 +10,12 @@ def silent(stage: str, done: float) -> None:
     """Report nothing."""
 
 
+def measured(progress: Progress, curve: str, value: float) -> None:
+    """Add a point, such as an epoch's loss, to a curve. A job shows its curves as they grow."""
+    if add := getattr(progress, "measured", None):
+        add(curve, float(value))
+
+
 READING = "Reading the inputs"
 WALKS = "Random walks (PPMI)"
 EMBEDDING = "Embedding"

@@ -1,9 +1,11 @@
 """What a saved run says about itself."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field
+
+from bioaxes.lenses import LensName
 
 FORMAT_VERSION = 1
 RUN_ID = r"[a-z0-9][a-z0-9-]{0,63}"
@@ -20,7 +22,7 @@ class RunRecord(BaseModel):
 
     format_version: int = FORMAT_VERSION
     bioaxes_version: str
-    lens: Literal["axes"] = "axes"
+    lens: LensName = "axes"
     id: str = Field(pattern=f"^{RUN_ID}$")
     name: str = Field(max_length=200)
     created: datetime

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from dash import Dash, Input, Output, html
+from dash import Dash, Input, Output, State, html
 from flask import Flask
 
 from bioaxes.errors import BioaxesError
 from bioaxes.paths import shipped
 from bioaxes.store import runs
 from bioaxes_dashboard.api import api
-from bioaxes_dashboard.components import edit_dialog, export_dialog, figure
+from bioaxes_dashboard.components import edit_dialog, export_dialog, figure, live
 from bioaxes_dashboard.components.basics import notice
 from bioaxes_dashboard.components.shell import shell, side_bar
-from bioaxes_dashboard.pages import CALLBACKS, FIGURES, PAGES
+from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import Place
 
 # The page's top comes from `front`.
@@ -34,9 +34,12 @@ def create_app() -> Dash:
         suppress_callback_exceptions=True,
     )
     app.layout = shell()
-    for register in _register_shell, edit_dialog.register, export_dialog.register, *CALLBACKS:
-        register(app)
-    figure.register(app, FIGURES)
+    _register_shell(app)
+    for module in edit_dialog, export_dialog, *PAGES.values():
+        if hasattr(module, "register"):
+            module.register(app)
+    figure.register(app, {path: getattr(page, "FIGURES", {}) for path, page in PAGES.items()})
+    live.register(app, {path: getattr(page, "REGIONS", {}) for path, page in PAGES.items()})
     return app
 
 
@@ -52,10 +55,11 @@ def _register_shell(app: Dash) -> None:
         Output("page", "children"),
         Output("side-bar", "children"),
         Input("view", "data"),
+        State("place", "data"),
         prevent_initial_call=True,
     )
-    def open_page(view: Any) -> tuple[Any, Any]:
-        place = Place(**view)
+    def open_page(view: Any, whole: Any) -> tuple[Any, Any]:
+        place = Place(**whole)
         # A new key makes React build the page afresh, so that no state of the last run lingers.
         page = html.Div(_page(place), key=str(sorted(view.items())), className="page-root")
         return page, side_bar(place.page, place.run if runs.find(place.run) else "")
@@ -67,8 +71,10 @@ def _register_shell(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def list_runs(library: Any) -> tuple[Any, str | None]:
-        options = [{"value": atlas.record.id, "label": atlas.name} for atlas in runs.listed()]
-        return options, library["run"] if runs.find(library["run"]) else None
+        place = Place(**library)
+        names = {result.record.id: result.name for result in runs.listed(place.lens)}
+        options = [{"value": run, "label": name} for run, name in names.items()]
+        return options, place.shown_run if place.shown_run in names else None
 
 
 def _page(place: Place) -> Any:

@@ -1,35 +1,52 @@
-"""What the address bar says, and the run that it names."""
+"""What the address bar says, and the runs that it names."""
 
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import StorageError
+from bioaxes.lenses import LENSES, LensName, result_class
+from bioaxes.result import Result
+from bioaxes.settings import Settings
 from bioaxes.store import runs
 
-FIRST_RUN = "human"
-Tab = Literal["heatmap", "keywords", "terms", "network", "genes", "taxa", "types"]
+R = TypeVar("R", bound=Result)
+S = TypeVar("S", bound=Settings)
+
+EXAMPLES: dict[LensName, str] = {
+    "axes": "human",
+    "directions": "pbmc",
+    "facets": "facets-human",
+    "similarity": "similarity-human",
+}
+"""The shipped run that each lens opens on."""
 
 
 class Place(BaseModel):
     """One view. All of it but the theme is in the URL, so it can be shared and gone back to."""
 
+    model_config = ConfigDict(extra="allow")
+
     page: str = ""
-    run: str = FIRST_RUN
+    run: str = EXAMPLES["axes"]
+    """The atlas. It is kept on the other lenses' pages, which link to its axes."""
+    result: str = ""
+    """The run on another lens's page."""
     start: str = "species:human"
     aspect: str = ""
     axis: str = ""
-    tab: Tab | None = None
+    tab: str = ""
     highlight: str = ""
     names: Literal["some", "all"] = "some"
     show: Literal["supported", "all"] = "supported"
     theme: Literal["light", "dark"] = "light"
+    edits: int = 0
 
-    @field_validator("tab", "names", "show", "theme", mode="wrap")
+    @field_validator("names", "show", "theme", "edits", mode="wrap")
     @classmethod
     def _default_if_odd(cls, value: Any, check: Any, about: Any) -> Any:
         try:
@@ -38,31 +55,70 @@ class Place(BaseModel):
             return cls.model_fields[about.field_name].default
 
     @property
+    def lens(self) -> LensName:
+        return next((lens for lens in LENSES if lens == self.page), "axes")
+
+    @property
+    def shown_run(self) -> str:
+        """The ID of the run that the page is about."""
+        return self.run if self.lens == "axes" else self.result or EXAMPLES[self.lens]
+
+    @property
+    def shown(self) -> Result:
+        return self.open(result_class(self.lens))
+
+    @property
     def atlas(self) -> Atlas:
-        return open_run(self.run)
+        return open_atlas(self.run)
+
+    def open(self, kind: type[R]) -> R:
+        """Return the run that the page is about."""
+        return runs.of_kind(kind, open_run(self.shown_run))
+
+    @property
+    def query(self) -> dict[str, Any]:
+        """The URL's parameters that say something."""
+        stated = self.model_dump(exclude_defaults=True, exclude={"page", "theme", "edits"})
+        return {name: value for name, value in stated.items() if value != ""}
+
+    def view(self, model: type[S]) -> S:
+        """Read a lens's view from the URL."""
+        return model.take(self.query)
 
     def link(self, **changes: Any) -> str:
         """Return the URL of this view with some changes."""
-        return link(**self.model_dump(exclude_defaults=True, exclude={"theme"}) | changes)
+        return link(self.page, **self.query | changes)
 
 
-def link(page: str = "", **query: Any) -> str:
+def link(page: str = "", /, **query: Any) -> str:
     stated = {name: value for name, value in query.items() if value not in (None, "")}
     return f"/{page}?{urlencode(stated)}".removesuffix("?")
+
+
+def run_link(result: Result, page: str = "", **query: Any) -> str:
+    """Return the URL that opens a run: an atlas on `page`, any other on its lens's."""
+    if result.LENS == "axes":
+        return link(page, run=result.record.id, **query)
+    return link(result.LENS, result=result.record.id, **query)
 
 
 def export_link(run: str, item: str) -> str:
     return f"/api/export/{run}/{item}"
 
 
-def open_run(run: str) -> Atlas:
+def open_run(run: str) -> Result:
     folder = runs.find(run)
     if folder is None:
         raise StorageError(f"There is no run '{run[:80]}'. It may have been deleted.")
-    return _open(folder, max(path.stat().st_mtime_ns for path in folder.glob("*.json")))
+    return _open(folder, max(path.stat().st_mtime_ns for path in folder.glob("[!.]*")))
 
 
-@lru_cache(maxsize=6)
-def _open(folder: Path, changed: int) -> Atlas:
+def open_atlas(run: str) -> Atlas:
+    return runs.of_kind(Atlas, open_run(run))
+
+
+@lru_cache(maxsize=8)
+def _open(folder: Path, changed: int) -> Result:
     """Keep a run's tables in memory until it is edited or replaced."""
-    return runs.load(folder)
+    result: Result = runs.load(folder)
+    return result

@@ -2,10 +2,9 @@
 
 import re
 
-from bioaxes.axes.settings import AxesSettings
-from bioaxes.data.settings import ReadSettings
-from bioaxes.export.settings import ExportSettings
-from bioaxes.settings import flag
+from pydantic.fields import FieldInfo
+
+from bioaxes.settings import Settings, flag
 
 ROLES = {
     "network": "Network",
@@ -16,20 +15,21 @@ ROLES = {
     "panel": "Taxon panel",
     "embedding": "Embedding",
 }
-_TITLES = {flag(role): title for role, title in ROLES.items()} | {
-    flag(name): field.title
-    for model in (AxesSettings, ReadSettings, ExportSettings)
-    for name, field in model.model_fields.items()
-    if field.title
-}
-_TITLES["--species"] = "Start from"
+
+
+def title_of(name: str, field: FieldInfo) -> str:
+    return field.title or ROLES.get(name) or name.replace("_", " ").capitalize()
 
 
 def for_form(message: str) -> str:
-    """Name settings as the form does, not by their flags."""
-    return re.sub(
-        r"--[a-z-]+", lambda m: f"“{_TITLES[m[0]]}”" if m[0] in _TITLES else m[0], message
-    )
+    """Name settings as the forms do, not by their flags."""
+
+    def titled(match: re.Match[str]) -> str:
+        fields = (item for kind in Settings.__subclasses__() for item in kind.model_fields.items())
+        titles = (title_of(name, field) for name, field in fields if flag(name) == match[0])
+        return f"“{title}”" if (title := next(titles, None)) else match[0]
+
+    return re.sub(r"--[a-z-]+", titled, message)
 
 
 def duration(seconds: float) -> str:

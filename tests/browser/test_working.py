@@ -10,14 +10,14 @@ import pytest
 from playwright.sync_api import expect
 
 import bioaxes
-from bioaxes.paths import STARTER
+from bioaxes.paths import PRECOMPUTED, STARTER
 from bioaxes.store import MAX_UPLOAD, jobs
 from browser.test_browsing import CLIPPED_TEXTS
 from mirror import mirror, published_files
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
-SHIPPED = 5
+SHIPPED = len(list((PRECOMPUTED / "runs").iterdir()))
 LONG = 120_000
 
 
@@ -118,7 +118,9 @@ def test_errors_stand_next_to_their_fields(page, write):
 
     os.truncate(huge := write("huge.tsv", ""), MAX_UPLOAD + 1)
     upload(page, "network", huge)
-    expect(page.locator("[data-status=network]")).to_contain_text("over the upload limit of 512 MB")
+    expect(page.locator(".file-row:has([data-upload=network]) .upload-status")).to_contain_text(
+        "over the upload limit of 512 MB"
+    )
 
 
 def test_download_a_species_then_cancel_its_run(page):
@@ -151,7 +153,9 @@ def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, t
     page.click("#delete-confirm")
     expect(page.locator(".run-row")).to_have_count(SHIPPED)
     upload(page, "import", toy["network"])
-    expect(page.locator("[data-status=import]")).to_contain_text("network.txt")
+    expect(page.locator(".card:has([data-upload=import]) .upload-status")).to_contain_text(
+        "network.txt"
+    )
     upload(page, "import", archive)
     expect(page.locator("h1")).to_have_text("Screen 7")
 

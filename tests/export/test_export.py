@@ -96,7 +96,7 @@ def test_the_command_exports_tables_gene_sets_and_graphs(human, tmp_path):
 
     assert (
         export("heatmap", "--format", "tsv")
-        == "Error: The heatmap figure shows one axis. Give --axis."
+        == "Error: This shows one axis. Give --axis."
     )
     assert export("terms", "--format", "svg") == "Error: 'terms' comes as tsv, xlsx, not svg."
 

@@ -4,20 +4,15 @@ import numpy as np
 import pytest
 
 import bioaxes
-from bioaxes.figures.catalogue import draw
-from bioaxes.figures.settings import FigureChoice
+from bioaxes.export.saving import draw
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, wrap
-from bioaxes.settings import choices
 
-EVALUATIONS = "comparison", "degrees", "sweep"
-FIGURES = [
-    f for f in choices(FigureChoice.model_fields["figure"]) if f not in ("pair", *EVALUATIONS)
-]
+FIGURES = "heatmap", "network", "taxa", "map", "conservation", "matrix"
 
 
 def chart(atlas, figure, style=None, **choice):
-    return draw(atlas, FigureChoice(figure=figure, **choice), style or Style())
+    return draw(atlas, figure, style or Style(), **choice)
 
 
 def telling_axes(atlas):
@@ -43,7 +38,7 @@ def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, fi
         assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
 
 
-@pytest.mark.parametrize("figure", ["pair", *EVALUATIONS])
+@pytest.mark.parametrize("figure", ["pair", "comparison", "degrees", "sweep"])
 @pytest.mark.parametrize("run", ["human", "human-reactome"])
 def test_the_other_figures_are_valid_plotly(human, figure, run):
     pair = bioaxes.interactions(human).iloc[0]

@@ -8,50 +8,40 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_members
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.report import annotation_type
+from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.result import EVALUATION_FILE, Evaluation
-from bioaxes.notes import NOTES_FILE, Notes
-from bioaxes.record import RunRecord
+from bioaxes.result import Result
 
 
-class Atlas:
-    """What each axis of one embedding means. Tables load when first used; axes count from 0."""
+class Atlas(Result):
+    """What each axis of one embedding means. Axes count from 0."""
 
-    def __init__(self, bundle: Bundle, record: RunRecord) -> None:
-        self.bundle = bundle
-        self.record = record
-        """The run's ID, name, settings and input checksums."""
-        self.dataset = Dataset(bundle)
-
-    def __repr__(self) -> str:
-        summary = self.summary
-        return (
-            f"<Atlas {self.name!r}: {summary['genes']:,} genes on {summary['dimensions']} "
-            f"axes, {summary['annotated_axes']} with terms, {summary['supported_axes']} supported>"
-        )
+    LENS = "axes"
+    FILES = frozenset(
+        {"summary.json", "fit.json", "baseline.json", "input_report.json"}
+        | {f"{name}.npz" for name in ("input_matrices", "geometry", "association", "heatmaps")}
+        | {f"input_{name}.parquet" for name in ("genes", "terms", "taxa")}
+        | {f"{name}.parquet" for name in ("axes", "terms", "genes", "keywords")}
+        | {"embedding.parquet", "basis.parquet"}
+    )
+    OPTIONAL_FILES = frozenset({EVALUATION_FILE})
 
     @property
-    def name(self) -> str:
-        return self.notes.run.name or self.record.name
+    def headline(self) -> str:
+        return "{genes:,} genes, {supported_axes} of {dimensions} axes supported".format_map(
+            self.summary
+        )
 
     @cached_property
-    def notes(self) -> Notes:
-        """The user's name, labels and notes."""
-        written = NOTES_FILE in self.bundle.files
-        return Notes.model_validate_json(self.bundle.read(NOTES_FILE)) if written else Notes()
+    def dataset(self) -> Dataset:
+        return Dataset(self.bundle)
 
     @cached_property
     def settings(self) -> AxesSettings:
         return AxesSettings.take(self.record.settings)
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """The headline figures."""
-        summary: dict[str, Any] = self.bundle.json("summary.json")
-        return summary
 
     @cached_property
     def axes(self) -> pd.DataFrame:
@@ -153,6 +143,44 @@ class Atlas:
         """Return the panel, with how many of an axis's terms are annotated in each taxon."""
         terms = self.dataset.term_taxa[self.terms_of(axis).index]
         return self.dataset.taxa.assign(terms=terms.sum(axis=0))
+
+    def tables(self, axis: int | None = None) -> dict[str, pd.DataFrame]:
+        """Return the tables of the run, or of one axis, by name."""
+        axes, terms, genes, words = self.axes, self.terms, self.genes, self.keywords
+        if axis is not None:
+            axes, words = axes.loc[[self.axis(axis)["axis"]]], words[words["axis"] == axis]
+            terms, genes = self.terms_of(axis), self.genes_of(axis)
+        leading = {
+            "axes": (axes, ["axis", "label", "support", "support_q"]),
+            "terms": (terms, ["term", "axis", "p", "q", "name"]),
+            "genes": (genes.drop(columns="synonyms"), ["gene", "axis", "symbol"]),
+            "keywords": (words.join(axes[["support", "support_q"]], on="axis"), []),
+        }
+        return {
+            name: table[[*first, *table.columns.drop(first)]]
+            for name, (table, first) in leading.items()
+        }
+
+    def check(self) -> None:
+        genes, terms, axes = len(self.genes), len(self.terms), len(self.axes)
+        dataset, heatmaps = self.dataset, self._heatmaps
+        shapes: list[tuple[object, object]] = [
+            (dataset.members.shape, (terms, genes)),
+            (dataset.adjacency.shape, (genes, genes)),
+            (dataset.term_taxa.shape, (terms, len(dataset.taxa))),
+            (self.embedding.shape, (genes, axes)),
+            (self.basis.shape, (genes, axes)),
+            (heatmaps["values"].shape, (np.square(heatmaps["sizes"]).sum(),)),
+            (sorted(self.axes.index), list(range(self.settings.dimensions or 0))),
+            (
+                self.terms["axis"].iloc[heatmaps["terms"]].tolist(),
+                np.repeat(range(axes), heatmaps["sizes"]).tolist(),
+            ),
+            ({"network", "annotations"} - self.record.inputs.keys(), set()),
+        ]
+        if any(found != expected for found, expected in shapes):
+            raise ValueError("its tables do not fit together")
+        ReadSettings.take(self.record.settings)
 
     @cached_property
     def _heatmaps(self) -> Arrays:

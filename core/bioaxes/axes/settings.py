@@ -91,3 +91,24 @@ class AxesSettings(Settings):
         return self.model_copy(
             update={"dimensions": axes, "method": "outside" if outside else self.method}
         )
+
+
+class AxesView(Settings):
+    """What an atlas's figures and tables show."""
+
+    axis: int | None = Field(
+        None, ge=0, description="The axis that a heatmap, network, taxa or table shows."
+    )
+    highlight: str = Field(
+        "",
+        description="A keyword, term ID or gene to light up; for a pair, two term IDs and a comma.",
+    )
+    show: Literal["supported", "all"] = Field(
+        "supported", description="Whether chance-level axes are included."
+    )
+
+    @property
+    def needed_axis(self) -> int:
+        if self.axis is None:
+            raise SettingError("This shows one axis. Give --axis.", field="axis")
+        return self.axis

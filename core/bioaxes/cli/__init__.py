@@ -8,11 +8,12 @@ import click
 import bioaxes
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.cli import terminal
-from bioaxes.cli.options import options_from
+from bioaxes.cli.options import options_from, run_options
 from bioaxes.cli.sweep import sweep
 from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
 from bioaxes.errors import BioaxesError
-from bioaxes.export.settings import FORMATS, ExportSettings
+from bioaxes.export.settings import ExportSettings
+from bioaxes.lenses import LENSES, LensName, lens_module, view_model
 
 
 class Commands(click.Group):
@@ -37,21 +38,10 @@ def commands() -> None:
 
 @commands.command()
 @options_from(Sources, AxesSettings, ReadSettings)
-@click.option("--name", help="The run's name in the dashboard.")
-@click.option("--out", type=Path, metavar="DIR", help="Also write plain tables to this folder.")
-@click.option("--fresh", is_flag=True, help="Compute every stage, reusing no earlier result.")
-def run(out: Path | None, **options: Any) -> None:
+@run_options
+def run(**options: Any) -> None:
     """Embed a network, attach terms to its axes, and save the run."""
-    from bioaxes import atomic
-    from bioaxes.export import tables
-    from bioaxes.store import pipeline
-
-    if out:
-        atomic.check_writable(out)
-    with terminal.progress_display() as progress:
-        atlas = pipeline.run(progress=progress, **options)
-    if out:
-        tables.write_tables(atlas, out)
+    atlas = terminal.compute(bioaxes.run, **options)
     terminal.show_report(atlas.dataset.report)
     terminal.show_atlas(atlas)
 
@@ -103,24 +93,29 @@ def list_runs() -> None:
     """List the saved runs."""
     from bioaxes.store import runs
 
-    for atlas in runs.listed():
-        click.echo(f"{atlas.record.id:<20} {atlas.record.created:%Y-%m-%d}  {atlas.name}")
+    for result in runs.listed():
+        record = result.record
+        click.echo(f"{record.id:<20} {record.lens:<11} {record.created:%Y-%m-%d}  {result.name}")
 
 
-@commands.command(
-    epilog="\n\n".join(
-        [
-            "ITEM is one of:",
-            "\b\n"
-            + "\n".join(f"{item:<14}{', '.join(formats)}" for item, formats in FORMATS.items()),
-        ]
-    )
-)
+class ExportCommand(click.Command):
+    """Lists the items only when its own help is asked for, as that loads every lens."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from bioaxes.export.items import items_of
+
+        for lens in LENSES:
+            with formatter.section(f"ITEMs of {lens}"):
+                items = items_of(lens).items()
+                formatter.write_dl([(name, ", ".join(item.formats)) for name, item in items])
+
+
+@commands.command(cls=ExportCommand)
 @click.argument("run")
-@click.argument("item", default="report")
+@click.argument("item", required=False)
 @click.option("--out", type=Path, default=".", metavar="PATH", help="A file, or a folder.")
-@options_from(ExportSettings)
-def export(run: str, item: str, out: Path, **options: Any) -> None:
+@options_from(ExportSettings, *map(view_model, LENSES))
+def export(run: str, item: str | None, out: Path, **options: Any) -> None:
     """Export a run's report, or one of its figures or tables."""
     click.echo(bioaxes.save(bioaxes.load(run), item, out, **options))
 
@@ -129,8 +124,8 @@ def export(run: str, item: str, out: Path, **options: Any) -> None:
 @click.argument("file", type=Path)
 def import_run(file: Path) -> None:
     """Add a run that was exported as a zip file."""
-    atlas = bioaxes.import_run(file)
-    click.echo(f"Imported as run {atlas.record.id}: {atlas.name}")
+    result = bioaxes.import_run(file)
+    click.echo(f"Imported as run {result.record.id}: {result.name}")
 
 
 @commands.command()
@@ -143,12 +138,14 @@ def delete(run: str) -> None:
 
 @commands.command()
 @click.argument("folder", type=Path)
-def precompute(folder: Path) -> None:
-    """Rebuild the shipped atlases into FOLDER, such as precomputed/runs."""
-    from bioaxes.store.precompute import rebuild
-
+@click.option("--lens", type=click.Choice(LENSES), help="Rebuild only this lens's runs.")
+def precompute(folder: Path, lens: LensName | None) -> None:
+    """Rebuild the shipped runs into FOLDER, such as precomputed/runs."""
     with terminal.progress_display() as progress:
-        rebuild(folder, progress)
+        for name in [lens] if lens else LENSES:
+            lens_module("store", name).precompute(folder, progress)
 
 
 commands.add_command(sweep)
+for _lens in LENSES[1:]:
+    commands.add_command(lens_module("cli", _lens).command, _lens)

@@ -1,9 +1,11 @@
 """Command-line flags, made from the parameter models."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from pydantic.fields import FieldInfo
 
 from bioaxes.settings import Settings, choices, flag, value_type
 
@@ -16,8 +18,10 @@ def options_from(*models: type[Settings]) -> Callable[[F], F]:
     """Add one flag for each field. Values stay text: the model checks them."""
 
     def decorate(command: F) -> F:
-        fields = [item for model in models for item in model.model_fields.items()]
-        for name, field in reversed(fields):
+        fields: dict[str, FieldInfo] = {}
+        for model in models:  # Of two fields with one name, the first gives the help.
+            fields = fields | model.model_fields | fields
+        for name, field in reversed(fields.items()):
             default = f"  [default: {field.default}]" if field.default not in (None, "") else ""
             if field.annotation is bool:
                 command = click.option(flag(name), is_flag=True, help=field.description)(command)
@@ -30,3 +34,14 @@ def options_from(*models: type[Settings]) -> Callable[[F], F]:
         return command
 
     return decorate
+
+
+def run_options(command: F) -> F:
+    """Add the flags of every command that saves a run. `terminal.compute` takes them."""
+    for option in (
+        click.option("--fresh", is_flag=True, help="Compute it all, reusing no earlier result."),
+        click.option("--out", type=Path, metavar="DIR", help="Also write plain tables here."),
+        click.option("--name", help="The run's name in the dashboard."),
+    ):
+        command = option(command)
+    return command

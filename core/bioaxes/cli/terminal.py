@@ -2,9 +2,10 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -13,7 +14,10 @@ from bioaxes.progress import Progress
 
 if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas
-    from bioaxes.data.report import Count, Report
+    from bioaxes.data.report import Count, FileReport, Report
+    from bioaxes.result import Result
+
+R = TypeVar("R", bound="Result")
 
 SECONDS_BETWEEN_LINES = 10
 
@@ -40,6 +44,20 @@ def progress_display() -> Iterator[Progress]:
         yield show
 
 
+def compute(function: Callable[..., R], out: Path | None, **options: Any) -> R:
+    """Make a run while showing its progress, and write its tables to `out`."""
+    from bioaxes.atomic import check_writable
+    from bioaxes.export.tables import write_tables
+
+    if out:
+        check_writable(out)
+    with progress_display() as progress:
+        result = function(progress=progress, **options)
+    if out:
+        write_tables(result, out)
+    return result
+
+
 class _LogLines:
     def __init__(self) -> None:
         self.start = time.monotonic()
@@ -53,14 +71,18 @@ class _LogLines:
             click.echo(f"[{now:5.1f} s] {stage}{share}", err=True)
 
 
-def show_report(report: "Report") -> None:
-    for file in report.files:
+def show_files(files: "list[FileReport]") -> None:
+    for file in files:
         details = ", ".join(filter(None, [file.format, file.release, f"{file.rows:,} read"]))
         click.echo(f"{click.style(file.role, bold=True)}: {file.file} ({details})")
         for entry in file.dropped:
             click.echo(f"  dropped {entry.amount}: {entry.reason}{_examples(entry)}")
         for entry in file.notes:
             click.echo(f"  {entry.amount}: {entry.reason}{_examples(entry)}")
+
+
+def show_report(report: "Report") -> None:
+    show_files(report.files)
     organism = f"{describe(report.taxon)}, " if report.taxon else ""
     click.echo(f"{click.style('organism', bold=True)}: {organism}{report.taxon_source}")
     click.secho(

@@ -41,11 +41,15 @@ def _steadier(lines: list[str], separator: str, *, than: str) -> bool:
     return agreeing(separator) > agreeing(than)
 
 
+def is_header_word(cell: str) -> bool:
+    return bool(_HEADER_WORD.fullmatch(plain(cell)))
+
+
 def looks_like_a_header(row: Row) -> bool:
     """Tell by two usual column names, or by half the cells being short phrases with one."""
     if any(re.fullmatch(r"\w+:\d+", cell) for cell in row.cells):
         return False
-    if sum(bool(_HEADER_WORD.fullmatch(plain(cell))) for cell in row.cells) >= 2:
+    if sum(map(is_header_word, row.cells)) >= 2:
         return True
     phrases = [re.findall(r"[a-z0-9]+", cell.lower()) for cell in row.cells]
     usual = sum(len(words) <= 5 and any(map(_HEADER_WORD.fullmatch, words)) for words in phrases)

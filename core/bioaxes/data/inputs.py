@@ -22,6 +22,8 @@ STARTER_RELEASES = {
     "human.edges.tsv.gz": "BioGRID, release unstated",
     "mouse.edges.tsv.gz": "BioGRID, release unstated",
     "reactome_human.gmt.gz": "Reactome, as in MSigDB 7.5.1",
+    "pbmc_lognorm.tsv.gz": "Zheng et al. 2017, 10x Genomics, as in scanpy 1.11.5",
+    "pbmc_cells.tsv.gz": "Zheng et al. 2017, 10x Genomics, as in scanpy 1.11.5",
 }
 
 
@@ -33,12 +35,13 @@ class InputFile:
     name: str
 
     @classmethod
-    def at(cls, path: Path, release: str = "") -> "InputFile":
+    def at(cls, path: Path) -> "InputFile":
+        release = STARTER_RELEASES.get(path.name, "") if path.parent == paths.STARTER else ""
         return cls(path, checksum(path), release, path.name)
 
 
 def starter_file(name: str) -> InputFile:
-    return InputFile.at(paths.STARTER / name, STARTER_RELEASES[name])
+    return InputFile.at(paths.STARTER / name)
 
 
 def default_files() -> dict[str, InputFile]:

@@ -20,7 +20,7 @@ ASPECTS = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellul
 class Sources(Settings):
     """The input files. Each replaces the matching part of a species."""
 
-    species: str | None = Field(None, description=f"One of {', '.join(SPECIES)}.")
+    species: str | None = Field(None, title="Species", description=f"One of {', '.join(SPECIES)}.")
     network: Path | None = Field(
         None, description="Edge list, BioGRID, MITAB, STRING, SIF or GraphML."
     )

@@ -3,7 +3,9 @@
 import hashlib
 import io
 import zipfile
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,33 +15,31 @@ import pyarrow.parquet as pq
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle, Files
 from bioaxes.data.files import explained
-from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import BioaxesError, InputError
-from bioaxes.evaluation.result import EVALUATION_FILE
-from bioaxes.export import report, tables
+from bioaxes.export import report
+from bioaxes.lenses import result_class
 from bioaxes.notes import NOTES_FILE
+from bioaxes.result import Result
 from bioaxes.store import runs
 
 MOST_BYTES = 2**30
 """Of the archive's content, and of each of its files once decoded."""
 MOST_JSON_BYTES = 50 * 2**20
-RUN_FILES = frozenset(
-    {runs.RECORD, "summary.json", "fit.json", "baseline.json", "input_report.json"}
-    | {f"{name}.npz" for name in ("input_matrices", "geometry", "association", "heatmaps")}
-    | {f"input_{name}.parquet" for name in ("genes", "terms", "taxa")}
-    | {f"{name}.parquet" for name in ("axes", "terms", "genes", "keywords", "embedding", "basis")}
-)
 
 
-def pack_run(atlas: Atlas) -> bytes:
+def _files_of(kind: type[Result]) -> set[str]:
+    return {runs.RECORD, NOTES_FILE, *kind.FILES, *kind.OPTIONAL_FILES}
+
+
+def pack_run(result: Result) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(atlas.bundle.files.keys() & {*RUN_FILES, NOTES_FILE, EVALUATION_FILE}):
-            archive.writestr(zipfile.ZipInfo(name), atlas.bundle.read(name))
+        for name in sorted(result.bundle.files.keys() & _files_of(type(result))):
+            archive.writestr(zipfile.ZipInfo(name), result.bundle.read(name))
     return buffer.getvalue()
 
 
-def import_run(path: Path | str) -> Atlas:
+def import_run(path: Path | str) -> Any:
     """Add a downloaded run, or a zipped run folder, to the user's runs. It replaces none."""
     path = Path(path)
     files = _unpack(path)
@@ -54,9 +54,7 @@ def import_run(path: Path | str) -> Atlas:
         )
         if any(_decoded_size(name, content) > MOST_BYTES for name, content in files.items()):
             raise ValueError("a table is too large")
-        _exercise(Atlas(Bundle(files), record))
-    except runs.NewerFormatError:
-        raise
+        _exercise(result_class(record.lens)(Bundle(files), record))
     except Exception as error:  # Whatever is wrong with the content, the answer is the same.
         cause = error if isinstance(error, BioaxesError) else type(error).__name__
         problem = f"the run in it is damaged or too large ({cause}). Ask for it again."
@@ -68,21 +66,25 @@ def _unpack(path: Path) -> Files:
     """Read the files of a run by their names alone, so that no path in the archive is followed."""
     with explained(path), zipfile.ZipFile(path) as archive:
         members = {member.filename.rpartition("/")[2]: member for member in archive.infolist()}
-        wanted = {
-            name: members[name]
-            for name in members.keys() & {*RUN_FILES, NOTES_FILE, EVALUATION_FILE}
-        }
-        if missing := RUN_FILES - wanted.keys():
-            raise InputError(
-                path.name,
-                f"this is not a bioaxes run: {min(missing)} is missing. Import a file made by "
-                "Download on the Runs page.",
-            )
-        if sum(member.file_size for member in wanted.values()) > MOST_BYTES:
+        if sum(member.file_size for member in members.values()) > MOST_BYTES:
             raise InputError(path.name, "it unpacks to more than 1 GB, the limit for a run.")
-        if any(member.flag_bits & 1 for member in wanted.values()):
+        if any(member.flag_bits & 1 for member in members.values()):
             raise InputError(path.name, "the archive has a password. Pack it without one.")
-        return {name: archive.read(member) for name, member in wanted.items()}
+        _require(path, {runs.RECORD} - members.keys())
+        with archive.open(members[runs.RECORD]) as file:
+            record = runs.parse_record(file.read(MOST_JSON_BYTES), path.name)
+        kind = result_class(record.lens)
+        _require(path, kind.FILES - members.keys())
+        return {name: archive.read(members[name]) for name in members.keys() & _files_of(kind)}
+
+
+def _require(path: Path, missing: Collection[str]) -> None:
+    if missing:
+        raise InputError(
+            path.name,
+            f"this is not a bioaxes run: {min(missing)} is missing. Import a file made by "
+            "Download on the Runs page.",
+        )
 
 
 def _decoded_size(name: str, content: bytes) -> float:
@@ -105,26 +107,10 @@ def _decoded_size(name: str, content: bytes) -> float:
     return float(size)
 
 
-def _exercise(atlas: Atlas) -> None:
+def _exercise(result: Result) -> None:
     """Use every part of a run once, so that a damaged one fails now and not in a page."""
-    genes, terms, axes = len(atlas.genes), len(atlas.terms), len(atlas.axes)
-    dataset, heatmaps = atlas.dataset, atlas.bundle.arrays("heatmaps.npz")
-    shapes: list[tuple[object, object]] = [
-        (dataset.members.shape, (terms, genes)),
-        (dataset.adjacency.shape, (genes, genes)),
-        (dataset.term_taxa.shape, (terms, len(dataset.taxa))),
-        (atlas.embedding.shape, (genes, axes)),
-        (atlas.basis.shape, (genes, axes)),
-        (heatmaps["values"].shape, (np.square(heatmaps["sizes"]).sum(),)),
-        (sorted(atlas.axes.index), list(range(atlas.settings.dimensions or 0))),
-        (
-            atlas.terms["axis"].iloc[heatmaps["terms"]].tolist(),
-            np.repeat(range(axes), heatmaps["sizes"]).tolist(),
-        ),
-        ({"network", "annotations"} - atlas.record.inputs.keys(), set()),
-    ]
-    if any(found != expected for found, expected in shapes):
-        raise ValueError("its tables do not fit together")
-    ReadSettings.take(atlas.record.settings)
-    tables.tables(atlas)
-    report.report_html(atlas)
+    result.check()
+    result.tables()
+    repr(result)
+    if isinstance(result, Atlas):
+        report.report_html(result)

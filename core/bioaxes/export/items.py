@@ -1,99 +1,53 @@
-"""Every export by name, for the command and the dashboard alike."""
+"""What each lens can show and export, by name."""
 
-import re
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 import pandas as pd
 
-from bioaxes.atomic import write_file
-from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.interactions import interactions, low_lin_axes
 from bioaxes.errors import SettingError
-from bioaxes.evaluation.tables import evaluation_tables
-from bioaxes.export import archive, images, report, tables
-from bioaxes.export.settings import ExportSettings
-from bioaxes.figures.catalogue import draw
+from bioaxes.export import archive
 from bioaxes.figures.chart import Chart
-from bioaxes.figures.evaluation import NOT_EVALUATED
-from bioaxes.figures.settings import FigureChoice
-from bioaxes.settings import choices
-from bioaxes.store.families import side_by_side
-
-FIGURES = choices(FigureChoice.model_fields["figure"])
+from bioaxes.figures.style import Style
+from bioaxes.lenses import LensName, lens_module
 
 
-class Exported(NamedTuple):
-    name: str
-    content: bytes
+@dataclass(frozen=True)
+class Item:
+    """A figure, some tables or a file. Each function takes the run and its lens's view."""
+
+    figure: Callable[[Any, Any, Style], Chart] | None = None
+    sheets: Callable[[Any, Any], dict[str, pd.DataFrame]] | None = None
+    """By default a figure's table. A TSV takes the first."""
+    files: dict[str, Callable[[Any, Any], bytes]] = field(default_factory=dict)
+    """Further formats, by their file ending."""
+    tall: bool = False
+    """Whether the figure may fill a page."""
+    as_tsv: bool = True
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        """The usual one comes first."""
+        images = ("svg", "png", "pdf", "html") if self.figure else ()
+        tables = (("tsv", "xlsx") if self.as_tsv else ("xlsx",)) * bool(self.figure or self.sheets)
+        return (*images, *tables, *self.files)
 
 
-def save(atlas: Atlas, item: str = "report", out: Path | str = ".", **options: Any) -> Path:
-    """Write a figure, table, report or the whole run, and return the file.
-
-    `out` is a file, whose ending gives the format, or a folder. The items and options are those
-    of `bioaxes export`.
-    """
-    out = Path(out)
-    ending = "" if out.is_dir() else out.suffix.lower().removeprefix(".")
-    if ending and options.get("format") not in (None, ending):
-        raise SettingError(f"--format is {options['format']}, but --out ends in .{ending}.")
-    settings = ExportSettings.checked(options | ({"format": ending} if ending else {}))
-    name, content = render(atlas, item, settings)
-    path = out if ending else out / name
-    write_file(path, content)
-    return path
+@cache
+def items_of(lens: LensName) -> dict[str, Item]:
+    """Return a lens's items, the usual one first."""
+    own: dict[str, Item] = lens_module("export", lens).ITEMS
+    shared = {
+        "tables": Item(sheets=lambda result, view: result.tables(), as_tsv=False),
+        "run": Item(files={"zip": lambda result, view: archive.pack_run(result)}),
+    }
+    return own | {name: item for name, item in shared.items() if name not in own}
 
 
-def render(atlas: Atlas, item: str, settings: ExportSettings) -> Exported:
-    settings = settings.for_item(item)
-    return Exported(file_name(atlas, item, settings), _content(atlas, item, settings))
-
-
-def file_name(atlas: Atlas, item: str, settings: ExportSettings) -> str:
-    run = "-".join(re.findall(r"[a-z0-9]+", atlas.name.lower()))[:50] or atlas.record.id
-    axis = "" if settings.axis is None else f"axis-{settings.axis}_"
-    return f"{run}_{axis}{item}.{settings.format}"
-
-
-def print_chart(atlas: Atlas, item: str, settings: ExportSettings) -> Chart:
-    """Draw a figure as it is exported."""
-    choice = FigureChoice.take(settings.model_dump() | {"figure": item})
-    return draw(atlas, choice, images.print_style(settings, tall=item == "heatmap"))
-
-
-def _content(atlas: Atlas, item: str, settings: ExportSettings) -> bytes:
-    match settings.format:
-        case "zip":
-            return archive.pack_run(atlas)
-        case "gmt":
-            return tables.as_gmt(atlas)
-        case "graphml":
-            return tables.as_graphml(atlas, settings.axis)
-        case "html" if item == "report":
-            return report.report_html(atlas).encode()
-        case "html":
-            return report.figure_html(print_chart(atlas, item, settings)).encode()
-        case "svg" | "png" | "pdf":
-            return images.image(print_chart(atlas, item, settings), settings)
-    sheets = _sheets(atlas, item, settings)
-    if settings.format == "xlsx":
-        return tables.as_xlsx(sheets)
-    return tables.as_tsv(next(iter(sheets.values())), guard_dates=True)
-
-
-def _sheets(atlas: Atlas, item: str, settings: ExportSettings) -> dict[str, pd.DataFrame]:
-    """Return an item's tables. A TSV takes the first."""
-    if item in FIGURES:
-        return {item: print_chart(atlas, item, settings).table}
-    match item:
-        case "types":
-            return {item: side_by_side(atlas, settings.axis)}
-        case "interactions":
-            return {item: interactions(atlas), "low_lin_axes": low_lin_axes(atlas)}
-        case "evaluation" if atlas.evaluation:
-            return evaluation_tables(atlas.evaluation)
-        case "evaluation":
-            raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
-    sheets = tables.tables(atlas, settings.axis)
-    return sheets if item == "tables" else {item: sheets[item]}
+def find_item(lens: LensName, name: str) -> Item:
+    items = items_of(lens)
+    if name not in items:
+        raise SettingError(f"There is no item '{name[:40]}'. Choose from {', '.join(items)}.")
+    return items[name]

@@ -3,7 +3,9 @@
 import io
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,7 @@ import pandas as pd
 from bioaxes.atomic import staging
 from bioaxes.axes.atlas import Atlas
 from bioaxes.data.genes import DATE_LIKE
-from bioaxes.errors import SettingError
-from bioaxes.figures.text import verdict
+from bioaxes.result import Result
 
 LONGEST_CELL = 32_767
 """Excel's limit."""
@@ -61,63 +62,36 @@ def as_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
     return buffer.getvalue()
 
 
-def tables(atlas: Atlas, axis: int | None = None) -> dict[str, pd.DataFrame]:
-    """Return the tables of a run, or of one axis, by name."""
-    axes, terms, genes, words = atlas.axes, atlas.terms, atlas.genes, atlas.keywords
-    if axis is not None:
-        axes, words = axes.loc[[atlas.axis(axis)["axis"]]], words[words["axis"] == axis]
-        terms, genes = atlas.terms_of(axis), atlas.genes_of(axis)
-    leading = {
-        "axes": (axes, ["axis", "label", "support", "support_q"]),
-        "terms": (terms, ["term", "axis", "p", "q", "name"]),
-        "genes": (genes.drop(columns="synonyms"), ["gene", "axis", "symbol"]),
-        "keywords": (words.join(axes[["support", "support_q"]], on="axis"), []),
-    }
-    return {
-        name: table[[*first, *table.columns.drop(first)]]
-        for name, (table, first) in leading.items()
-    }
-
-
-def write_tables(atlas: Atlas, folder: Path | str) -> None:
-    """Write what `bioaxes run --out` writes. Other files in the folder are left alone."""
-    record = atlas.record
-    summary = atlas.summary | {"run": record.id, "settings": record.settings}
-    summary |= {"inputs": atlas.dataset.report.model_dump()}
+def write_tables(result: Result, folder: Path | str) -> None:
+    """Write what `--out` writes. Other files in the folder are left alone."""
+    record = result.record
+    summary = result.summary | {"run": record.id, "settings": record.settings}
     with staging(Path(folder)) as scratch:
+        if isinstance(result, Atlas):
+            summary |= {"inputs": result.dataset.report.model_dump()}
+            np.save(scratch / "basis.npy", result.basis)
+            np.save(scratch / "embedding.npy", result.embedding)
         (scratch / "summary.json").write_text(json.dumps(summary, indent=1), "utf-8")
-        for name, table in tables(atlas).items():
+        for name, table in result.tables().items():
             (scratch / f"{name}.tsv").write_bytes(as_tsv(table))
-        np.save(scratch / "basis.npy", atlas.basis)
-        np.save(scratch / "embedding.npy", atlas.embedding)
         for file in list(scratch.iterdir()):
             file.replace(Path(folder) / file.name)
 
 
-def as_gmt(atlas: Atlas) -> bytes:
-    """Write each axis that has genes as a set of symbols, described by its support and label."""
-    ranked = atlas.genes.sort_values("loading", ascending=False, kind="stable")
-    symbols = ranked.groupby("axis")["symbol"].agg(list).to_dict()
-    rows = (
-        [f"axis_{axis}", f"{verdict(q)}: {label}", *symbols[axis]]
-        for axis, label, q in atlas.axes[["axis", "label", "support_q"]].to_numpy()
-        if axis in symbols
-    )
+def as_gmt(sets: Iterable[tuple[str, str, Iterable[str]]]) -> bytes:
+    """Write gene sets, each given as its name, description and genes."""
 
     def cell(text: str) -> str:
         return re.sub(f"^({_FORMULA})", r"'\1", " ".join(text.split()))
 
+    rows = ([name, description, *genes] for name, description, genes in sets)
     return "".join("\t".join(map(cell, row)) + "\n" for row in rows).encode()
 
 
-def as_graphml(atlas: Atlas, axis: int | None) -> bytes:
-    """Write all of an axis's genes and their interactions, for Cytoscape."""
+def as_graphml(graph: Any) -> bytes:
+    """Write a NetworkX graph for Cytoscape."""
     import networkx as nx
 
-    from bioaxes.axes.subnetwork import subnetwork
-
-    if axis is None:
-        raise SettingError("A network shows one axis. Give --axis.", field="axis")
     buffer = io.BytesIO()
-    nx.write_graphml(subnetwork(atlas, axis), buffer, named_key_ids=True)
+    nx.write_graphml(graph, buffer, named_key_ids=True)
     return buffer.getvalue()

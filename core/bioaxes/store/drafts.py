@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bioaxes.axes import cost
+from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
@@ -32,7 +33,7 @@ class Start:
     def named(cls, start: str) -> "Start":
         kind, _, name = start.partition(":")
         if kind == "run" and runs.find(name):
-            record = runs.load(name).record
+            record = runs.of_kind(Atlas, name).record
             inputs = {role: known_files.locate(file) for role, file in record.inputs.items()}
             settings = dict(record.settings)
             species = next((s for s, taxon in SPECIES.items() if taxon == settings["taxon"]), "")

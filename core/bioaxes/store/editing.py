@@ -9,6 +9,7 @@ from bioaxes.atomic import staging, write_file
 from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import SettingError, StorageError
 from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note
+from bioaxes.result import Result
 from bioaxes.store import runs
 
 _editing = threading.Lock()
@@ -23,10 +24,10 @@ def annotate(
     copied to the user's folder, so that no later release can change the axes under its labels.
     """
     with _editing:
-        atlas = runs.load(run)
-        notes = atlas.notes
+        result = runs.load(run)
+        notes = result.notes
         if axis is not None:
-            atlas.axis(axis)
+            runs.of_kind(Atlas, result).axis(axis)
         old = notes.of(axis)
         try:
             new = Note(
@@ -41,15 +42,15 @@ def annotate(
             notes.run = new
         else:
             notes.axes[int(axis)] = new
-        write_file(own_folder(atlas) / NOTES_FILE, notes.model_dump_json(indent=1).encode())
+        write_file(own_folder(result) / NOTES_FILE, notes.model_dump_json(indent=1).encode())
 
 
-def own_folder(atlas: Atlas) -> Path:
+def own_folder(result: Result) -> Path:
     """Return a run's folder among the user's, copying the run there if it is not."""
-    if runs.find(atlas.record.id) != Path(str(atlas.bundle.files[runs.RECORD])).parent:
+    if runs.find(result.record.id) != Path(str(result.bundle.files[runs.RECORD])).parent:
         raise StorageError("This run is not among your saved ones. Import it first.")
-    folder = runs.own_runs() / atlas.record.id
-    return folder if folder.exists() else runs.save(atlas.bundle, atlas.record, runs.own_runs())
+    folder = runs.own_runs() / result.record.id
+    return folder if folder.exists() else runs.save(result.bundle, result.record, runs.own_runs())
 
 
 def delete(run: str) -> None:

@@ -14,7 +14,7 @@ USUAL_TYPES = "GO BP", "GO MF", "GO CC", "Reactome"
 def siblings(atlas: Atlas) -> list[Atlas]:
     """Return one run for each annotation type on this run's embedding, this run included."""
     key = atlas.record.embedding_key
-    related = [run for run in runs.listed() if key and run.record.embedding_key == key]
+    related = [run for run in runs.listed("axes") if key and run.record.embedding_key == key]
     # Of several with one type, the last wins: that with this run's settings, or else the oldest.
     related.sort(key=lambda run: run.settings == atlas.settings)
     by_type = {run.annotation_type: run for run in [*related, atlas]}
@@ -33,7 +33,7 @@ def evaluate(run: str, *, progress: Progress = silent) -> Evaluation:
     """Evaluate a saved run, keep the result with it, and return it."""
     from bioaxes.evaluation import measures
 
-    atlas = runs.load(run)
+    atlas = runs.of_kind(Atlas, run)
     result = measures.evaluate(atlas, siblings(atlas), progress)
     if result != atlas.evaluation:
         write_file(

@@ -28,14 +28,19 @@ FINISHED_KEPT = 30
 SECONDS_TO_START = 10
 ALMOST_FULL = 100 * 2**20
 
-Kind = Literal["run", "download", "evaluation", "sweep", "check"]
-"""A check only reads a run's inputs. It skips the queue, since someone is waiting for it."""
+Kind = Literal["call", "run", "sweep", "check"]
+"""A call runs a function of the library. A check only reads a run's inputs. It skips the
+queue, since someone is waiting for it."""
 
 
 class Task(BaseModel):
     kind: Kind
     title: str
     arguments: dict[str, Any]
+    function: str = ""
+    """Of a call, as 'module:name'."""
+    page: str = ""
+    """The dashboard's page that shows the result."""
 
 
 class State(BaseModel):
@@ -43,6 +48,7 @@ class State(BaseModel):
     stage: str = ""
     done: float = 0
     seconds_left: float | None = None
+    curves: dict[str, list[float]] = {}
     run: str | None = None
     error: str = ""
     field: str | None = None

@@ -5,24 +5,20 @@ Stages import their code only when they run, so that an unchanged rerun starts n
 
 import hashlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from bioaxes import __version__
 from bioaxes.arrays import pattern_digest
-from bioaxes.atomic import check_writable
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import refuse_if_too_large, seconds_needed
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.bundle import Bundle, Files
+from bioaxes.bundle import Files
 from bioaxes.data import taxa
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.inputs import InputFile, resolve
 from bioaxes.data.report import Report, annotation_type
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.errors import InputError, SettingError
-from bioaxes.notes import LONGEST_NAME
 from bioaxes.progress import (
     ASSOCIATION,
     DESCRIBING,
@@ -33,9 +29,9 @@ from bioaxes.progress import (
     Progress,
     silent,
 )
-from bioaxes.record import InputRecord, RunRecord
-from bioaxes.store import editing, known_files, runs
+from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
+from bioaxes.store.saving import compute_once, input_records
 from bioaxes.store.stages import Stages, earlier
 
 VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "atlas": 1}
@@ -63,15 +59,8 @@ class Request:
         return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
 
     @property
-    def input_records(self) -> dict[str, InputRecord]:
-        return {
-            role: InputRecord(file=file.name, sha256=file.sha256, release=file.release)
-            for role, file in self.inputs.items()
-        }
-
-    @property
     def inputs_key(self) -> str:
-        files = {role: record.model_dump() for role, record in self.input_records.items()}
+        files = {role: record.model_dump() for role, record in input_records(self.inputs).items()}
         return _key("inputs", files, self.reading.model_dump())
 
 
@@ -87,7 +76,8 @@ def run(
     >>> len(atlas.axes), atlas.axes["support"].iloc[0]
     (300, 'supported')
     """
-    return runs.load(compute(Request.of(options), name=name, fresh=fresh, progress=progress))
+    folder = compute(Request.of(options), name=name, fresh=fresh, progress=progress)
+    return runs.of_kind(Atlas, folder)
 
 
 def inspect(*, progress: Progress = silent, **options: Any) -> Report:
@@ -116,24 +106,21 @@ def compute(
     stages = Stages(progress, fresh=fresh)
     dataset = read_inputs(request, stages)
     settings = fitted_settings(request, dataset)
-    key = _key("atlas", request.inputs_key, settings.model_dump(), VERSIONS)
-    target = target or runs.own_runs() / key.removeprefix("atlas-")[:12]
-    if not fresh and (target / runs.RECORD).is_file():
-        progress("Whole run (reused)", 1)
-    else:
-        check_writable(target.parent)
-        _compute_and_save(request, dataset, settings, stages, target)
-    for file in request.inputs.values():
-        if file.path.is_file():
-            known_files.remember(file)
-    if name and not runs.load(target).notes.run.name:  # A rerun must not undo a naming.
-        editing.annotate(target.name, name=name[:LONGEST_NAME])
-    return target
+    return compute_once(
+        "axes",
+        request.inputs,
+        request.reading.model_dump() | settings.model_dump(),
+        lambda: _atlas_files(request, dataset, settings, stages),
+        version=VERSIONS,
+        stages=stages,
+        name=name,
+        target=target,
+    )
 
 
-def _compute_and_save(
-    request: Request, dataset: Dataset, settings: AxesSettings, stages: Stages, target: Path
-) -> None:
+def _atlas_files(
+    request: Request, dataset: Dataset, settings: AxesSettings, stages: Stages
+) -> tuple[Files, str]:
     progress = stages.progress
     _costly_stages(dataset, settings, stages)
     progress(DESCRIBING, 0)
@@ -144,18 +131,10 @@ def _compute_and_save(
         _key("baseline", request.inputs_key, settings.information),
         lambda: baseline(dataset, settings.information),
     )
-    results = Bundle(interpret(dataset, stages.bundle, settings))
-    record = RunRecord(
-        bioaxes_version=__version__,
-        id=target.name,
-        name=default_name(request, dataset.report, settings)[:LONGEST_NAME],
-        created=datetime.now(UTC),
-        settings=request.reading.model_dump() | settings.model_dump(),
-        inputs=request.input_records,
-        stages=stages.files,
-    )
-    runs.save(stages.bundle | results, record, target.parent, replace=stages.fresh)
+    results = interpret(dataset, stages.bundle, settings)
     progress(DESCRIBING, 1)
+    staged = {name: stages.bundle.read(name) for name in stages.bundle.files}
+    return staged | results, default_name(request, dataset.report, settings)
 
 
 def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:

@@ -4,20 +4,19 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 from bioaxes import paths
 from bioaxes.atomic import staging, write_synced
-from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle
 from bioaxes.errors import StorageError
+from bioaxes.lenses import LensName, result_class
 from bioaxes.notes import NOTES_FILE
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
+from bioaxes.result import Result
 
 RECORD = "run.json"
-
-
-class NewerFormatError(StorageError):
-    """A run was saved by a later release."""
+R = TypeVar("R", bound=Result)
 
 
 def own_runs() -> Path:
@@ -50,7 +49,7 @@ def parse_record(content: bytes, run: str) -> RunRecord:
     try:
         stated = json.loads(content)
         if stated["format_version"] > FORMAT_VERSION:
-            raise NewerFormatError(f"{run} was saved by a newer bioaxes. Upgrade to open it.")
+            raise StorageError(f"{run} was saved by a newer bioaxes. Upgrade to open it.")
         return RunRecord.model_validate(stated)
     except (ValueError, KeyError, TypeError):
         raise StorageError(f"{run} has no readable {RECORD}. Compute or import it again.") from None
@@ -69,10 +68,13 @@ def saved() -> dict[Path, RunRecord]:
     return dict(newest) | shipped
 
 
-def listed() -> list[Atlas]:
-    """Open every run, a shipped one only if the user has no edited copy of it."""
-    records = saved().items()
-    return [Atlas(files_of(at), record) for at, record in records if at == find(record.id)]
+def listed(lens: LensName | None = None) -> list[Any]:
+    """Open every run, or those of one lens: a shipped one only if the user has no edited copy."""
+    return [
+        result_class(record.lens)(files_of(at), record)
+        for at, record in saved().items()
+        if at == find(record.id) and lens in (None, record.lens)
+    ]
 
 
 def change_stamp() -> str:
@@ -91,14 +93,26 @@ def _records_in(parent: Path) -> dict[Path, RunRecord]:
     return records
 
 
-def load(run: str | Path) -> Atlas:
-    """Open a run by its ID, such as 'human', or by its folder."""
+def load(run: str | Path) -> Any:
+    """Open a run by its ID, such as 'human', or by its folder, as its lens's result."""
     folder = find(run) if isinstance(run, str) else None
     if folder is None and (Path(run) / RECORD).is_file():
         folder = Path(run)
     if folder is None:
         raise StorageError(f"There is no run '{run}'. See the saved ones with: bioaxes list")
-    return Atlas(files_of(folder), read_record(folder))
+    record = read_record(folder)
+    return result_class(record.lens)(files_of(folder), record)
+
+
+def of_kind(kind: type[R], run: Result | str | Path) -> R:
+    """Open a run unless it is open, and refuse one of another lens."""
+    result = run if isinstance(run, Result) else load(run)
+    if not isinstance(result, kind):
+        raise StorageError(
+            f"Run {result.record.id} belongs to the {result.LENS} lens, and this needs one of "
+            f"{kind.LENS}. See the saved ones with: bioaxes list"
+        )
+    return result
 
 
 def save(bundle: Bundle, record: RunRecord, parent: Path, *, replace: bool = False) -> Path:

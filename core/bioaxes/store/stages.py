@@ -26,6 +26,14 @@ class Stages:
         self.bundle |= Bundle(files)
         return Bundle(files)
 
+    def kept_in(self, run: Files) -> dict[str, list[str]]:
+        """Return the stages whose files a run holds unchanged, so that it can lend them."""
+        return {
+            key: names
+            for key, names in self.files.items()
+            if all(run.get(name) == self.bundle.files[name] for name in names)
+        }
+
 
 def earlier(key: str) -> Files | None:
     """Return a stage's files from the cache, or from a run that had the same stage."""

@@ -1,14 +1,16 @@
 """The library's long work, handed to jobs."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.data.settings import DownloadSettings
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
-from bioaxes.store import drafts, jobs
+from bioaxes.store import drafts, families, jobs
 from bioaxes.store.jobs import Job, Task
 from bioaxes.store.pipeline import Request, default_name
 from bioaxes.sweep.settings import SweepSettings
@@ -30,23 +32,32 @@ def start_run(request: Request, name: str | None = None) -> Job:
     return _once(Task(kind="run", title=title, arguments=arguments))
 
 
+def start(function: Callable[..., Any], title: str, page: str = "", /, **arguments: Any) -> Job:
+    """Queue a function of the library, which takes `progress` and arguments that JSON can hold."""
+    name = f"{function.__module__}:{function.__name__}"
+    plain = to_jsonable_python(arguments)
+    return _once(Task(kind="call", title=title, arguments=plain, function=name, page=page))
+
+
 def start_download(species: str, **options: Any) -> Job:
-    arguments = {"species": species} | DownloadSettings.checked(options).model_dump()
-    return _once(Task(kind="download", title=f"Download {species}", arguments=arguments))
+    from bioaxes.data.downloads import download
+
+    settings = DownloadSettings.checked(options).model_dump()
+    return start(download, f"Download {species}", species=species, **settings)
 
 
 def start_evaluation(atlas: Atlas) -> Job:
-    arguments = {"run": atlas.record.id}
-    return _once(Task(kind="evaluation", title=f"Evaluate {atlas.name}", arguments=arguments))
+    return start(families.evaluate, f"Evaluate {atlas.name}", "evaluation", run=atlas.record.id)
 
 
 def start_sweep(atlas: Atlas, **options: Any) -> Job:
     """Queue a sweep on a run's inputs, with its other settings."""
-    start = drafts.Start.named(f"run:{atlas.record.id}")
-    request = start.request({}, start.settings)
+    origin = drafts.Start.named(f"run:{atlas.record.id}")
+    request = origin.request({}, origin.settings)
     arguments = {"request": _REQUEST.dump_python(request, mode="json"), "run": atlas.record.id}
     arguments["plan"] = SweepSettings.checked(options).model_dump()
-    return _once(Task(kind="sweep", title=f"Sweep {atlas.name}", arguments=arguments))
+    title = f"Sweep {atlas.name}"
+    return _once(Task(kind="sweep", title=title, arguments=arguments, page="evaluation"))
 
 
 def check_inputs(request: Request, *, replacing: str | None = None) -> Job:

@@ -1,6 +1,7 @@
 """The process of one job. It imports the library only when its turn has come."""
 
 import os
+import pkgutil
 import sys
 import time
 import traceback
@@ -21,6 +22,7 @@ class Reporter:
 
     def __init__(self, job: Job) -> None:
         self.job, self.stage, self.written = job, "", 0.0
+        self.curves: dict[str, list[float]] = {}
         self.expect({})
 
     def expect(self, seconds: dict[str, float]) -> None:
@@ -28,13 +30,16 @@ class Reporter:
         self.expected, self.start = seconds, time.monotonic()
         self.finished: dict[str, float] = {}
 
+    def measured(self, curve: str, value: float) -> None:
+        self.curves.setdefault(curve, []).append(value)
+
     def __call__(self, stage: str, done: float) -> None:
         now = time.monotonic()
         if stage == self.stage and now - self.written < SECONDS_BETWEEN_WRITES:
             return
         self.finished |= {self.stage: 1, stage: done}
         self.stage, self.written = stage, now
-        state = State(status="running", stage=stage, done=done)
+        state = State(status="running", stage=stage, done=done, curves=self.curves)
         if total := sum(self.expected.values()):
             behind = sum(s * self.finished.get(name, 0) for name, s in self.expected.items())
             # The further along, the more this computer's real pace counts over the estimate.
@@ -47,17 +52,9 @@ class Reporter:
 def work(job: Job, progress: Reporter) -> str | None:
     """Do the job's task, and return the run that shows its result, if any."""
     arguments = job.task.arguments
-    if job.task.kind == "download":
-        from bioaxes.data.downloads import download
-
-        download(progress=progress, **arguments)
-        return None
-
-    if job.task.kind == "evaluation":
-        from bioaxes.store.families import evaluate
-
-        evaluate(arguments["run"], progress=progress)
-        return str(arguments["run"])
+    if job.task.kind == "call":
+        result = pkgutil.resolve_name(job.task.function)(progress=progress, **arguments)
+        return str(result.record.id) if hasattr(result, "record") else arguments.get("run")
 
     from pydantic import TypeAdapter
 
@@ -95,7 +92,7 @@ def main(job: Job) -> None:
     progress = Reporter(job)
     progress("Starting", 0)
     try:
-        state = State(status="done", done=1, run=work(job, progress))
+        state = State(status="done", done=1, run=work(job, progress), curves=progress.curves)
     except BioaxesError as error:
         state = State(status="failed", error=str(error), field=error.field)
     except MemoryError:

@@ -8,13 +8,13 @@ from bioaxes import __version__
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Files
 from bioaxes.errors import BioaxesError, SettingError
+from bioaxes.extras import require
 from bioaxes.progress import Progress
 from bioaxes.sweep.batches import Batch, Meter, Results
 from bioaxes.sweep.points import Shared, measure, prepare
 
 CONNECT_SECONDS = 15
 WAITING = "Waiting for a worker"
-INSTALL = 'pip install "dask[distributed]>=2025.1" (in a checkout: uv sync --extra cluster)'
 _RESUME = "Finished points are saved: run the same command again to resume."
 
 
@@ -65,11 +65,9 @@ def _prepare(version: str, inputs: Files, largest: AxesSettings) -> Shared:
 @contextmanager
 def _connected(scheduler: str) -> Iterator[Any]:
     """Yield a Dask client, and explain the cluster's failures in one line."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        problem = f"--scheduler needs Dask. Install it with: {INSTALL}"
-        raise SettingError(problem, field="scheduler") from None
+    require("distributed", "cluster", "--scheduler", field="scheduler")
+    from distributed import Client, KilledWorker
+
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

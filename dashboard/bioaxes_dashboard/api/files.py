@@ -5,10 +5,11 @@ import io
 from flask import Blueprint, Response, jsonify, request, send_file
 from plotly.io.json import to_json_plotly
 
-from bioaxes.export import archive, images, items
+from bioaxes.export import archive, images
+from bioaxes.export.saving import Export
 from bioaxes.export.settings import ExportSettings
 from bioaxes.store import known_files
-from bioaxes_dashboard.state import link, open_run
+from bioaxes_dashboard.state import open_run, run_link
 
 routes = Blueprint("files", __name__)
 
@@ -23,29 +24,30 @@ def upload() -> Response:
 @routes.put("/imports")
 def import_run() -> Response:
     record = known_files.store_upload(request.args.get("name", ""), request.stream)
-    atlas = archive.import_run(known_files.locate(record).path)
-    return jsonify(href=link(run=atlas.record.id))
+    return jsonify(href=run_link(archive.import_run(known_files.locate(record).path)))
 
 
 @routes.get("/export/<run>/<item>")
 def export(run: str, item: str) -> Response:
-    name, content = items.render(open_run(run), item, _settings())
-    return send_file(io.BytesIO(content), "application/octet-stream", True, name)
+    wanted = Export(open_run(run), item, _options())
+    content = io.BytesIO(wanted.content())
+    return send_file(content, "application/octet-stream", True, wanted.file_name)
 
 
 @routes.get("/figure/<run>/<item>")
 def figure(run: str, item: str) -> Response:
     """Give the browser what it needs to draw an SVG or a PNG itself."""
-    atlas, settings = open_run(run), _settings().for_item(item)
-    chart, name = items.print_chart(atlas, item, settings), items.file_name(atlas, item, settings)
-    answer = {"spec": chart.spec, "scale": images.scale(chart, settings), "name": name}
+    wanted = Export(open_run(run), item, _options())
+    chart, name = wanted.chart(), wanted.file_name
+    answer = {"spec": chart.spec, "scale": images.scale(chart, wanted.settings), "name": name}
     return Response(to_json_plotly(answer), mimetype="application/json")
 
 
 @routes.put("/resolution")
 def state_resolution() -> Response:
-    return Response(images.with_resolution(request.data, _settings().dpi), mimetype="image/png")
+    dpi = ExportSettings.take(_options()).dpi
+    return Response(images.with_resolution(request.data, dpi), mimetype="image/png")
 
 
-def _settings() -> ExportSettings:
-    return ExportSettings.checked({name: value for name, value in request.args.items() if value})
+def _options() -> dict[str, str]:
+    return {name: value for name, value in request.args.items() if value}

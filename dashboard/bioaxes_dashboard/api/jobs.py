@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
+from bioaxes.lenses import LENSES
 from bioaxes.store import jobs, runs
 from bioaxes_dashboard.state import link
 from bioaxes_dashboard.wording import duration, for_form
@@ -35,13 +36,16 @@ def _describe(job: jobs.Job) -> dict[str, Any]:
         "failed": f"Failed. {for_form(state.error)}",
         "cancelled": "Cancelled",
     }
-    page = "" if job.task.kind == "run" else "evaluation"
+    page = job.task.page
+    opens = {"result" if page in LENSES[1:] else "run": state.run}
     return {
         "id": job.id,
         "title": job.task.title,
         "status": state.status,
         "active": state.is_active,
+        "page": page,
+        "curves": state.curves,
         "done": round(state.done, 3),
         "text": words[state.status],
-        "href": link(page, run=state.run) if state.run and runs.find(state.run) else None,
+        "href": link(page, **opens) if state.run and runs.find(state.run) else None,
     }

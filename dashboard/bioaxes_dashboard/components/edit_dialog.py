@@ -9,7 +9,7 @@ from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
 from bioaxes.errors import BioaxesError
 from bioaxes.store import editing, runs
 from bioaxes_dashboard.components.basics import attributes
-from bioaxes_dashboard.state import open_run
+from bioaxes_dashboard.state import open_atlas, open_run
 
 
 def edit_button(text: str, run: str, axis: int | None = None) -> html.Button:
@@ -51,12 +51,12 @@ def edit_dialogs() -> list[Any]:
 def register(app: Dash) -> None:
     @app.callback(Input("editing", "data"), prevent_initial_call=True)
     def open_editor(subject: Any) -> None:
-        atlas, axis = open_run(subject["run"]), subject["axis"]
+        result, axis = open_run(subject["run"]), subject["axis"]
         if axis is None:
-            title, computed, note = "Run", atlas.record.name, atlas.notes.run
+            title, computed, note = "Run", result.record.name, result.notes.run
         else:
-            title, computed = f"Axis {axis}", atlas.axis(axis)["computed_label"]
-            note = atlas.notes.of(axis)
+            title, note = f"Axis {axis}", result.notes.of(axis)
+            computed = open_atlas(subject["run"]).axis(axis)["computed_label"]
         label = {"label": "Name" if axis is None else "Label", "error": None}
         hint = {"placeholder": computed, "description": "Leave it empty for the computed one."}
         set_props("edit-name", {"value": note.name} | label | hint)

@@ -6,7 +6,9 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, html
 
-from bioaxes.export.settings import FORMATS, ExportSettings
+from bioaxes.export.items import find_item
+from bioaxes.export.settings import ExportSettings
+from bioaxes.lenses import LensName
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
 
@@ -17,13 +19,15 @@ _FORMATS = {
     "html": ("HTML", "Interactive, works offline"),
     "tsv": ("TSV", "The table, as text"),
     "xlsx": ("Excel", "The table, as a workbook"),
-    "gmt": ("GMT", "Each axis's genes as a set"),
-    "graphml": ("GraphML", "All its genes, for Cytoscape"),
+    "gmt": ("GMT", "Gene sets"),
+    "graphml": ("GraphML", "The whole graph, for Cytoscape"),
+    "obo": ("OBO", "As an ontology"),
 }
 
 
-def export_button(item: str, axis: int | None = None, **choice: str) -> html.Button:
-    wanted = json.dumps({"item": item, "axis": axis, "formats": FORMATS[item]} | choice)
+def export_button(item: str, lens: LensName = "axes", **view: Any) -> html.Button:
+    """Export an item of the page's run as the URL shows it, but for the changes in `view`."""
+    wanted = json.dumps({"item": item, "formats": find_item(lens, item).formats, "view": view})
     return html.Button("Export", className="button small", **attributes(data_export=wanted))
 
 

@@ -18,9 +18,14 @@ def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> An
         "value": value,
         "inputWrapperOrder": ["label", "input", "error", "description"],
     }
-    if options := choices(field):
+    if field.annotation is bool:
+        # A select, unlike a checkbox, keeps its state in `value` as the other inputs do.
+        answers = [{"value": "True", "label": "Yes"}, {"value": "False", "label": "No"}]
+        picked = {"data": answers, "value": str(value), "allowDeselect": False}
+        return dmc.Select(**shared | picked | changes)
+    if "data" in changes or choices(field):
         optional = {"clearable": field.default is None, "allowDeselect": False}
-        return dmc.Select(**shared | optional | {"data": list(options)} | changes)
+        return dmc.Select(**shared | optional | {"data": list(choices(field))} | changes)
     if value_type(field) in (int, float):
         number = {"allowDecimal": value_type(field) is float, "hideControls": True}
         separators = {"allowedDecimalSeparators": [".", ","] if number["allowDecimal"] else ["."]}

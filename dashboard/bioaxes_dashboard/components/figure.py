@@ -1,20 +1,26 @@
 """A place for a figure. The browser measures it, and the server draws the figure to fit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 from dash import MATCH, Dash, Input, Output, State, dcc, html
 from dash.exceptions import PreventUpdate
 
 from bioaxes.errors import BioaxesError
-from bioaxes.figures.catalogue import draw
-from bioaxes.figures.settings import FigureChoice
+from bioaxes.export.items import find_item
+from bioaxes.export.saving import Export
+from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import CONFIG, Style
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.state import Place
+from bioaxes_dashboard.wording import for_form
 
-Chooser = Callable[[Place], FigureChoice | None]
-"""Says which figure a slot shows in a view, if any."""
+Choice = tuple[str, dict[str, Any]]
+"""An item, and the parts of its view that are not as the URL has them."""
+Chooser = Callable[[Place], Choice | None]
+"""Says what a slot shows, if anything. Without one, a slot shows the item of its name."""
 
 UNLIMITED_HEIGHT = 16_000
 _BLANK = {
@@ -27,8 +33,9 @@ def part(name: str, slot: Any) -> dict[str, Any]:
     return {"part": name, "slot": slot}
 
 
-def figure_slot(slot: str) -> html.Figure:
+def figure_slot(slot: str, **options: Any) -> html.Figure:
     config: Any = CONFIG | {"displayModeBar": False, "showTips": False, "doubleClick": "reset"}
+    config |= options
     graph = dcc.Graph(id=part("graph", slot), figure=_BLANK, config=config, responsive=False)
     return html.Figure(
         [
@@ -40,7 +47,7 @@ def figure_slot(slot: str) -> html.Figure:
     )
 
 
-def register(app: Dash, choosers: dict[str, Chooser]) -> None:
+def register(app: Dash, choosers: dict[str, dict[str, Chooser]]) -> None:
     @app.callback(
         Output(part("graph", MATCH), "figure"),
         Output(part("caption", MATCH), "children"),
@@ -50,25 +57,29 @@ def register(app: Dash, choosers: dict[str, Chooser]) -> None:
         prevent_initial_call=True,
     )
     def redraw(view: Any, size: Any, own: dict[str, str]) -> tuple[dict[str, Any], str]:
-        place = Place(**view)
+        place, slot = Place(**view), own["slot"]
+        if not size or size["page"] != place.page:
+            raise PreventUpdate
+        style = Style(
+            width=min(max(int(size["width"]), 320), 4000),
+            height=min(max(int(size["height"]), 160), 4000),
+            theme=place.theme,
+            titled=False,
+        )
         try:
-            choice = choosers[own["slot"]](place) if size else None
+            choice = choosers.get(place.page, {}).get(slot, lambda _: (slot, {}))(place)
             if choice is None:
                 raise PreventUpdate
-            tall = place.names == "all" and choice.figure == "heatmap"
-            style = Style(
-                width=min(max(int(size["width"]), 320), 4000),
-                height=UNLIMITED_HEIGHT if tall else min(max(int(size["height"]), 240), 4000),
-                theme=place.theme,
-                titled=False,
-            )
-            chart = draw(place.atlas, choice, style)
-        except BioaxesError:
-            raise PreventUpdate from None  # The page around the figure explains the error.
+            item, changes = choice
+            if place.names == "all" and find_item(place.lens, item).tall:
+                style = replace(style, height=UNLIMITED_HEIGHT)
+            chart = Export(place.shown, item, place.query | changes).chart(style)
+        except BioaxesError as error:
+            chart = Chart("", "", pd.DataFrame(), style).say(for_form(str(error)))
         return chart.spec, chart.caption
 
     app.clientside_callback(
-        "click => { bioaxes.openClickedAxis(click); }",
+        "click => { bioaxes.followClick(click); }",
         Input(part("graph", MATCH), "clickData"),
         prevent_initial_call=True,
     )

@@ -2,16 +2,13 @@
 
 from dash import html
 
-from bioaxes.data.report import Count, FileReport, Report
+from bioaxes.data.report import Count, FileReport
 from bioaxes_dashboard.wording import ROLES, for_form
 
 
-def input_report(report: Report, *, unfolded: bool = False) -> html.Div:
+def input_report(files: list[FileReport], *, unfolded: bool = False) -> html.Div:
     return html.Div(
-        [
-            _file(file, unfolded and file.role in ("network", "annotations"))
-            for file in report.files
-        ],
+        [_file(file, unfolded and file.role in ("network", "annotations")) for file in files],
         className="input-report",
     )
 
@@ -20,7 +17,7 @@ def _file(file: FileReport, unfolded: bool) -> html.Details:
     about = " · ".join(filter(None, [file.format, file.release]))
     summary = html.Summary(
         [
-            html.B(ROLES.get(file.role, file.role)),
+            html.B(ROLES.get(file.role, file.role.replace("_", " ").capitalize())),
             html.Span([file.file, html.Small(about)]),
             html.Span(f"{file.rows:,} read", className="muted"),
         ]

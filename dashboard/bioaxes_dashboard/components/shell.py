@@ -1,15 +1,17 @@
 """What surrounds every page: the header and the side bar."""
 
+import json
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 
+from bioaxes.store import MAX_UPLOAD
 from bioaxes_dashboard.components.basics import attributes, icon
 from bioaxes_dashboard.components.edit_dialog import edit_dialogs
 from bioaxes_dashboard.components.export_dialog import export_dialog
 from bioaxes_dashboard.pages import PAGES
-from bioaxes_dashboard.state import link
+from bioaxes_dashboard.state import EXAMPLES, link
 
 _SHADES = "#f0effc #dedbf7 #bcb6ef #a59dff #8a80e3 #6b60d4 #5146c4 #453bae #39309a #2c2480"
 
@@ -64,6 +66,7 @@ def shell() -> Any:
             *edit_dialogs(),
         ],
         className="shell",
+        **attributes(data_upload_limit=MAX_UPLOAD, data_examples=json.dumps(EXAMPLES)),
     )
     theme: Any = {
         "colors": {"accent": _SHADES.split()},
@@ -78,7 +81,7 @@ def shell() -> Any:
 def side_bar(current: str, run: str) -> list[html.A]:
     return [
         html.A(
-            [icon(page.title.lower()), page.title],
+            [icon(path or "overview"), page.TITLE],
             href=link(path, run=run),
             **attributes(aria_current="page" if path == current else "false"),
         )

@@ -1,49 +1,24 @@
-"""The pages by path, in the order of the side bar."""
+"""The pages by path, in the order of the side bar.
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+A page has a `TITLE` and `layout(place)`, and may have `FIGURES`, `REGIONS` and `register(app)`.
+"""
 
-from bioaxes_dashboard.components.figure import Chooser
-from bioaxes_dashboard.pages import (
-    axes,
-    axis_panel,
-    evaluation,
-    evolution,
-    interactions,
-    overview,
-    run_start,
-    runs,
-)
-from bioaxes_dashboard.state import Place
+from importlib import import_module
+from importlib.util import find_spec
 
-
-class Page(NamedTuple):
-    title: str
-    layout: Callable[[Place], Any]
-
-
-PAGES = {
-    "": Page("Overview", overview.layout),
-    "axes": Page("Axes", axes.layout),
-    "evolution": Page("Evolution", evolution.layout),
-    "interactions": Page("Interactions", interactions.layout),
-    "evaluation": Page("Evaluation", evaluation.layout),
-    "runs": Page("Runs", runs.layout),
+_MODULES = {
+    "": "overview",
+    "axes": "axes",
+    "evolution": "evolution",
+    "interactions": "interactions",
+    "evaluation": "evaluation",
+    "directions": "directions",
+    "facets": "facets",
+    "similarity": "similarity",
+    "runs": "runs",
 }
-
-FIGURES: dict[str, Chooser] = (
-    overview.FIGURES
-    | axis_panel.FIGURES
-    | evolution.FIGURES
-    | interactions.FIGURES
-    | evaluation.FIGURES
-)
-CALLBACKS = (
-    axes.register,
-    axis_panel.register,
-    evolution.register,
-    interactions.register,
-    evaluation.register,
-    runs.register,
-    run_start.register,
-)
+PAGES = {
+    path: import_module(f"{__name__}.{name}")
+    for path, name in _MODULES.items()
+    if find_spec(f"{__name__}.{name}")
+}

@@ -16,6 +16,9 @@ from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages import axis_panel
 from bioaxes_dashboard.state import Place
 
+TITLE = "Axes"
+FIGURES = axis_panel.FIGURES
+
 
 def layout(place: Place) -> Any:
     atlas = place.atlas
@@ -52,7 +55,7 @@ def _filters(atlas: Atlas) -> html.Div:
             text,
             select("filter-support", "Any support", "support", support.VERDICTS),
             select("filter-class", "Any class", "conservation_class", CLASS_COLOURS),
-            export_button("axes"),
+            export_button("axes", axis=None),
         ],
         className="filters",
     )
@@ -102,6 +105,7 @@ def _table(atlas: Atlas) -> Any:
 
 
 def register(app: Dash) -> None:
+    axis_panel.register(app)
     app.clientside_callback(
         "(text, support, age) => { bioaxes.filterAxes(text, support, age); }",
         Input("filter-text", "value"),

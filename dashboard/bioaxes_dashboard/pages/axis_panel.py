@@ -10,7 +10,6 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.errors import BioaxesError, SettingError
-from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import capitalised, plural
 from bioaxes_dashboard.components.basics import (
     attributes,
@@ -22,14 +21,15 @@ from bioaxes_dashboard.components.basics import (
 )
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axis_types import types_side_by_side
-from bioaxes_dashboard.state import Place, Tab
+from bioaxes_dashboard.state import Place
 
 SHOWN_KEYWORDS = 20
 ALL_NAMES_FIT = 20
+DRAWN = "heatmap", "network", "taxa"
 TABLES = {
     "terms": term_table,
     "genes": gene_table,
@@ -38,22 +38,22 @@ TABLES = {
 }
 
 
-def chosen(place: Place) -> tuple["pd.Series[Any]", Tab]:
+def chosen(place: Place) -> tuple["pd.Series[Any]", str]:
     """Return the axis and tab in view: by default the best axis, and what it has to show."""
     atlas = place.atlas
     if place.axis and not (place.axis.isdecimal() and len(place.axis) < 9):
         raise SettingError(f"'{place.axis[:40]}' is not the number of an axis.")
     row = atlas.axis(int(place.axis or atlas.axes.index[0]))
-    if not row["terms"] and place.tab in (None, "heatmap"):
-        return row, place.tab or "network"
-    return row, place.tab or "heatmap"
+    if place.tab in (*TABLES, *DRAWN):
+        return row, place.tab
+    return row, "heatmap" if row["terms"] else "network"
 
 
-def _figure(place: Place) -> FigureChoice | None:
+def _figure(place: Place) -> Choice | None:
     row, tab = chosen(place)
     if tab in TABLES:
         return None
-    return FigureChoice.checked({"figure": tab, "axis": row["axis"], "highlight": place.highlight})
+    return tab, {"axis": row["axis"]}
 
 
 FIGURES: dict[str, Chooser] = {"axis": _figure}
@@ -148,7 +148,7 @@ def _keywords(place: Place, row: "pd.Series[Any]") -> html.Div:
     return html.Div([title, *(chips or [none])], className="keywords" + " weak" * weak)
 
 
-def _tabs(place: Place, row: "pd.Series[Any]", tab: Tab) -> html.Div:
+def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     titles = {
         "heatmap": "Heatmap",
         "keywords": "Keywords",
@@ -168,7 +168,7 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: Tab) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
-    tools.append(export_button(tab, int(row["axis"])))
+    tools.append(export_button(tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
     return html.Div(
         [switch(titles, tab, links), html.Div(tools, className="tools")], className="tabs"

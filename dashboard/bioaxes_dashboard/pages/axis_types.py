@@ -8,13 +8,13 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.text import plural
 from bioaxes.store.families import USUAL_TYPES, siblings
 from bioaxes_dashboard.components.basics import support_badge
-from bioaxes_dashboard.state import Place, link, open_run
+from bioaxes_dashboard.state import Place, link, open_atlas
 
 SHOWN_TERMS = 7
 
 
 def types_side_by_side(place: Place, axis: int) -> Any:
-    runs = {run.annotation_type: open_run(run.record.id) for run in siblings(place.atlas)}
+    runs = {run.annotation_type: open_atlas(run.record.id) for run in siblings(place.atlas)}
     cards = [
         _found(kind, runs[kind], axis) if kind in runs else _missing(kind, place)
         for kind in dict.fromkeys([*USUAL_TYPES, *runs])

@@ -7,23 +7,18 @@ from dash import Dash, Input, State, ctx, html, set_props
 from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import BioaxesError
 from bioaxes.evaluation.result import Contrast, Evaluation
-from bioaxes.figures.settings import FigureChoice
 from bioaxes.store import tasks
 from bioaxes.sweep.results import points_for
 from bioaxes.sweep.settings import SweepSettings
 from bioaxes_dashboard.components.basics import card, notice, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
-from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.glossary import MEASURES
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import for_form
 
-FIGURES: dict[str, Chooser] = {
-    "comparison": lambda place: FigureChoice(figure="comparison"),
-    "degrees": lambda place: FigureChoice(figure="degrees"),
-    "sweep": lambda place: FigureChoice(figure="sweep"),
-}
+TITLE = "Evaluation"
 
 
 def layout(place: Place) -> Any:

@@ -8,19 +8,15 @@ from dash.exceptions import PreventUpdate
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.conservation import class_keywords, conserved_axes
 from bioaxes.figures.conservation import NEEDS_GO
-from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import capitalised, plural
 from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.state import Place, link
 
+TITLE = "Evolution"
 EXAMPLES = 5
-FIGURES: dict[str, Chooser] = {
-    "conservation": lambda place: FigureChoice(figure="conservation", show=place.show),
-    "matrix": lambda place: FigureChoice(figure="matrix", show=place.show),
-}
 MEANINGS = {
     "prokaryotes": "At least one term is annotated in a prokaryote.",
     "eukaryotes": "Annotated beyond vertebrates, but in no prokaryote.",

@@ -9,15 +9,15 @@ from dash.exceptions import PreventUpdate
 
 from bioaxes.axes import support
 from bioaxes.axes.interactions import FAR_APART, OWN_GENES, interactions, low_lin_axes
-from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import capitalised, plural, verdict
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid, number
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
 
+TITLE = "Interactions"
 SHOWN_AXES = 12
 _pairs = lru_cache(maxsize=4)(interactions)
 
@@ -29,13 +29,11 @@ def _chosen(place: Place) -> "pd.Series[Any] | None":
     return None if pairs.empty else (named if len(named) else pairs).iloc[0]
 
 
-def _figure(place: Place) -> FigureChoice | None:
+def _figure(place: Place) -> Choice | None:
     pair = _chosen(place)
     if pair is None:
         return None
-    return FigureChoice(
-        figure="pair", axis=pair["axis"], highlight=f"{pair['term_a']},{pair['term_b']}"
-    )
+    return "pair", {"axis": pair["axis"], "highlight": f"{pair['term_a']},{pair['term_b']}"}
 
 
 FIGURES: dict[str, Chooser] = {"pair": _figure}
@@ -119,7 +117,7 @@ def register(app: Dash) -> None:
         title = f"Axis {axis}: {place.atlas.axis(axis)['label']}"
         where: Any = [
             html.A(title, href=link("axes", run=place.run, axis=axis), className="axis-note"),
-            html.Div(export_button("pair", axis, highlight=key), className="tools"),
+            html.Div(export_button("pair", axis=axis, highlight=key), className="tools"),
         ]
         trust: Any = [support_badge(pair["support"], pair["support_q"]), VERDICTS[pair["support"]]]
         evidence = (

@@ -10,18 +10,17 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.settings import METHODS
 from bioaxes.data.settings import ASPECTS
 from bioaxes.data.taxa import short_name
-from bioaxes.figures.settings import FigureChoice
 from bioaxes.figures.text import plural
 from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import Chooser, figure_slot
+from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, export_link, link
 
+TITLE = "Overview"
 STARTERS = 12
-FIGURES: dict[str, Chooser] = {"map": lambda place: FigureChoice(figure="map")}
 
 
 def layout(place: Place) -> Any:
@@ -39,7 +38,7 @@ def layout(place: Place) -> Any:
                 ],
                 className="overview-main",
             ),
-            card("Inputs", input_report(atlas.dataset.report)),
+            card("Inputs", input_report(atlas.dataset.report.files)),
         ],
         className="page",
     )

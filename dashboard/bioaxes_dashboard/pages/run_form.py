@@ -11,8 +11,8 @@ from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.data.taxa import SPECIES, TAXA
 from bioaxes.store import runs
 from bioaxes.store.drafts import Start
-from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
+from bioaxes_dashboard.components.file_row import file_row
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import ROLES
 
@@ -49,7 +49,7 @@ def layout(place: Place) -> list[Any]:
         *map(_file, FIRST_FILES),
         html.Div([_field(name, start) for name in FIRST_FIELDS], className="fields first"),
         dmc.TextInput(id="run-name", label="Name", placeholder="Optional"),
-        html.Details(more, id="more-settings"),
+        html.Details(more, id="more-settings", className="more"),
     ]
 
 
@@ -81,7 +81,9 @@ def _starts() -> list[dict[str, Any]]:
         state = "downloaded" if manifest_path(name).exists() else state
         return {"value": f"species:{name}", "label": f"{TAXA[taxon].name.capitalize()} ({state})"}
 
-    saved = [{"value": f"run:{atlas.record.id}", "label": atlas.name} for atlas in runs.listed()]
+    saved = [
+        {"value": f"run:{atlas.record.id}", "label": atlas.name} for atlas in runs.listed("axes")
+    ]
     return [
         {"group": "Files", "items": [{"value": "files", "label": "My own files"}]},
         {"group": "A species", "items": [species(*item) for item in SPECIES.items()]},
@@ -107,18 +109,4 @@ def _field(name: str, start: Start) -> Any:
 
 def _file(role: str) -> html.Div:
     formats = str(Sources.model_fields[role].description).partition(" With ")[0]
-    forget = attributes(data_forget=role, aria_label=f"Do not use the uploaded {ROLES[role]}")
-    return html.Div(
-        [
-            html.B(ROLES[role]),
-            html.Div([html.Span(id={"file": role}), html.Small(formats)], className="words"),
-            html.Button(
-                "Undo", id={"forget": role}, className="button small", hidden=True, **forget
-            ),
-            html.Button("Choose…", className="button small", **attributes(data_upload=role)),
-            html.P(className="upload-status", **attributes(data_status=role)),
-            html.P(id={"file-error": role}, className="error"),
-            dcc.Store(id={"upload": role}),
-        ],
-        className="file-row",
-    )
+    return file_row(role, ROLES[role], formats)

@@ -66,7 +66,7 @@ def _look_ahead(start: Start, inputs: Any, check: str | None) -> Outlook:
         outlook.files = {role: file.name for role, file in request.inputs.items()}
         if preview := drafts.preview(request):
             outlook.report, outlook.error = (
-                input_report(preview.report, unfolded=True),
+                input_report(preview.report.files, unfolded=True),
                 preview.error,
             )
             outlook.head, outlook.is_ready = _figures(preview), preview.error is None

@@ -4,22 +4,28 @@ from typing import Any
 
 from dash import Dash, Input, Output, html
 
-from bioaxes.axes.atlas import Atlas
-from bioaxes.store import MAX_UPLOAD, runs
+from bioaxes.result import Result
+from bioaxes.store import runs
 from bioaxes_dashboard.components.basics import attributes, card
 from bioaxes_dashboard.components.edit_dialog import delete_button, edit_button
-from bioaxes_dashboard.pages import run_form
-from bioaxes_dashboard.state import Place, export_link, link
+from bioaxes_dashboard.pages import run_form, run_start
+from bioaxes_dashboard.state import Place, export_link, run_link
+
+TITLE = "Runs"
 
 
 def layout(place: Place) -> Any:
     importing = html.Button(
         "Import a run…", className="button small", **attributes(data_upload="import")
     )
-    status = html.P(className="upload-status", **attributes(data_status="import"))
+    status = html.P(className="upload-status")
     beside = [
         card("Before you start", *run_form.outlook()),
-        card("Jobs", html.Div(id="job-list"), className="jobs"),
+        card(
+            "Jobs",
+            html.Div(id="job-list", className="job-list", **attributes(data_jobs="all")),
+            className="jobs",
+        ),
         card("Saved runs", status, html.Div(id="run-list"), tools=importing),
     ]
     return html.Div(
@@ -28,37 +34,30 @@ def layout(place: Place) -> Any:
             html.Div(beside, className="column"),
         ],
         className="page runs-page",
-        **attributes(data_upload_limit=MAX_UPLOAD),
     )
 
 
 def register(app: Dash) -> None:
+    run_start.register(app)
+
     @app.callback(Output("run-list", "children"), Input("library", "data"))
     def list_runs(_: Any) -> list[html.Div]:
-        return [_row(atlas) for atlas in runs.listed()]
+        return [_row(result) for result in runs.listed()]
 
 
-def _row(atlas: Atlas) -> html.Div:
-    run, summary = atlas.record.id, atlas.summary
+def _row(result: Result) -> html.Div:
+    run, created = result.record.id, result.record.created.astimezone()
     is_own = (runs.own_runs() / run).exists()
-    origin = (
-        "Shipped"
-        if runs.is_shipped(run)
-        else f"{atlas.record.created.astimezone():%d %b %Y, %H:%M}"
-    )
-    about = (
-        f"{origin} · {summary['genes']:,} genes · {summary['supported_axes']} of "
-        f"{summary['dimensions']} axes supported"
-    )
+    origin = "Shipped" if runs.is_shipped(run) else f"{created:%d %b %Y, %H:%M}"
+    about = f"{result.LENS.capitalize()} · {origin} · {result.headline}"
+    again = {"start": f"run:{run}"} if result.LENS == "axes" else {"tab": "new", "start": "run"}
     tools = [
-        html.A(
-            "Recompute", href=link("runs", run=run, start=f"run:{run}"), className="button small"
-        ),
+        html.A("Recompute", href=run_link(result, "runs", **again), className="button small"),
         edit_button("Rename", run),
         html.A("Download", href=export_link(run, "run"), className="button small"),
         delete_button(run) if is_own else None,
     ]
-    words = [html.A(html.B(atlas.name), href=link(run=run)), html.Small(about)]
+    words = [html.A(html.B(result.name), href=run_link(result)), html.Small(about)]
     return html.Div(
         [html.Div(words, className="words"), html.Div(tools, className="tools")],
         className="run-row",

@@ -24,7 +24,7 @@ SHIPPED: dict[str, dict[str, dict[str, str]]] = {
 }
 
 
-def rebuild(parent: Path, progress: Progress = silent) -> None:
+def precompute(parent: Path, progress: Progress = silent) -> None:
     """Compute each species' runs from the shipped inputs, whatever has been downloaded.
 
     A run such as human-cc leaves out the files that are the same in human.

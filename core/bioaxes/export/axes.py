@@ -1,0 +1,103 @@
+"""The figures, tables and files of an atlas."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.interactions import interactions, low_lin_axes
+from bioaxes.axes.search import lit_genes, lit_terms
+from bioaxes.axes.settings import AxesView
+from bioaxes.errors import SettingError
+from bioaxes.evaluation.tables import evaluation_tables
+from bioaxes.export import report, tables
+from bioaxes.export.items import Item
+from bioaxes.figures.axis_map import axis_map
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.conservation import axis_taxa, conservation_histogram, taxon_matrix
+from bioaxes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
+from bioaxes.figures.heatmap import lin_heatmap
+from bioaxes.figures.style import Style
+from bioaxes.figures.sweep import sweep_chart
+from bioaxes.figures.text import verdict
+from bioaxes.store.families import side_by_side
+from bioaxes.sweep.results import points_for
+
+Sheets = dict[str, pd.DataFrame]
+
+
+def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    axis = view.needed_axis
+    return lin_heatmap(atlas, axis, style, lit_terms(atlas, axis, view.highlight))
+
+
+def _network(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    from bioaxes.figures.network import gene_network  # NetworkX would slow the start.
+
+    axis = view.needed_axis
+    return gene_network(atlas, axis, style, lit_genes(atlas, axis, view.highlight))
+
+
+def _pair(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    from bioaxes.figures.network import pair_network
+
+    return pair_network(atlas, view.needed_axis, view.highlight.split(","), style)
+
+
+def _network_file(atlas: Atlas, view: AxesView) -> bytes:
+    from bioaxes.axes.subnetwork import subnetwork
+
+    return tables.as_graphml(subnetwork(atlas, view.needed_axis))
+
+
+def _gene_sets(atlas: Atlas, view: AxesView) -> bytes:
+    """Write each axis that has genes as a set of symbols, described by its support and label."""
+    ranked = atlas.genes.sort_values("loading", ascending=False, kind="stable")
+    symbols = ranked.groupby("axis")["symbol"].agg(list).to_dict()
+    return tables.as_gmt(
+        (f"axis_{axis}", f"{verdict(q)}: {label}", symbols[axis])
+        for axis, label, q in atlas.axes[["axis", "label", "support_q"]].to_numpy()
+        if axis in symbols
+    )
+
+
+def _table(name: str) -> Callable[[Atlas, AxesView], Sheets]:
+    return lambda atlas, view: {name: atlas.tables(view.axis)[name]}
+
+
+def _evaluation(atlas: Atlas, view: AxesView) -> Sheets:
+    if atlas.evaluation is None:
+        raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
+    return evaluation_tables(atlas.evaluation)
+
+
+ITEMS = {
+    "report": Item(files={"html": lambda atlas, view: report.report_html(atlas).encode()}),
+    "heatmap": Item(_heatmap, tall=True),
+    "network": Item(_network, files={"graphml": _network_file}),
+    "taxa": Item(lambda atlas, view, style: axis_taxa(atlas, view.needed_axis, style)),
+    "pair": Item(_pair),
+    "map": Item(lambda atlas, view, style: axis_map(atlas, style)),
+    "conservation": Item(
+        lambda atlas, view, style: conservation_histogram(atlas, style, chance=view.show == "all")
+    ),
+    "matrix": Item(
+        lambda atlas, view, style: taxon_matrix(atlas, style, chance=view.show == "all")
+    ),
+    "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
+    "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
+    "sweep": Item(lambda atlas, view, style: sweep_chart(points_for(atlas), style)),
+    "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
+    "terms": Item(sheets=_table("terms")),
+    "genes": Item(sheets=_table("genes")),
+    "keywords": Item(sheets=_table("keywords")),
+    "types": Item(sheets=lambda atlas, view: {"types": side_by_side(atlas, view.axis)}),
+    "interactions": Item(
+        sheets=lambda atlas, view: {
+            "interactions": interactions(atlas),
+            "low_lin_axes": low_lin_axes(atlas),
+        }
+    ),
+    "evaluation": Item(sheets=_evaluation),
+    "tables": Item(sheets=lambda atlas, view: atlas.tables(view.axis), as_tsv=False),
+}

@@ -1,0 +1,82 @@
+"""From an item's name to a file, for the command and the dashboard alike."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from bioaxes.atomic import write_file
+from bioaxes.errors import SettingError
+from bioaxes.export import images, report, tables
+from bioaxes.export.items import find_item, items_of
+from bioaxes.export.settings import ExportSettings
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.style import Style
+from bioaxes.lenses import view_model
+from bioaxes.result import Result
+from bioaxes.settings import flag
+
+
+def save(result: Result, item: str | None = None, out: Path | str = ".", **options: Any) -> Path:
+    """Write a figure, table, report or the whole run, and return the file.
+
+    `out` is a file, whose ending gives the format, or a folder. The items and options are those
+    of `bioaxes export`.
+    """
+    out, known = Path(out), ExportSettings.model_fields | view_model(result.LENS).model_fields
+    if odd := [name for name, value in options.items() if name not in known and value]:
+        choices = ", ".join(map(flag, known))
+        raise SettingError(f"{flag(odd[0])} does not apply to this run. Choose from {choices}.")
+    ending = "" if out.is_dir() else out.suffix.lower().removeprefix(".")
+    if ending and options.get("format") not in (None, ending):
+        raise SettingError(f"--format is {options['format']}, but --out ends in .{ending}.")
+    export = Export(result, item, options | ({"format": ending} if ending else {}))
+    path = out if ending else out / export.file_name
+    write_file(path, export.content())
+    return path
+
+
+def draw(result: Result, item: str, style: Style, **view: Any) -> Chart:
+    """Draw one of a run's figures."""
+    return Export(result, item, view).chart(style)
+
+
+class Export:
+    """One item of one run. Of the `options`, those that do not concern it are ignored."""
+
+    def __init__(self, result: Result, name: str | None, options: dict[str, Any]) -> None:
+        self.result, self.name = result, name or next(iter(items_of(result.LENS)))
+        self.item = find_item(result.LENS, self.name)
+        self.view, settings = view_model(result.LENS).take(options), ExportSettings.take(options)
+        if settings.format not in (None, *self.item.formats):
+            problem = f"'{self.name}' comes as {', '.join(self.item.formats)}"
+            raise SettingError(f"{problem}, not {settings.format}.", field="format")
+        self.format = settings.format or self.item.formats[0]
+        self.settings = settings.model_copy(update={"format": self.format})
+
+    @property
+    def file_name(self) -> str:
+        words = re.findall(r"[a-z0-9]+", self.result.name.lower())
+        axis = "" if (number := getattr(self.view, "axis", None)) is None else f"axis-{number}_"
+        return f"{'-'.join(words)[:50] or self.result.record.id}_{axis}{self.name}.{self.format}"
+
+    def chart(self, style: Style | None = None) -> Chart:
+        """Draw the figure, by default as it is printed."""
+        if self.item.figure is None:
+            raise SettingError(f"'{self.name}' is not a figure.")
+        style = style or images.print_style(self.settings, tall=self.item.tall)
+        return self.item.figure(self.result, self.view, style)
+
+    def content(self) -> bytes:
+        item = self.item
+        if self.format in item.files:
+            return item.files[self.format](self.result, self.view)
+        if self.format == "html":
+            return report.figure_html(self.chart()).encode()
+        if self.format in ("svg", "png", "pdf"):
+            return images.image(self.chart(), self.settings)
+        sheets = (
+            item.sheets(self.result, self.view) if item.sheets else {self.name: self.chart().table}
+        )
+        if self.format == "xlsx":
+            return tables.as_xlsx(sheets)
+        return tables.as_tsv(next(iter(sheets.values())), guard_dates=True)

@@ -1,0 +1,68 @@
+"""The one way in which a lens's run is named, reused and saved."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from bioaxes import __version__
+from bioaxes.atomic import check_writable
+from bioaxes.bundle import Bundle, Files
+from bioaxes.data.inputs import InputFile
+from bioaxes.lenses import LensName
+from bioaxes.notes import LONGEST_NAME
+from bioaxes.record import InputRecord, RunRecord
+from bioaxes.store import editing, known_files, runs
+from bioaxes.store.cache import stage_key
+from bioaxes.store.stages import Stages
+
+
+def input_records(inputs: dict[str, InputFile]) -> dict[str, InputRecord]:
+    return {
+        role: InputRecord(file=file.name, sha256=file.sha256, release=file.release)
+        for role, file in inputs.items()
+    }
+
+
+def compute_once(
+    lens: LensName,
+    inputs: dict[str, InputFile],
+    settings: dict[str, Any],
+    compute: Callable[[], tuple[Files, str]],
+    *,
+    version: Any,
+    stages: Stages,
+    name: str | None = None,
+    target: Path | None = None,
+) -> Path:
+    """Return the folder of the run with these inputs and settings, computing it if need be.
+
+    `compute` gives the run's files and its default name. `version` changes whenever they would.
+    The folder is `target`, or else one of the user's, named by what determines the run.
+    """
+    records = input_records(inputs)
+    files = {role: record.model_dump() for role, record in records.items()}
+    key = stage_key(lens, 1, version, files, settings)
+    target = target or runs.own_runs() / key.removeprefix(f"{lens}-")[:12]
+    if not stages.fresh and (target / runs.RECORD).is_file():
+        stages.progress("Whole run (reused)", 1)
+    else:
+        check_writable(target.parent)
+        results, default_name = compute()
+        record = RunRecord(
+            bioaxes_version=__version__,
+            lens=lens,
+            id=target.name,
+            name=default_name[:LONGEST_NAME],
+            created=datetime.now(UTC),
+            settings=settings,
+            inputs=records,
+            stages=stages.kept_in(results),
+        )
+        runs.save(Bundle(results), record, target.parent, replace=stages.fresh)
+    for file in inputs.values():
+        if file.path.is_file():
+            known_files.remember(file)
+    if name and not runs.load(target).notes.run.name:  # A rerun must not undo a naming.
+        editing.annotate(target.name, name=name[:LONGEST_NAME])
+    return target

@@ -1,0 +1,48 @@
+"""A place to choose or drop a file. transfers.js uploads it, and puts its record in a store."""
+
+import json
+from typing import Any
+
+from dash import dcc, html
+from pydantic import ValidationError
+
+from bioaxes.data.inputs import InputFile
+from bioaxes.errors import SettingError
+from bioaxes.record import InputRecord
+from bioaxes.store import known_files
+from bioaxes_dashboard.components.basics import attributes
+
+
+def file_row(role: str, title: str, formats: str, **scope: str) -> html.Div:
+    """Its parts' IDs are `scope` with {'upload': role}, {'file': role} and so on."""
+    store = json.dumps(scope | {"upload": role})
+    choose = attributes(data_upload=role, aria_label=f"Choose a file: {title}")
+    forget = attributes(data_forget=role, aria_label=f"Undo the upload: {title}")
+    name = html.Span(id=scope | {"file": role})
+    return html.Div(
+        [
+            html.B(title),
+            html.Div([name, html.Small(formats)], className="words"),
+            html.Button(
+                "Undo", id=scope | {"forget": role}, className="button small", hidden=True, **forget
+            ),
+            html.Button("Choose…", className="button small", **choose),
+            html.P(className="upload-status"),
+            html.P(id=scope | {"file-error": role}, className="error"),
+            dcc.Store(id=scope | {"upload": role}),
+        ],
+        className="file-row",
+        **attributes(data_uploads_to=store),
+    )
+
+
+def uploaded(record: Any, role: str) -> InputFile:
+    """Find the file that a store names."""
+    try:
+        file = known_files.locate(InputRecord.model_validate(record))
+    except ValidationError:
+        raise SettingError("Wait for the upload to finish.", field=role) from None
+    if not file.path.is_file():
+        problem = f"{file.name} is not on this computer, or has changed. Upload it again."
+        raise SettingError(problem, field=role)
+    return file
