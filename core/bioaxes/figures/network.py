@@ -76,7 +76,7 @@ def _room(genes: pd.DataFrame, style: Style) -> tuple[Array, int]:
     height = min(style.height - (150 if style.titled else 60), 0.85 * style.width)
     widths = [ems(symbol) for symbol in genes["symbol"].head(MOST_GENES)]
     across, down = float(np.percentile(widths or [4], 95)) * font + 6, 3.1 * font
-    slots = _slots(width, max(height, 4 * down), across, down)
+    slots = label_slots(width, max(height, 4 * down), across, down)
     return slots, max(1, min(MOST_GENES, int(0.6 * len(slots)) - SHARED_PARTNERS))
 
 
@@ -96,13 +96,13 @@ def _draw(
 ) -> Chart:
     style, font = chart.style, chart.style.smallest_font
     nodes = pd.DataFrame.from_dict(dict(graph.nodes), orient="index")
-    nodes[["x", "y"]] = _place(graph, slots)
+    nodes[["x", "y"]] = place_in_slots(graph, slots)
     reach = nodes["coordinate"].clip(lower=0)
     nodes["size"] = font * (0.65 + 0.7 * np.sqrt(reach / max(reach.max(), 1e-30)))
     kind = pd.Series(kinds).where(nodes["on_axis"], PARTNER)
     looks = looks | {PARTNER: ("diamond", style.colours.muted)}
     present = [name for name in looks if (kind == name).any()]
-    chart.traces.append(_edges(graph, nodes, style))
+    chart.traces.append(edge_trace(graph, nodes, style))
     chart.traces += [_nodes(nodes[kind == name], name, looks[name], lit, style) for name in present]
     half = style.width / 2 - PADDING
     low, high = nodes["y"].min() - 1.2 * font, nodes["y"].max() + 2.4 * font
@@ -112,7 +112,7 @@ def _draw(
     return chart
 
 
-def _slots(width: float, height: float, across: float, down: float) -> Array:
+def label_slots(width: float, height: float, across: float, down: float) -> Array:
     """Return staggered places, in pixels from the centre, whose labels cannot collide."""
     columns, rows = max(int(width / across - 0.5), 2), int(height / down)
     y, x = np.indices((rows, columns)).reshape(2, -1)
@@ -120,7 +120,7 @@ def _slots(width: float, height: float, across: float, down: float) -> Array:
     return np.column_stack([staggered * width / (columns + 0.5), (y - (rows - 1) / 2) * down])
 
 
-def _place(graph: nx.Graph, slots: Array) -> Array:
+def place_in_slots(graph: nx.Graph, slots: Array) -> Array:
     """Lay the graph out, then move each gene to the nearest free slot."""
     hops = np.minimum(nx.floyd_warshall_numpy(graph), 3)
     distances = {a: dict(zip(graph, row, strict=True)) for a, row in zip(graph, hops, strict=True)}
@@ -131,7 +131,7 @@ def _place(graph: nx.Graph, slots: Array) -> Array:
     return np.asarray(slots[chosen])
 
 
-def _edges(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
+def edge_trace(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
     ends = {
         edge: [at for a, b in graph.edges for at in (place[a], place[b], None)]
         for edge, place in nodes[["x", "y"]].to_dict().items()
