@@ -1,0 +1,1 @@
+"""Distinct functional decompositions of one network, following FACETS (Seah et al. 2012)."""

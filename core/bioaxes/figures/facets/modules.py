@@ -1,0 +1,122 @@
+"""Facets as networks of labelled modules."""
+
+from functools import partial
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from bioaxes.facets.links import module_links
+from bioaxes.facets.result import Facets
+from bioaxes.facets.wording import facet_subtitle, facet_title, scope_sentence
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.facets.colours import facet_colour
+from bioaxes.figures.facets.drawing import (
+    Drawing,
+    Panel,
+    alone,
+    cells,
+    clipped,
+    side_by_side,
+    untangled,
+)
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import LINE_HEIGHT, escape, markup, plural, wrap
+
+LABEL_WIDTH, LABEL_LINES, LARGEST_DOT = 10.4, 3, 1.6
+"""In font sizes and lines."""
+MOST_MODULES = 60
+KEY = "Larger dots hold more proteins, and lines join each module to its two closest."
+
+_SHORTER = {
+    "positive regulation": "pos. reg.",
+    "negative regulation": "neg. reg.",
+    "regulation": "reg.",
+    "endoplasmic reticulum": "ER",
+    "RNA polymerase": "Pol",
+    "cellular response": "response",
+    "metabolic process": "metabolism",
+    "catabolic process": "catabolism",
+    "biosynthetic process": "biosynthesis",
+    "signaling pathway": "signaling",
+}
+
+
+def facet_network(facets: Facets, facet: int, style: Style, lit: int | None = None) -> Chart:
+    """Draw as many of a facet's leading modules as have room for their names."""
+    modules = facets.module_table.loc[facets.modules_of(facet).index]
+    chart = Chart(
+        facet_title(facets, facet), _caption(len(modules), len(modules) + 1), modules, style
+    )
+
+    def draw(width: float, height: float) -> Drawing:
+        drawing = _drawing(facets, facet, style, lit, width, height)
+        chart.caption = _caption(len(drawing.nodes), len(modules))
+        return drawing
+
+    return alone(chart, draw)
+
+
+def all_facets(facets: Facets, style: Style) -> Chart:
+    """Draw the facets side by side."""
+    caption = f"{scope_sentence(facets)} Each panel has a facet's most profitable modules. {KEY}"
+    panels = [
+        Panel(
+            facet_title(facets, facet),
+            facet_subtitle(facets, facet),
+            facet_colour(facet),
+            partial(_drawing, facets, facet, style, None),
+        )
+        for facet in facets.facets.index
+    ]
+    return side_by_side(Chart(facets.name, caption, facets.module_table, style), panels)
+
+
+def _caption(shown: int, modules: int) -> str:
+    which = f"The {shown} most profitable of its " if shown < modules else "Its "
+    return f"{which}{plural(modules, 'module')}. {KEY}"
+
+
+def _drawing(
+    facets: Facets, facet: int, style: Style, lit: int | None, width: float, height: float
+) -> Drawing:
+    font, modules = style.smallest_font, facets.modules_of(facet)
+    tall = (LARGEST_DOT + LABEL_LINES * LINE_HEIGHT) * font
+    slots = cells(width, height, (LABEL_WIDTH + 0.4) * font, tall)
+    # A large drawing leaves some places free, so that its groups stand apart.
+    room = min(len(slots), max(14, int(0.8 * len(slots))), MOST_MODULES)
+    nodes = modules.iloc[np.sort(np.argsort(modules.index != lit, kind="stable")[:room])]
+    links = module_links(facets, nodes.index.to_numpy(), strongest=True)
+    graph = nx.Graph()
+    graph.add_nodes_from(nodes.index)
+    graph.add_edges_from(links[["module_a", "module_b"]].to_numpy().tolist())
+    places = untangled(graph, slots)
+    share = np.sqrt(nodes["proteins"] / facets.modules["proteins"].max())
+    nodes = nodes.assign(
+        x=places[:, 0],
+        y=places[:, 1] + (tall - LARGEST_DOT * font) / 2,
+        size=np.maximum(LARGEST_DOT * share, 0.6) * font,
+        label=nodes["name"].map(_label),
+        hover=_hovers(nodes),
+        lit=nodes.index == lit,
+        query=nodes["module"].map(lambda module: {"tab": "facet", "module": module, "facet": ""}),
+    )
+    return Drawing(nodes, graph, facet_colour(facet))
+
+
+def _label(name: str) -> list[str]:
+    """Abbreviate a name only as far as it must be to fit."""
+    for long, short in _SHORTER.items():
+        if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
+            name = name.replace(long, short)
+    if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
+        lines = clipped(name.replace("-", "- "), LABEL_WIDTH, LABEL_LINES)
+        return [line.replace("- ", "-") for line in lines]
+    return wrap(name, LABEL_WIDTH)
+
+
+def _hovers(modules: pd.DataFrame) -> list[str]:
+    return [
+        f"<b>{markup(wrap(name, 26))}</b><br>{escape(term)}<br>{proteins} proteins, {edges} edges"
+        for name, term, proteins, edges in modules[["name", "term", "proteins", "edges"]].to_numpy()
+    ]

@@ -1,0 +1,99 @@
+"""A module's proteins as a network, and a gene's module in every facet."""
+
+from functools import partial
+
+import networkx as nx
+import numpy as np
+
+from bioaxes.facets.links import module_edges
+from bioaxes.facets.result import Facets
+from bioaxes.facets.wording import facet_title
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.facets.colours import facet_colour
+from bioaxes.figures.facets.drawing import Drawing, Panel, alone, cells, clipped, side_by_side
+from bioaxes.figures.network import place_in_slots
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import ems, escape, markup, plural, wrap
+
+MOST_PROTEINS, FILLED, LONGEST_SYMBOL = 80, 0.7, 9
+KEY = "Larger dots have more partners in the module."
+NO_MODULE = "In no module of this facet"
+
+
+def module_network(facets: Facets, module: int, style: Style, lit: int | None = None) -> Chart:
+    """Draw a module's proteins and their interactions. `lit` is a row of the run's genes."""
+    row = facets.module(module)
+    title = f"Module {module} of facet {row['facet']}: {row['name']}"
+    chart = Chart(title, _caption(0, row["proteins"]), module_edges(facets, module), style)
+
+    def draw(width: float, height: float) -> Drawing:
+        drawing = _drawing(facets, module, style, lit, width, height)
+        chart.caption = _caption(len(drawing.nodes), row["proteins"])
+        return drawing
+
+    return alone(chart, draw)
+
+
+def gene_modules(facets: Facets, gene: str, style: Style, facet: int | None = None) -> Chart:
+    """Draw a gene's most profitable module in every facet, or in one."""
+    modules, lit = facets.modules_with(gene), facets.find_gene(gene)
+    first = modules.drop_duplicates("facet").set_index("facet")
+    symbol = facets.genes["symbol"].iloc[lit]
+    if facet is not None:
+        own = modules.index[modules["facet"] == facets.facet(facet)["facet"]]
+        if own.empty:
+            return Chart(symbol, "", modules.loc[own], style).say(f"{NO_MODULE}.")
+        chart = module_network(facets, int(own[0]), style, lit)
+        if not style.titled:  # The page has room for one line.
+            drawn = chart.caption.partition(",")[0]
+            chart.caption = (
+                f"First of {len(own)} modules. {drawn}." if len(own) > 1 else f"{drawn}."
+            )
+        return chart
+    panels = [
+        Panel(
+            facet_title(facets, number),
+            first["name"].get(number, ""),
+            facet_colour(number),
+            partial(_drawing, facets, first["module"][number], style, lit)
+            if number in first.index
+            else lambda width, height: None,
+        )
+        for number in facets.facets.index
+    ]
+    caption = f"Its most profitable module in each; where room is short, its partners first. {KEY}"
+    table = facets.module_table.loc[modules.index]
+    return side_by_side(Chart(f"{symbol} in every facet", caption, table, style), panels, NO_MODULE)
+
+
+def _caption(shown: int, proteins: int) -> str:
+    which = f"{shown} of its " if shown < proteins else "Its "
+    return f"{which}{plural(proteins, 'protein')}, and their interactions. {KEY}"
+
+
+def _drawing(
+    facets: Facets, module: int, style: Style, lit: int | None, width: float, height: float
+) -> Drawing:
+    font, genes = style.smallest_font, facets.genes_of(module)
+    genes = genes.assign(label=genes["symbol"].map(lambda name: clipped(name, LONGEST_SYMBOL, 1)))
+    across = np.percentile([ems(lines[0]) for lines in genes["label"]], 95) * font + 4
+    slots = cells(width, height, across, 2.9 * font)
+    graph = nx.from_scipy_sparse_array(facets.adjacency[genes.index][:, genes.index])
+    graph = nx.relabel_nodes(graph, dict(enumerate(genes.index)))
+    # Spreading out from one protein keeps what is shown connected.
+    hops = nx.single_source_shortest_path_length(graph, lit if lit in graph else genes.index[0])
+    nearest = genes.index[np.argsort([hops.get(g, len(graph)) for g in genes.index], kind="stable")]
+    graph.remove_nodes_from(nearest[min(int(FILLED * len(slots)), MOST_PROTEINS) :])
+    genes, places = genes.loc[list(graph)], place_in_slots(graph, slots)
+    nodes = genes.assign(
+        x=places[:, 0],
+        y=places[:, 1] + 0.65 * font,
+        size=font * (0.6 + 0.7 * np.sqrt(genes["inside"] / max(genes["inside"].max(), 1))),
+        hover=[
+            f"<b>{escape(symbol)}</b><br>{markup(wrap(name, 26))}<br>partners here: {inside}"
+            for symbol, name, inside in genes[["symbol", "name", "inside"]].to_numpy()
+        ],
+        lit=genes.index == lit,
+        query=facets.gene_names[genes.index].map(lambda name: {"tab": "gene", "gene": name}),
+    )
+    return Drawing(nodes, graph, facet_colour(facets.module(module)["facet"]))
