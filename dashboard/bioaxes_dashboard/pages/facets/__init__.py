@@ -1,0 +1,45 @@
+"""The facets lens: several decompositions of one network, side by side."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dash import Dash, html
+
+from bioaxes.facets.result import Facets
+from bioaxes.facets.wording import scope_sentence
+from bioaxes_dashboard.components.basics import switch
+from bioaxes_dashboard.components.figure import Chooser
+from bioaxes_dashboard.components.live import Region
+from bioaxes_dashboard.pages.facets import comparison, forms, gene, module_panel, modules, panels
+from bioaxes_dashboard.pages.facets.parts import tab_link
+from bioaxes_dashboard.state import Place
+
+TITLE = "Facets"
+TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
+    "": ("Side by side", panels.layout),
+    "facet": ("One facet", modules.facet_layout),
+    "modules": ("Modules", modules.table_layout),
+    "gene": ("Gene", gene.layout),
+    "comparison": ("Comparison", comparison.layout),
+    "convergence": ("Convergence", comparison.convergence_layout),
+    "list": ("Gene list", forms.list_layout),
+    "new": ("New run", forms.new_layout),
+}
+FIGURES: dict[str, Chooser] = panels.FIGURES | modules.FIGURES | gene.FIGURES | module_panel.FIGURES
+REGIONS: dict[str, Region] = modules.REGIONS | gene.REGIONS | module_panel.REGIONS
+
+
+def layout(place: Place) -> html.Div:
+    facets, tab = place.open(Facets), place.tab if place.tab in TABS else ""
+    titles = {name: title for name, (title, _) in TABS.items()}
+    head = [
+        html.Div([html.H1(TITLE), html.P(scope_sentence(facets))]),
+        switch(titles, tab, {name: tab_link(place, name) for name in TABS}),
+    ]
+    body = TABS[tab][1](place, facets)
+    return html.Div([html.Header(head, className="page-head"), *body], className="facets-page")
+
+
+def register(app: Dash) -> None:
+    modules.register(app)
+    forms.register(app)

@@ -1,0 +1,131 @@
+"""One module: its proteins, its edges, and the axes that it overlaps."""
+
+from typing import Any
+
+import pandas as pd
+from dash import dcc, html
+
+from bioaxes.facets.links import module_edges
+from bioaxes.facets.result import Facets
+from bioaxes.facets.settings import FacetsView
+from bioaxes.facets.views import shown_module
+from bioaxes.figures.text import plural, q_value
+from bioaxes_dashboard.components.basics import axis_list, notice, switch, tip
+from bioaxes_dashboard.components.export_dialog import export_button
+from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
+from bioaxes_dashboard.components.grid import column, grid
+from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.pages.axis_tables import _TERM_PAGES
+from bioaxes_dashboard.pages.facets.axis_modules import overlaps
+from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
+from bioaxes_dashboard.state import Place, link
+
+PARTS = {"module": "Network", "proteins": "Proteins", "edges": "Edges", "axes": "Axes"}
+"""The first three are also the items that they export."""
+
+
+def layout() -> html.Section:
+    body = [figure_slot("module"), region("module-cover", "module-cover")]
+    return html.Section(
+        [region("module-head", "module-head"), html.Div(body, className="axis-body")],
+        className="card",
+    )
+
+
+def _chosen(place: Place) -> tuple[Facets, int, str]:
+    facets, part = place.open(Facets), place.query.get("part", "")
+    return facets, shown_module(facets, place.view(FacetsView)), part if part in PARTS else "module"
+
+
+def _figure(place: Place) -> Choice | None:
+    return ("module", {}) if _chosen(place)[2] == "module" else None
+
+
+def _head(place: Place) -> list[Any]:
+    facets, module, part = _chosen(place)
+    row = facets.module(module)
+    pages = (page for start, page in _TERM_PAGES.items() if row["term"].startswith(start))
+    facts: list[Any] = [
+        html.A(row["term"], href=page + row["term"], target="_blank", rel="noreferrer")
+        for page in pages
+    ]
+    facts += [
+        html.Span(plural(row["proteins"], "protein"), **tip(TIPS["proteins"])),
+        html.Span(plural(row["edges"], "edge"), **tip(TIPS["edges"])),
+        html.Span(f"{row['specificity']:.0%} of the term", **tip(TIPS["specificity"])),
+    ]
+    if pd.notna(row["agreement"]):
+        text = f"in {row['agreement']:.0%} of other starts"
+        facts.append(html.Span(text, **tip(TIPS["module_agreement"])))
+    axes = _axes(place, module)
+    titles = PARTS | {"axes": f"Axes ({len(axes)})"}
+    links = {
+        name: place.link(module=module, part=None if name == "module" else name) for name in PARTS
+    }
+    export = export_button(part, "facets", module=module) if part != "axes" else None
+    return [
+        html.H2([facet_mark(int(row["facet"])), html.Span(row["name"], **tip(TIPS["name"]))]),
+        html.Div(facts, className="facet-facts"),
+        html.P(_best_axis(place, axes), className="best-axis"),
+        html.Div([switch(titles, part, links), export], className="tabs"),
+        dcc.Store(id="shown-module", data=module if place.tab == "modules" else None),
+    ]
+
+
+def _axes(place: Place, module: int) -> pd.DataFrame:
+    """Return the axes of the current atlas that a module overlaps."""
+    found = overlaps(place.open(Facets), place.atlas)
+    found = found[found["module"] == module]
+    return found.join(place.atlas.axes[["label", "support", "support_q"]], on="axis")
+
+
+def _best_axis(place: Place, axes: pd.DataFrame) -> list[Any]:
+    if axes.empty:
+        return [f"Overlaps no axis of “{place.atlas.name}”."]
+    best = axes.to_dict("records")[0]
+    address = link("axes", run=place.run, axis=best["axis"])
+    return [
+        html.Span(f"{best['shared']} genes on ", **tip(TIPS["shared"])),
+        html.A(f"axis {best['axis']}: {best['label']}", href=address),
+        f" ({best['support']})",
+    ]
+
+
+def _cover(place: Place) -> Any:
+    facets, module, part = _chosen(place)
+    if part == "proteins":
+        genes = facets.genes_of(module)
+        links = [tab_link(place, "gene", gene=name) for name in facets.gene_names[genes.index]]
+        columns = [
+            column("symbol", "Gene", width=100, cellRenderer="LinkCell"),
+            column("name", "Name", flex=1, cellRenderer="TwoLinesCell", tooltipField="name"),
+            figure_column("inside", "Here", 52),
+            figure_column("partners", "Partners", 72),
+        ]
+        rows = genes[[own["field"] for own in columns]].assign(link=links)
+        return grid("module-proteins", rows, columns)
+    if part == "edges":
+        columns = [column("symbol_a", "Protein", flex=1), column("symbol_b", "Partner", flex=1)]
+        return grid("module-edges", module_edges(facets, module), columns)
+    return _axis_list(place, module) if part == "axes" else None
+
+
+def _axis_list(place: Place, module: int) -> Any:
+    axes = _axes(place, module)
+    if axes.empty:
+        why = (
+            f"No axis of “{place.atlas.name}” has more of its genes than chance would give. To "
+            "use another atlas of this organism, choose it on the Axes page and come back."
+        )
+        return notice("No overlapping axis", why)
+    links = [link("axes", run=place.run, axis=axis) for axis in axes["axis"].tolist()]
+    details = [
+        f"{shared:.0f} shared genes, q {q_value(q)}"
+        for shared, q in axes[["shared", "q"]].to_numpy()
+    ]
+    about = html.P(f"Axes of “{place.atlas.name}”", className="caps", **tip(TIPS["q"]))
+    return [about, axis_list(axes, links, details)]
+
+
+FIGURES: dict[str, Chooser] = {"module": _figure}
+REGIONS: dict[str, Region] = {"module-head": _head, "module-cover": _cover}
