@@ -1,5 +1,6 @@
 """Whole runs: the library, the command, their inputs and their errors."""
 
+import gzip
 import io
 import zipfile
 
@@ -8,16 +9,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from scipy import sparse
 
 import bioaxes
+from bioaxes.arrays import incidence
 from bioaxes.cli import commands
 from bioaxes.errors import InputError, SettingError
 from bioaxes.facets import gold, scope
+from bioaxes.facets.candidates import find_candidates
 from bioaxes.facets.search import Search
 from bioaxes.facets.settings import FacetsSettings
 from bioaxes.store.facets import find_facets
 from facets import literal_facets as literal
-from support import flags, needs_reference, species_inputs
+from support import REFERENCE, flags, needs_reference, species_inputs
 
 QUICK = {"facets": 2, "starts": 2}
 TRUE_MODULES = [[f"toy{20 * m + g}" for g in range(20)] for m in range(8)]
@@ -101,6 +105,7 @@ def test_a_branch_is_named_by_id_or_name(go):
     [
         ({"branch": "DNA repair", "facets": 6}, "Too few annotated modules for 6 facets.* 2 terms"),
         ({"around": "toy1", "steps": 0}, "Too few annotated modules for 2 facets: among 1 gene,"),
+        ({"around": "toy19", "steps": 0}, "0 terms have three connected proteins"),
         ({"branch": "DNA repiar"}, "Did you mean 'DNA repair'"),
         ({"around": "genes.txt"}, r"none of its genes \(genes.txt\).*--gene-list"),
         ({"facets": 1}, "--facets cannot be 1"),
@@ -160,3 +165,25 @@ def test_yeast_has_six_distinct_facets():
     found = find_facets(**species_inputs("yeast"), starts=1)
     assert found.facets["modules"].gt(0).tolist() == [True] * 6
     assert found.starts["largest_jaccard"].max() <= 0.12
+
+
+@needs_reference
+def test_the_yeast_pairs_of_deepsimdef_give_the_known_candidates(go):
+    """Another implementation found 2,732 candidates of 1,313 terms, with a GO of 2022-07."""
+    pairs = pd.read_csv(REFERENCE / "deepsimdef/yeast_ppi.tsv.gz", sep="\t")
+    graph = nx.Graph(pairs[pairs["Interaction_label"] == 1].iloc[:, :2].to_numpy().tolist())
+    text = gzip.decompress(
+        (REFERENCE / "deepsimdef/yeast_annotations_with_IEA_BP.txt.gz").read_bytes()
+    )
+    terms_of = {symbol: terms for _, symbol, *terms in map(str.split, text.decode().splitlines())}
+    cells = [
+        (row, go.position[term])
+        for row, gene in enumerate(graph)
+        for term in terms_of.get(gene, ())
+        if term in go.position
+    ]
+    members = go.propagate(incidence(*zip(*cells, strict=True), (len(graph), len(go.terms)))).T
+    itself = sparse.eye_array(len(go.terms), dtype=bool, format="csr")
+    branch, _ = go.propagate(itself)[:, [go.position[scope.CELLULAR_PROCESS]]].nonzero()
+    found = find_candidates(nx.to_scipy_sparse_array(graph, dtype=bool), members.tocsr()[branch])
+    assert (len(found), len(set(found.term))) == pytest.approx((2732, 1313), rel=0.1)

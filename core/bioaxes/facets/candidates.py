@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from bioaxes.arrays import Array, Sparse, incidence, row_members, row_sizes
+from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 
 SMALLEST_MODULE = 3
+TERMS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Candidates:
         return row_sizes(self.genes)
 
     @cached_property
+    def gene_lists(self) -> list[list[int]]:
+        return [row.tolist() for row in np.split(self.genes.indices, self.genes.indptr[1:-1])]
+
+    @cached_property
     def density(self) -> Array:
         """Edges per protein."""
         return np.asarray(self.edges / self.sizes)
@@ -45,24 +50,28 @@ class Candidates:
 def find_candidates(adjacency: Sparse, members: Sparse) -> Candidates:
     """Return every connected part of three or more proteins of every term, in the terms' order."""
     upper = sparse.triu(adjacency, 1, format="csr")
-    terms, parts, edges = [], [], []
-    for term in np.flatnonzero(row_sizes(members) >= SMALLEST_MODULE).tolist():
-        genes = np.sort(row_members(members, term))
-        induced = upper[genes][:, genes]
-        _, part_of = connected_components(induced, directed=False)
-        inside = np.bincount(part_of, row_sizes(induced))
-        for part in np.flatnonzero(np.bincount(part_of) >= SMALLEST_MODULE):
-            terms.append(term)
-            parts.append(genes[part_of == part])
-            edges.append(inside[part])
-    sizes = np.array([len(part) for part in parts], int)
-    rows, columns = np.repeat(np.arange(len(parts)), sizes), np.concatenate([*parts, []])
-    return Candidates(
-        term=np.array(terms, int),
-        genes=incidence(rows, columns, (len(parts), members.shape[1])),
-        edges=np.array(edges, int),
-        specificity=sizes / row_sizes(members)[terms],
-    )
+    members, firsts = members.sorted_indices(), range(0, members.shape[0], TERMS_AT_ONCE)
+    batches = [_parts(upper, members[first : first + TERMS_AT_ONCE], first) for first in firsts]
+    terms, genes, edges = zip(*batches, strict=True)
+    term, found = np.concatenate(terms), sparse.vstack(genes, format="csr")
+    specificity = row_sizes(found) / row_sizes(members)[term]
+    return Candidates(term, found, np.concatenate(edges), specificity)
+
+
+def _parts(upper: Sparse, members: Sparse, first: int) -> tuple[Array, Sparse, Array]:
+    """Split some terms at once, in one graph with a node for each gene of each term."""
+    term, gene = members.nonzero()
+    node_of = np.full(members.shape, -1, np.int32)
+    node_of[term, gene] = np.arange(len(gene))
+    node, neighbour = upper[gene].nonzero()
+    partner = node_of[term[node], neighbour]
+    links = incidence(node[partner >= 0], partner[partner >= 0], (len(gene), len(gene)))
+    parts, part_of = connected_components(links, directed=False)
+    _, leader, sizes = np.unique(part_of, return_index=True, return_counts=True)
+    kept = np.flatnonzero(sizes >= SMALLEST_MODULE)
+    edges = np.bincount(part_of, row_sizes(links)).astype(int)
+    genes = incidence(part_of, gene, (parts, members.shape[1]))
+    return first + term[leader[kept]].astype(int), genes[kept], edges[kept]
 
 
 def edge_likeness(first: Candidates, second: Candidates, adjacency: Sparse) -> Sparse:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bioaxes.arrays import Array, Sparse, row_members
+from bioaxes.arrays import Array, Sparse
 from bioaxes.facets.candidates import Candidates
 from bioaxes.facets.settings import FacetsSettings
 
@@ -43,9 +43,10 @@ def select(
     and rescores only its top.
     """
     facets = int(facet_of.max(initial=0)) + 1
-    budgets = np.full((facets, candidates.genes.shape[1]), float(settings.budget))
-    like_others = np.zeros(len(candidates))
-    density, penalties = candidates.density, settings.penalty * candidates.edges
+    # Lists beat arrays here, as most candidates have only a few proteins.
+    budgets = [[float(settings.budget)] * candidates.genes.shape[1] for _ in range(facets)]
+    genes_of, densities, fees = candidates.gene_lists, candidates.density.tolist(), cost.tolist()
+    penalties, like_others = (settings.penalty * candidates.edges).tolist(), np.zeros(len(cost))
     heaps: list[list[tuple[float, float, int]]] = [[] for _ in range(facets)]
     ranks = -opening_profits(candidates, cost, settings), -candidates.specificity
     for row, (loss, breadth) in enumerate(np.column_stack(ranks).tolist()):
@@ -55,9 +56,10 @@ def select(
         heap = heaps[facet]
         while heap:
             _, breadth, row = heapq.heappop(heap)
-            left = budgets[facet, row_members(candidates.genes, row)]
-            gain = float(np.minimum(left, density[row]).sum() - cost[row])
-            entry = -round(gain - float(penalties[row] * like_others[row]), DIGITS), breadth, row
+            left, density = budgets[facet], densities[row]
+            paid = [left[gene] if left[gene] < density else density for gene in genes_of[row]]
+            gain = sum(paid) - fees[row]
+            entry = -round(gain - penalties[row] * like_others.item(row), DIGITS), breadth, row
             if entry[0] >= 0:
                 continue
             if not heap or entry < heap[0]:
@@ -70,8 +72,9 @@ def select(
         for facet in range(facets):
             if (best := best_of(facet)) is None:
                 continue
-            row, genes = best[0], row_members(candidates.genes, best[0])
-            budgets[facet, genes] = np.maximum(budgets[facet, genes] - density[row], 0)
+            row, left = best[0], budgets[facet]
+            for gene in genes_of[row]:
+                left[gene] = max(left[gene] - densities[row], 0.0)
             entries = slice(*likeness.indptr[row : row + 2])
             alike = likeness.indices[entries]
             across = likeness.data[entries] * (facet_of[alike] != facet)

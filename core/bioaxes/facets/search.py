@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from bioaxes.arrays import Array, Sparse, row_members
+from bioaxes.arrays import Array, Sparse
 from bioaxes.facets.candidates import edge_likeness, find_candidates
 from bioaxes.facets.profit import DIGITS, Selection, costs, opening_profits, select
 from bioaxes.facets.settings import FacetsSettings
@@ -73,9 +73,9 @@ class Search:
         own = (selection.modules[selection.facet == n] for n in range(self.settings.facets))
         return [self.candidates.genes[modules] for modules in own]
 
-    def protein_sets(self, selection: Selection) -> list[bytes]:
+    def protein_sets(self, selection: Selection) -> list[tuple[int, ...]]:
         """Identify modules by their proteins, whatever their terms."""
-        return [row_members(self.candidates.genes, row).tobytes() for row in selection.modules]
+        return [tuple(self.candidates.gene_lists[row]) for row in selection.modules]
 
     def term_distances(self, selection: Selection) -> Array:
         """Return terms × facets: from each term's candidates to each facet's modules."""

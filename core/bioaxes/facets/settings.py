@@ -20,11 +20,15 @@ class FacetsSources(Settings):
 
     species: str | None = _as_for_axes("species")
     network: Path | None = _as_for_axes("network")
-    annotations: Path | None = _as_for_axes("annotations")
+    annotations: Path | None = Field(
+        None, description="gene2go, GAF, GMT, NCBI2Reactome, or a table of genes and terms."
+    )
     ontology: Path | None = _as_for_axes("ontology")
     genes: Path | None = _as_for_axes("genes")
     gene_list: Path | None = Field(
-        None, title="Gene list", description="Decompose only the neighbourhood of these genes."
+        None,
+        title="Gene list",
+        description="A file of genes, or a table with a column of them, to decompose around.",
     )
     gold: Path | None = Field(
         None,

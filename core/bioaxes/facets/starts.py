@@ -24,7 +24,7 @@ class Starts:
     rounds: pd.DataFrame
     """One row for each round of each start."""
     facet_agreement: Array
-    """For each of the best start's facets, its mean Jaccard index with its match in the others."""
+    """For each of its facets, the mean Jaccard index with the nearest facet of another start."""
     module_agreement: Array
     """For each of its modules, the share of the other starts that chose the same proteins."""
 
@@ -43,12 +43,12 @@ def run_starts(search: Search, progress: Progress = silent) -> Starts:
     if best.filled < settings.facets:
         raise _too_few(search, best.filled)
 
-    own, rows, matches = [Pairs(modules) for modules in search.facets_of(best.selection)], [], []
+    own, rows, nearest = [Pairs(modules) for modules in search.facets_of(best.selection)], [], []
     for number, start in enumerate(starts):
         facets = [Pairs(modules) for modules in search.facets_of(start.selection)]
         alike = jaccard_table(own, facets)
         _, partner = linear_sum_assignment(alike, maximize=True)
-        matches.append(alike[np.arange(len(own)), partner])
+        nearest.append(alike.max(axis=1))
         rows.append(
             {
                 "start": number + 1,
@@ -61,7 +61,7 @@ def run_starts(search: Search, progress: Progress = silent) -> Starts:
                 "facets": start.filled,
                 "modules": len(start.selection.modules),
                 "largest_jaccard": largest_between(jaccard_table(facets, facets)),
-                "agreement": matches[-1].mean(),
+                "agreement": alike[np.arange(len(own)), partner].mean(),
                 "same_terms": (partner[best.bundles] == start.bundles).mean(),
             }
         )
@@ -73,7 +73,7 @@ def run_starts(search: Search, progress: Progress = silent) -> Starts:
         best,
         pd.DataFrame(rows),
         _rounds(starts),
-        _mean([matches[number] for number in others], len(own)),
+        _mean([nearest[number] for number in others], len(own)),
         _mean([np.array([genes in found for genes in sets]) for found in chosen], len(sets)),
     )
 

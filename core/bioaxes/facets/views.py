@@ -1,5 +1,7 @@
 """What a view shows when it names only some of a facet, a module and a gene."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bioaxes.arrays import incidence
@@ -19,15 +21,16 @@ def shown_facet(facets: Facets, view: FacetsView) -> int:
 
 def shown_gene(facets: Facets, view: FacetsView) -> str:
     """Return the view's gene, or else the first of `versatile_genes`."""
-    return view.gene.strip() or versatile_genes(facets, 1)[0]
+    return view.gene.strip() or versatile_genes(facets)[0]
 
 
-def versatile_genes(facets: Facets, most: int) -> list[str]:
-    """Return the genes that have a module in most facets, listed genes and hubs first."""
+@lru_cache(maxsize=4)
+def versatile_genes(facets: Facets) -> list[str]:
+    """Return a few genes that have a module in most facets, listed genes and hubs first."""
     shape = len(facets.facets), len(facets.modules)
     of_facet = incidence(facets.modules["facet"] - 1, np.arange(shape[1]), shape)
     genes = facets.genes.assign(facets=(of_facet @ facets.members).sum(axis=0))
     ranked = genes[genes["facets"] > 0].sort_values(
         ["listed", "facets", "partners"], ascending=False, kind="stable"
     )
-    return facets.gene_names[ranked.index[:most]].tolist()
+    return facets.gene_names[ranked.index[:5]].tolist()

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
@@ -20,10 +20,18 @@ PANEL_WIDTH, PANEL_SHAPE = 30, 0.85
 
 @dataclass(frozen=True)
 class Drawing:
-    nodes: pd.DataFrame
-    """By the graph's nodes: x and y from the centre, size, label (its lines), hover, lit, query."""
+    """A graph, with each node's looks in the order of its nodes."""
+
     graph: nx.Graph
     colour: str
+    places: Array
+    """x and y, from the centre."""
+    sizes: Array
+    labels: list[list[str]]
+    hovers: list[str]
+    queries: list[dict[str, Any]]
+    """What a click changes in the address."""
+    lit: int | None
 
 
 @dataclass(frozen=True)
@@ -108,7 +116,9 @@ def clipped(text: str, width: float, most_lines: int) -> list[str]:
     lines = wrap(text, width)
     if len(lines) > most_lines:
         last = lines[most_lines - 1]
-        lines[most_lines - 1 :] = [f"{last if ems(last) < width - 1 else last[:-2]}…"]
+        if ems(last) > width - 1:
+            last = last.rpartition(" ")[0] or last[:-2]
+        lines[most_lines - 1 :] = [f"{last}…"]
     return lines
 
 
@@ -120,17 +130,20 @@ def _framed(chart: Chart, width: float, height: float) -> Chart:
 
 
 def _paint(chart: Chart, drawing: Drawing, x: float, y: float) -> None:
-    style, nodes = chart.style, drawing.nodes
-    font, colours, lit = style.smallest_font, style.colours, drawing.nodes["lit"].tolist()
-    nodes = nodes.assign(x=(nodes["x"] + x).round(1), y=(nodes["y"] + y).round(1))
-    heights = nodes["label"].map(len) * font * LINE_HEIGHT
-    widths = nodes["label"].map(lambda lines: max(map(ems, lines))) * font
-    middles = nodes["y"] - nodes["size"] / 2 - heights / 2 - 1
-    points = {"type": "scatter", "x": nodes["x"].tolist(), "cliponaxis": False}
-    points |= {"customdata": [{"query": query} for query in nodes["query"]], "hoverinfo": "text"}
-    points["hovertext"] = nodes["hover"].tolist()
+    style, lit = chart.style, [node == drawing.lit for node in drawing.graph]
+    font, colours, places = (
+        style.smallest_font,
+        style.colours,
+        np.add(drawing.places, (x, y)).round(1),
+    )
+    heights = np.array([len(lines) for lines in drawing.labels]) * font * LINE_HEIGHT
+    widths = np.array([max(map(ems, lines)) for lines in drawing.labels]) * font
+    middles = places[:, 1] - drawing.sizes / 2 - heights / 2 - 1
+    points = {"type": "scatter", "x": places[:, 0].tolist(), "cliponaxis": False}
+    points |= {"hovertext": drawing.hovers, "hoverinfo": "text"}
+    points["customdata"] = [{"query": query} for query in drawing.queries]
     marker = {
-        "size": nodes["size"].round(1).tolist(),
+        "size": drawing.sizes.round(1).tolist(),
         "color": drawing.colour,
         "opacity": 1,
         "line": {
@@ -141,23 +154,25 @@ def _paint(chart: Chart, drawing: Drawing, x: float, y: float) -> None:
     labels = {
         "mode": "text",
         "y": middles.round(1).tolist(),
-        "text": [markup(lines) for lines in nodes["label"]],
+        "text": [markup(lines) for lines in drawing.labels],
         "textfont": {
             "size": font,
             "color": [colours.highlight if on else colours.ink for on in lit],
         },
     }
     chart.traces += [
-        _edges(drawing.graph, nodes, style),
-        _backing(np.column_stack([nodes["x"], middles, widths / 2, heights / 2]), colours.paper),
-        points | {"mode": "markers", "y": nodes["y"].tolist(), "marker": marker},
+        _edges(drawing.graph, places @ [1, 1j], style),
+        _backing(np.column_stack([places[:, 0], middles, widths / 2, heights / 2]), colours.paper),
+        points | {"mode": "markers", "y": places[:, 1].tolist(), "marker": marker},
         points | labels,
     ]
 
 
-def _edges(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
-    """Bend the edges that would run through a third node, and so seem to end at it."""
-    places = (nodes["x"] + 1j * nodes["y"]).loc[list(graph)].to_numpy()
+def _edges(graph: nx.Graph, places: Array, style: Style) -> Spec:
+    """Bend the edges that would run through a third node, and so seem to end at it.
+
+    The places are complex numbers.
+    """
     start, end = (places[rows] for rows in np.triu(nx.to_numpy_array(graph)).nonzero())
     length = np.abs(end - start)
     heading = (end - start) / length
@@ -180,5 +195,5 @@ def _backing(boxes: Array, colour: str) -> Spec:
     """Fade the edges behind labels. Each box is a centre, and half its width and height."""
     x = _apart(boxes[:, [0]] + boxes[:, [2]] * [-1, 1, 1, -1])
     y = _apart(boxes[:, [1]] + boxes[:, [3]] * [-1, -1, 1, 1])
-    filled = {"fill": "toself", "fillcolor": colour, "opacity": 0.8, "hoverinfo": "skip"}
+    filled = {"fill": "toself", "fillcolor": colour, "opacity": 0.72, "hoverinfo": "skip"}
     return {"type": "scatter", "mode": "none", "x": x, "y": y} | filled

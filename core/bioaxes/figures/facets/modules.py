@@ -1,6 +1,6 @@
 """Facets as networks of labelled modules."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import networkx as nx
 import numpy as np
@@ -51,7 +51,7 @@ def facet_network(facets: Facets, facet: int, style: Style, lit: int | None = No
 
     def draw(width: float, height: float) -> Drawing:
         drawing = _drawing(facets, facet, style, lit, width, height)
-        chart.caption = _caption(len(drawing.nodes), len(modules))
+        chart.caption = _caption(len(drawing.graph), len(modules))
         return drawing
 
     return alone(chart, draw)
@@ -77,6 +77,7 @@ def _caption(shown: int, modules: int) -> str:
     return f"{which}{plural(modules, 'module')}. {KEY}"
 
 
+@lru_cache(maxsize=64)
 def _drawing(
     facets: Facets, facet: int, style: Style, lit: int | None, width: float, height: float
 ) -> Drawing:
@@ -90,18 +91,17 @@ def _drawing(
     graph = nx.Graph()
     graph.add_nodes_from(nodes.index)
     graph.add_edges_from(links[["module_a", "module_b"]].to_numpy().tolist())
-    places = untangled(graph, slots)
-    share = np.sqrt(nodes["proteins"] / facets.modules["proteins"].max())
-    nodes = nodes.assign(
-        x=places[:, 0],
-        y=places[:, 1] + (tall - LARGEST_DOT * font) / 2,
-        size=np.maximum(LARGEST_DOT * share, 0.6) * font,
-        label=nodes["name"].map(_label),
-        hover=_hovers(nodes),
-        lit=nodes.index == lit,
-        query=nodes["module"].map(lambda module: {"tab": "facet", "module": module, "facet": ""}),
+    share = np.sqrt(nodes["proteins"].to_numpy() / facets.modules["proteins"].max())
+    return Drawing(
+        graph,
+        facet_colour(facet),
+        places=untangled(graph, slots) + np.array([0, (tall - LARGEST_DOT * font) / 2]),
+        sizes=np.maximum(LARGEST_DOT * share, 0.6) * font,
+        labels=[_label(name) for name in nodes["name"].tolist()],
+        hovers=_hovers(nodes),
+        queries=[{"tab": "facet", "module": n, "facet": ""} for n in nodes.index.tolist()],
+        lit=lit,
     )
-    return Drawing(nodes, graph, facet_colour(facet))
 
 
 def _label(name: str) -> list[str]:

@@ -1,9 +1,10 @@
 """A module's proteins as a network, and a gene's module in every facet."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import networkx as nx
 import numpy as np
+from scipy.sparse.csgraph import shortest_path
 
 from bioaxes.facets.links import module_edges
 from bioaxes.facets.result import Facets
@@ -17,6 +18,7 @@ from bioaxes.figures.text import ems, escape, markup, plural, wrap
 
 MOST_PROTEINS, FILLED, LONGEST_SYMBOL = 80, 0.7, 9
 KEY = "Larger dots have more partners in the module."
+_TO_GENE = {"tab": "gene", "facet": "", "module": "", "part": ""}
 NO_MODULE = "In no module of this facet"
 
 
@@ -28,7 +30,7 @@ def module_network(facets: Facets, module: int, style: Style, lit: int | None = 
 
     def draw(width: float, height: float) -> Drawing:
         drawing = _drawing(facets, module, style, lit, width, height)
-        chart.caption = _caption(len(drawing.nodes), row["proteins"])
+        chart.caption = _caption(len(drawing.graph), row["proteins"])
         return drawing
 
     return alone(chart, draw)
@@ -71,29 +73,31 @@ def _caption(shown: int, proteins: int) -> str:
     return f"{which}{plural(proteins, 'protein')}, and their interactions. {KEY}"
 
 
+@lru_cache(maxsize=64)
 def _drawing(
     facets: Facets, module: int, style: Style, lit: int | None, width: float, height: float
 ) -> Drawing:
     font, genes = style.smallest_font, facets.genes_of(module)
-    genes = genes.assign(label=genes["symbol"].map(lambda name: clipped(name, LONGEST_SYMBOL, 1)))
-    across = np.percentile([ems(lines[0]) for lines in genes["label"]], 95) * font + 4
+    rows, links = genes.index.to_numpy(), facets.adjacency[genes.index][:, genes.index]
+    labels = [clipped(symbol, LONGEST_SYMBOL, 1) for symbol in genes["symbol"].tolist()]
+    across = float(np.percentile([ems(line) for (line,) in labels], 95)) * font + 4
     slots = cells(width, height, across, 2.9 * font)
-    graph = nx.from_scipy_sparse_array(facets.adjacency[genes.index][:, genes.index])
-    graph = nx.relabel_nodes(graph, dict(enumerate(genes.index)))
-    # Spreading out from one protein keeps what is shown connected.
-    hops = nx.single_source_shortest_path_length(graph, lit if lit in graph else genes.index[0])
-    nearest = genes.index[np.argsort([hops.get(g, len(graph)) for g in genes.index], kind="stable")]
-    graph.remove_nodes_from(nearest[min(int(FILLED * len(slots)), MOST_PROTEINS) :])
-    genes, places = genes.loc[list(graph)], place_in_slots(graph, slots)
-    nodes = genes.assign(
-        x=places[:, 0],
-        y=places[:, 1] + 0.65 * font,
-        size=font * (0.6 + 0.7 * np.sqrt(genes["inside"] / max(genes["inside"].max(), 1))),
-        hover=[
-            f"<b>{escape(symbol)}</b><br>{markup(wrap(name, 26))}<br>partners here: {inside}"
-            for symbol, name, inside in genes[["symbol", "name", "inside"]].to_numpy()
+    # Spreading out from one protein, the lit or the best connected, keeps what is shown connected.
+    hops = shortest_path(links, unweighted=True, indices=(rows == lit).argmax())
+    shown = np.argsort(hops, kind="stable")[: min(int(FILLED * len(slots)), MOST_PROTEINS)]
+    among, genes = links.toarray()[np.ix_(shown, shown)], genes.take(shown)
+    graph = nx.from_numpy_array(among, nodelist=rows[shown].tolist(), edge_attr=None)
+    inside = genes["inside"].to_numpy()
+    return Drawing(
+        graph,
+        facet_colour(facets.module(module)["facet"]),
+        places=place_in_slots(graph, slots) + np.array([0, 0.65 * font]),
+        sizes=font * (0.6 + 0.7 * np.sqrt(inside / max(inside.max(), 1))),
+        labels=[labels[number] for number in shown],
+        hovers=[
+            f"<b>{escape(symbol)}</b><br>{markup(wrap(name, 26))}<br>partners here: {count}"
+            for symbol, name, count in zip(genes["symbol"], genes["name"], inside, strict=True)
         ],
-        lit=genes.index == lit,
-        query=facets.gene_names[genes.index].map(lambda name: {"tab": "gene", "gene": name}),
+        queries=[_TO_GENE | {"gene": name} for name in facets.gene_names.take(rows[shown])],
+        lit=lit,
     )
-    return Drawing(nodes, graph, facet_colour(facets.module(module)["facet"]))
