@@ -1,5 +1,10 @@
-// Filters the table of modules by words and by facet.
+// The table of modules: its filters, and the mark on the open row.
 window.bioaxes = window.bioaxes || {};
+
+window.bioaxes.markModule = (place) => {
+  if (place?.page !== "facets" || place.tab !== "modules") return;
+  window.bioaxes.markRow("module-table", place.module || 1);
+};
 
 window.bioaxes.filterModules = async (text, facet) => {
   const words = (text || "").toLowerCase().split(/\s+/);

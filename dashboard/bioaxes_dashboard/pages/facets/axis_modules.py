@@ -12,7 +12,7 @@ from bioaxes.figures.text import q_value
 from bioaxes.store import runs
 from bioaxes_dashboard.components.basics import notice, tip
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark
-from bioaxes_dashboard.state import Place, link, open_run, run_link
+from bioaxes_dashboard.state import Place, link, open_atlas, open_run, run_link
 
 overlaps = lru_cache(maxsize=8)(axis_overlaps)
 
@@ -50,13 +50,29 @@ def axis_modules(place: Place, axis: int) -> Any:
     return html.Div([about, listed], className="axis-modules")
 
 
+def atlas_for(place: Place, facets: Facets) -> Atlas:
+    """Return the open atlas, unless it does not fit these facets and another does."""
+    if not _fit(facets, place.atlas):
+        for atlas in runs.listed("axes"):
+            if _fit(facets, atlas):
+                return open_atlas(atlas.record.id)
+    return place.atlas
+
+
 def _facets_for(atlas: Atlas) -> Facets | None:
-    """Return the newest facets of the atlas's network, or else of its organism."""
+    """Return the newest facets of those that fit best, whole networks before gene lists."""
 
-    def fit(facets: Facets) -> tuple[bool, bool]:
-        same = facets.record.inputs["network"].sha256 == atlas.record.inputs["network"].sha256
-        return same, not facets.summary["listed_genes"]
+    def rank(facets: Facets) -> tuple[int, bool]:
+        return _fit(facets, atlas), not facets.summary["listed_genes"]
 
-    taxon = atlas.dataset.report.taxon
-    fitting = [f for f in runs.listed("facets") if fit(f)[0] or (taxon and f.report.taxon == taxon)]
-    return runs.of_kind(Facets, open_run(max(fitting, key=fit).record.id)) if fitting else None
+    best = max(runs.listed("facets"), key=rank, default=None)
+    return runs.of_kind(Facets, open_run(best.record.id)) if best and _fit(best, atlas) else None
+
+
+def _fit(facets: Facets, atlas: Atlas) -> int:
+    """Return 2 for runs on one network, 1 for runs on one organism, and otherwise 0."""
+    if facets.record.inputs["network"].sha256 == atlas.record.inputs["network"].sha256:
+        return 2
+    return int(
+        facets.report.taxon is not None and facets.report.taxon == atlas.dataset.report.taxon
+    )

@@ -62,8 +62,15 @@ def layout(place: Place, facets: Facets) -> list[Any]:
 
 
 def _table_2(place: Place, facets: Facets) -> html.Div:
+    """The paper's table, with its halves one below the other if they would not fit beside."""
+    halves = [{"Jaccard index": "jaccard"}, {"Coverage overlap": "overlap"}]
+    groups = [halves[0] | halves[1]] if len(facets.facets) <= 7 else halves
+    return html.Div([_overlaps(place, facets, own) for own in groups], className="scrolls")
+
+
+def _overlaps(place: Place, facets: Facets, groups: dict[str, str]) -> html.Table:
+    tables = {"jaccard": facets.jaccard, "overlap": facets.coverage_overlap}
     numbers = facets.facets.index.tolist()
-    groups = {"Jaccard index": "jaccard", "Coverage overlap": "overlap"}
     top: list[Any] = [html.Td(colSpan=3)]
     top += [
         html.Th(t, colSpan=len(numbers), className="group", **tip(TIPS[k]))
@@ -77,11 +84,13 @@ def _table_2(place: Place, facets: Facets) -> html.Div:
     ].to_numpy():
         name = html.A([facet_mark(facet), label], href=tab_link(place, "facet", facet=facet))
         cells = [html.Th(name, scope="row"), html.Td(f"{modules:,}"), html.Td(f"{coverage:,}")]
-        for table, key in (facets.jaccard, "jaccard"), (facets.coverage_overlap, "overlap"):
-            cells += [_shaded(table.loc[facet, other], facet, other, key) for other in numbers]
+        for key in groups.values():
+            cells += [
+                _shaded(tables[key].loc[facet, other], facet, other, key) for other in numbers
+            ]
         rows.append(html.Tr(cells))
     parts = [html.Thead([html.Tr(top), html.Tr(head)]), html.Tbody(rows)]
-    return html.Div(html.Table(parts, className="facet-table"), className="scrolls")
+    return html.Table(parts, className="facet-table")
 
 
 def _shaded(value: Any, facet: int, other: int, key: str) -> html.Td:
@@ -112,7 +121,11 @@ def _gold(place: Place, facets: Facets) -> Any:
         "sets are the terms of up to the module size, without the network."
     )
     table = _plain_table(facets.gold.set_index("method"), _th("Method", about), columns)
-    body = html.Div([figure_slot("gold"), table], className="gold")
+    hint = html.Small(
+        "Each facet holds only part of the modules, so against large or varied sets its recall, "
+        "and with it its Jaccard index, is low. Compare precision too."
+    )
+    body = html.Div([figure_slot("gold"), html.Div([table, hint])], className="gold")
     return card("Agreement with the gold standard", body, tools=export_button("gold", "facets"))
 
 

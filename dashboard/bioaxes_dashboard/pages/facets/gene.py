@@ -17,7 +17,6 @@ from bioaxes_dashboard.pages.facets.panels import card_grid, facet_card, slots
 from bioaxes_dashboard.pages.facets.parts import module_link, tab_link
 from bioaxes_dashboard.state import Place
 
-SUGGESTED = 5
 FIGURES = slots("gene")
 
 
@@ -30,8 +29,7 @@ def layout(place: Place, facets: Facets) -> list[Any]:
         **attributes(aria_label="Gene"),
     )
     examples = [
-        html.A(name, href=tab_link(place, "gene", gene=name))
-        for name in versatile_genes(facets, SUGGESTED)
+        html.A(name, href=tab_link(place, "gene", gene=name)) for name in versatile_genes(facets)
     ]
     tools = [html.Span("In most facets:", className="muted"), *examples]
     tools.append(export_button("gene", "facets"))

@@ -3,8 +3,10 @@
 from typing import Any
 
 import pandas as pd
-from dash import dcc, html
+from dash import html
 
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.support import CHANCE_LEVEL, SUPPORTED
 from bioaxes.facets.links import module_edges
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
@@ -16,7 +18,7 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.axis_tables import _TERM_PAGES
-from bioaxes_dashboard.pages.facets.axis_modules import overlaps
+from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.state import Place, link
 
@@ -57,7 +59,8 @@ def _head(place: Place) -> list[Any]:
     if pd.notna(row["agreement"]):
         text = f"in {row['agreement']:.0%} of other starts"
         facts.append(html.Span(text, **tip(TIPS["module_agreement"])))
-    axes = _axes(place, module)
+    atlas = atlas_for(place, facets)
+    axes = _axes(facets, atlas, module)
     titles = PARTS | {"axes": f"Axes ({len(axes)})"}
     links = {
         name: place.link(module=module, part=None if name == "module" else name) for name in PARTS
@@ -66,28 +69,27 @@ def _head(place: Place) -> list[Any]:
     return [
         html.H2([facet_mark(int(row["facet"])), html.Span(row["name"], **tip(TIPS["name"]))]),
         html.Div(facts, className="facet-facts"),
-        html.P(_best_axis(place, axes), className="best-axis"),
+        html.P(_best_axis(atlas, axes), className="best-axis"),
         html.Div([switch(titles, part, links), export], className="tabs"),
-        dcc.Store(id="shown-module", data=module if place.tab == "modules" else None),
     ]
 
 
-def _axes(place: Place, module: int) -> pd.DataFrame:
-    """Return the axes of the current atlas that a module overlaps."""
-    found = overlaps(place.open(Facets), place.atlas)
+def _axes(facets: Facets, atlas: Atlas, module: int) -> pd.DataFrame:
+    """Return the axes of an atlas that a module overlaps."""
+    found = overlaps(facets, atlas)
     found = found[found["module"] == module]
-    return found.join(place.atlas.axes[["label", "support", "support_q"]], on="axis")
+    return found.join(atlas.axes[["label", "support", "support_q"]], on="axis")
 
 
-def _best_axis(place: Place, axes: pd.DataFrame) -> list[Any]:
+def _best_axis(atlas: Atlas, axes: pd.DataFrame) -> list[Any]:
     if axes.empty:
-        return [f"Overlaps no axis of “{place.atlas.name}”."]
+        return [f"Overlaps no axis of “{atlas.name}”."]
     best = axes.to_dict("records")[0]
-    address = link("axes", run=place.run, axis=best["axis"])
+    kind = {SUPPORTED: "supported ", CHANCE_LEVEL: "chance-level "}.get(best["support"], "")
+    address = link("axes", run=atlas.record.id, axis=best["axis"])
     return [
-        html.Span(f"{best['shared']} genes on ", **tip(TIPS["shared"])),
+        html.Span(f"{best['shared']} genes on {kind}", **tip(TIPS["shared"])),
         html.A(f"axis {best['axis']}: {best['label']}", href=address),
-        f" ({best['support']})",
     ]
 
 
@@ -107,23 +109,23 @@ def _cover(place: Place) -> Any:
     if part == "edges":
         columns = [column("symbol_a", "Protein", flex=1), column("symbol_b", "Partner", flex=1)]
         return grid("module-edges", module_edges(facets, module), columns)
-    return _axis_list(place, module) if part == "axes" else None
+    return _axis_list(facets, atlas_for(place, facets), module) if part == "axes" else None
 
 
-def _axis_list(place: Place, module: int) -> Any:
-    axes = _axes(place, module)
+def _axis_list(facets: Facets, atlas: Atlas, module: int) -> Any:
+    axes = _axes(facets, atlas, module)
     if axes.empty:
         why = (
-            f"No axis of “{place.atlas.name}” has more of its genes than chance would give. To "
+            f"No axis of “{atlas.name}” has more of its genes than chance would give. To "
             "use another atlas of this organism, choose it on the Axes page and come back."
         )
         return notice("No overlapping axis", why)
-    links = [link("axes", run=place.run, axis=axis) for axis in axes["axis"].tolist()]
+    links = [link("axes", run=atlas.record.id, axis=axis) for axis in axes["axis"].tolist()]
     details = [
-        f"{shared:.0f} shared genes, q {q_value(q)}"
+        f"{shared:.0f} shared genes (overlap q {q_value(q)})"
         for shared, q in axes[["shared", "q"]].to_numpy()
     ]
-    about = html.P(f"Axes of “{place.atlas.name}”", className="caps", **tip(TIPS["q"]))
+    about = html.P(f"Axes of “{atlas.name}”", className="caps", **tip(TIPS["q"]))
     return [about, axis_list(axes, links, details)]
 
 

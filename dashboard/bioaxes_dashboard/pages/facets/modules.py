@@ -20,6 +20,7 @@ from bioaxes_dashboard.state import Place
 
 
 def facet_layout(place: Place, facets: Facets) -> list[Any]:
+    _figure(place)  # An address that names no module gets one message, not one in every part.
     left = html.Section(
         [region("facet-head", "facet-head"), figure_slot("open-facet")], className="card"
     )
@@ -122,6 +123,4 @@ def register(app: Dash) -> None:
         Input("module-words", "value"),
         Input("module-facet", "value"),
     )
-    app.clientside_callback(
-        "module => { bioaxes.markRow('module-table', module); }", Input("shown-module", "data")
-    )
+    app.clientside_callback("place => { bioaxes.markModule(place); }", Input("place", "data"))

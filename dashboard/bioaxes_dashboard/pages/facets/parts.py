@@ -29,8 +29,8 @@ TIPS = {
     ),
     "module_agreement": "The share of the other starts that chose a module of the same proteins.",
     "facet_agreement": (
-        "How well the other starts reproduce this facet: its mean Jaccard index with the matching "
-        "facet of each. Near 0, it depends on the seed."
+        "How well the other starts reproduce this facet: its mean Jaccard index with the nearest "
+        "facet of each. Near 0.5, they tend to split it or merge it with another."
     ),
     "agreement": (
         "The mean Jaccard index between a start's facets and the matching ones of the kept start: "
