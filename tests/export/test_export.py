@@ -94,10 +94,7 @@ def test_the_command_exports_tables_gene_sets_and_graphs(human, tmp_path):
     assert sets[0][1].startswith("supported, q")
     assert sets[0][2:] == human.genes_of(int(axis))["symbol"].tolist()
 
-    assert (
-        export("heatmap", "--format", "tsv")
-        == "Error: This shows one axis. Give --axis."
-    )
+    assert export("heatmap", "--format", "tsv") == "Error: This shows one axis. Give --axis."
     assert export("terms", "--format", "svg") == "Error: 'terms' comes as tsv, xlsx, not svg."
 
 

@@ -1,0 +1,33 @@
+"""bioaxes directions."""
+
+from typing import Any
+
+import click
+
+from bioaxes.cli import terminal
+from bioaxes.cli.options import options_from, run_options
+from bioaxes.directions.settings import LEVEL, DirectionsSettings, DirectionsSources
+
+
+@click.command("directions")
+@options_from(DirectionsSources, DirectionsSettings)
+@run_options
+def command(**options: Any) -> None:
+    """Find which functions point where in a UMAP or t-SNE."""
+    from bioaxes.directions.findings import angles
+    from bioaxes.store.directions import find_directions
+
+    run = terminal.compute(find_directions, **options)
+    summary = run.summary
+    terminal.show_files(run.reports)
+    click.echo(f"{click.style('units', bold=True)}: {summary['units_account']}")
+    click.echo(
+        f"\n{summary['informative_genes']:,} of {summary['steps']['genes']:,} genes follow the "
+        f"embedding of {summary['samples']:,} samples. Of {summary['tested_sets']:,} tested sets, "
+        + click.style(f"{summary['q']:,} have q < {LEVEL}", bold=True)
+        + f" ({summary['p']:,} by p, and {summary['p_published']:,} by the published p)."
+    )
+    best = run.whole.significant().head(5)
+    for name, angle, q in zip(best["name"], angles(best), best["q"], strict=True):
+        click.echo(f"  {angle:3.0f}°  q = {q:<7.2g} {''.join(filter(str.isprintable, name))}")
+    click.echo(f"Saved as run {run.record.id}. Browse it with: bioaxes")

@@ -1,0 +1,1 @@
+"""Which functions point where in an embedding of expression data: PIE (Zhang et al. 2024)."""

@@ -1,0 +1,61 @@
+"""Numbers in a table's cells, however the user's locale writes them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bioaxes.arrays import Array
+from bioaxes.data.genes import NO_GENE
+from bioaxes.data.tables import Table
+
+MISSING = sorted(NO_GENE | {"nan", "na", "<NA>"})
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}(,\d{3})+$"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    decimal_comma: bool
+
+    @classmethod
+    def of(cls, cells: pa.Array, table: Table) -> "Numbers":
+        """Learn from some cells whether 1,234 is near one or above a thousand."""
+        cells = pc.utf8_trim_whitespace(cells)
+        commas = _matching(cells, r"^[-+]?[\d.]*,[\d,.]+([eE][-+]?\d+)?$")
+        if not len(commas):
+            return cls(decimal_comma=False)
+        if len(_matching(commas, r"^[^,]*,\d+([eE].*)?$")) > len(_matching(commas, _GROUPED)):
+            return cls(decimal_comma=True)
+        if len(_matching(cells, r"^[-+]?([\d,]*\.\d+|\d+,\d+,[\d,]+)$")):
+            return cls(decimal_comma=False)
+        raise table.error(
+            f"'{commas[0]}' could be a decimal or a number in the thousands. Save the table with "
+            "decimal points, and without separators of thousands."
+        )
+
+    def parse(self, cells: pa.Array) -> Array:
+        """Return the cells' values, with NaN for whatever is not a number."""
+        if not self.decimal_comma:
+            try:
+                return np.asarray(cells.cast(pa.float64()))
+            except pa.ArrowInvalid:
+                pass
+        point, group = (",", r"\.") if self.decimal_comma else (r"\.", ",")
+        cells = pc.replace_substring(pc.utf8_trim_whitespace(cells), "−", "-")
+        mark = f"[{group}'’ \u00a0\u202f]"
+        is_grouped = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({mark}\d{{3}})+({point}|$)")
+        cells = pc.if_else(is_grouped, pc.replace_substring_regex(cells, mark, ""), cells)
+        if self.decimal_comma:
+            cells = pc.replace_substring(cells, ",", ".")
+        cells = pc.if_else(pc.match_substring_regex(cells, _NUMBER), cells, "nan")
+        return np.asarray(cells.cast(pa.float64()))
+
+
+def is_missing(cells: pa.Array) -> Array:
+    return np.asarray(pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(MISSING, cells.type)))
+
+
+def _matching(cells: pa.Array, pattern: str) -> pa.Array:
+    return cells.filter(pc.match_substring_regex(cells, pattern))

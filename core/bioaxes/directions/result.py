@@ -1,0 +1,203 @@
+"""A saved run of the Directions lens."""
+
+import threading
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.arrays import Array, Sparse, unpack
+from bioaxes.bundle import Bundle
+from bioaxes.data.report import FileReport
+from bioaxes.directions.findings import AXES, Findings
+from bioaxes.directions.labels import usual_label
+from bioaxes.directions.region import Region
+from bioaxes.directions.selection import select
+from bioaxes.directions.settings import DirectionsSettings
+from bioaxes.directions.stored import StoredExpression
+from bioaxes.errors import SettingError
+from bioaxes.record import RunRecord
+from bioaxes.result import Result
+
+KEPT_REGIONS = 16
+_TERM_NUMBERS = ["p_published", "p", "q", "size", "score", "nes", "effect"]
+
+
+class Directions(Result):
+    """Which genes and functions point where in an embedding.
+
+    >>> import bioaxes
+    >>> run = bioaxes.load("pbmc")
+    >>> run.terms.columns[:6].tolist()
+    ['term', 'x', 'y', 'p_published', 'p', 'q']
+    """
+
+    LENS = "directions"
+    FILES = frozenset(
+        ["summary.json", "input_report.json", "input_sets.npz", "weights.npz"]
+        + [f"input_{name}.parquet" for name in ("expression", "genes", "samples", "sets")]
+        + ["genes.parquet", "terms.parquet"]
+    )
+
+    def __init__(self, bundle: Bundle, record: RunRecord) -> None:
+        super().__init__(bundle, record)
+        self._regions: dict[str, Region] = {}
+        self._one_at_a_time = threading.Lock()
+        self.working: tuple[str, float] | None = None
+        """The stage and progress of the region that is being interpreted."""
+
+    @property
+    def headline(self) -> str:
+        return (
+            f"{self.summary['samples']:,} samples, {self.summary['informative_genes']:,} genes, "
+            f"{self.summary['q']:,} of {self.summary['tested_sets']:,} sets significant"
+        )
+
+    @cached_property
+    def whole(self) -> Region:
+        return Region(self, np.arange(len(self.samples)), Findings.of(self.bundle))
+
+    @property
+    def genes(self) -> pd.DataFrame:
+        """The informative genes, strongest first."""
+        return self.whole.genes
+
+    @property
+    def terms(self) -> pd.DataFrame:
+        """The tested sets, best first."""
+        return self.whole.terms
+
+    def region(self, text: str) -> Region:
+        """Interpret some samples again: 'cell_type=B|NK', or a polygon 'x,y;x,y;x,y'."""
+        if not text:
+            return self.whole
+        if known := self._regions.get(text):
+            return known
+        rows, name = select(text, self.points, self.labels)
+        with self._one_at_a_time:  # Several parts of a page ask for the same region at once.
+            if text not in self._regions:
+                recent = dict(list(self._regions.items())[1 - KEPT_REGIONS :])
+                self._regions = recent | {text: Region(self, rows, self._interpret(rows), name)}
+            return self._regions[text]
+
+    def knows_region(self, text: str) -> bool:
+        """Tell whether `region` would answer at once."""
+        return not text or text in self._regions
+
+    def _interpret(self, rows: Array) -> Findings:
+        def report(stage: str, done: float) -> None:
+            self.working = stage, done
+
+        try:
+            report("Reading the expression", 0)
+            from bioaxes.directions.pie import check_points, interpret
+
+            check_points(points := self.points.to_numpy()[rows])
+            return interpret(
+                self.expression.whole[:, rows],
+                points,
+                self.members,
+                symbols=self.all_genes["symbol"].tolist(),
+                settings=self.settings,
+                progress=report,
+            )
+        finally:
+            self.working = None
+
+    @cached_property
+    def settings(self) -> DirectionsSettings:
+        return DirectionsSettings.take(self.record.settings)
+
+    @cached_property
+    def samples(self) -> pd.DataFrame:
+        """Columns sample, x, y, perhaps z, and the labels."""
+        return self.bundle.table("input_samples.parquet")
+
+    @cached_property
+    def points(self) -> pd.DataFrame:
+        return self.samples[AXES[: len(self.summary["coordinates"])]]
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        return self.samples.drop(columns=["sample", *self.points])
+
+    @cached_property
+    def usual_label(self) -> str:
+        return usual_label(self.labels)
+
+    @cached_property
+    def all_genes(self) -> pd.DataFrame:
+        """Every gene of the expression: gene, symbol, name, and the samples that `detected` it."""
+        return self.bundle.table("input_genes.parquet")
+
+    @cached_property
+    def all_sets(self) -> pd.DataFrame:
+        """Every set that some region could test: term, name and id."""
+        return self.bundle.table("input_sets.parquet")
+
+    @cached_property
+    def members(self) -> Sparse:
+        """`all_sets` × `all_genes`."""
+        return unpack("members", self.bundle.arrays("input_sets.npz"))
+
+    @cached_property
+    def expression(self) -> StoredExpression:
+        file, entries = self.bundle.files["input_expression.parquet"], self.all_genes["detected"]
+        return StoredExpression(file, entries.to_numpy(), len(self.samples))
+
+    @cached_property
+    def reports(self) -> list[FileReport]:
+        """What was read, mapped and dropped."""
+        return [FileReport.model_validate(file) for file in self.bundle.json("input_report.json")]
+
+    def find_term(self, text: str) -> int:
+        """Return the row in `all_sets` of a set's term, ID or name."""
+        return _find(self.all_sets[["term", "id", "name"]], text, "term", "gene set")
+
+    def find_gene(self, text: str) -> int:
+        return _find(self.all_genes[["gene", "symbol"]], text, "gene", "gene")
+
+    def find_label(self, text: str) -> str:
+        """Return a label's name, by default the usual one's, or '' if there is none."""
+        if text and text not in self.labels:
+            known = ", ".join(self.labels.columns[:12]) or "none"
+            problem = f"There is no label '{text[:60]}'. The labels are: {known}."
+            raise SettingError(problem, field="label")
+        return text or self.usual_label
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return self.whole.tables()
+
+    def check(self) -> None:
+        found, axes = self.whole.findings, list(self.points.columns)
+        numbers = self.points, found.genes[[*axes, "r"]], found.terms[[*axes, *_TERM_NUMBERS]]
+        names = self.all_genes[["gene", "symbol", "name"]], self.all_sets, self.samples[["sample"]]
+        values = self.expression.whole.data
+        fits = (
+            len(axes) in (2, 3)
+            and self.members.shape == (len(self.all_sets), len(self.all_genes))
+            and found.weights.shape == (len(found.terms), len(found.genes))
+            and len(found.weights.data) == len(found.weights.indices)
+            and found.terms.index.is_unique
+            and found.genes.index.is_unique
+            and found.genes.index.is_monotonic_increasing
+            and all(np.isfinite(table.to_numpy(float)).all() for table in numbers)
+            and all(
+                (table.dtypes == "str").all() and table.notna().all(axis=None) for table in names
+            )
+            and all(kind in ("str", "float64") for kind in self.labels.dtypes)
+            and (values > 0).all()
+            and np.isfinite(values).all()
+            and {"units", "units_account", "p", "p_published", "steps"} <= self.summary.keys()
+        )
+        if not (fits and self.reports and self.settings):
+            raise ValueError("its parts do not fit together")
+
+
+def _find(names: pd.DataFrame, text: str, field: str, kind: str) -> int:
+    text = text.strip()
+    for is_named in names == text, names.apply(lambda own: own.str.lower()) == text.lower():
+        for column in names:
+            if is_named[column].any():
+                return int(is_named[column].argmax())
+    raise SettingError(f"This run has no {kind} '{text[:80]}'. Check the spelling.", field=field)

@@ -1,0 +1,125 @@
+"""Tables with a name at the head of each row and column: expression, embeddings and labels."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from bioaxes.arrays import Array, Sparse
+from bioaxes.data.report import FileReport
+from bioaxes.data.rows import Block, Row
+from bioaxes.data.tables import Table
+from bioaxes.directions.matrix import Matrix, check_size
+from bioaxes.directions.numbers import Numbers, is_missing
+
+
+def first_row(table: Table) -> tuple[Row, int]:
+    """Return the first row that spans the table, below any title, and the table's width."""
+    width = Counter(_reach(row) for row in reversed(table.body)).most_common(1)[0][0]
+    first = next(row for row in table.body if _reach(row) >= max(width - 1, min(width, 2)))
+    width = max(width, _reach(first))
+    above = [row for row in table.head if row.line < first.line and _reach(row) == width]
+    if above and are_numbers(first.cells[1:width]):  # A header that begins with #.
+        return Row(above[-1].line, [above[-1].cells[0].lstrip("#! "), *above[-1].cells[1:]]), width
+    return first, width
+
+
+def titles(header: Row, width: int) -> list[str]:
+    """R writes row names without a column name."""
+    return ([""] * (_reach(header) < width) + header.cells)[:width]
+
+
+def are_numbers(cells: list[str]) -> bool:
+    values = Numbers(decimal_comma=True).parse(pa.array(cells, pa.string()))
+    return bool(np.isfinite(values).all())
+
+
+def cells_of(block: Block, columns: Array) -> pa.Array:
+    """Return these columns' cells, row after row. Short rows give ''."""
+    positions = block.cells.offsets.to_numpy()[:-1, None] + columns
+    beyond = columns >= block.widths[:, None]
+    return block.cells.values.take(pa.array(positions.ravel(), mask=beyond.ravel())).fill_null("")
+
+
+def check_widths(block: Block, width: int, table: Table) -> None:
+    if block.widths.max() > width and len(extra := block.from_column(width)):
+        raise table.error(
+            f"it has more cells than the header's {width:,}. Correct this line.", extra.index[0]
+        )
+
+
+def read_matrix(path: Path, report: FileReport) -> Matrix:
+    """Read rows as genes and columns as samples, though it may prove to be the other way round."""
+    table = Table(path, report)
+    report.format = "table"
+    header, width = first_row(table)
+    names = pd.Index(titles(header, width), dtype="str")
+    parts: list[Sparse] = []
+    rows, entries, lines = [], 0, 0
+    for block in table.blocks(header.line + 1):
+        check_widths(block, width, table)
+        if not parts:
+            numbers, columns, named = _columns(block, names, table)
+        block = block.where(~_is_header_again(block, names, columns, report))
+        cells = cells_of(block, columns)
+        values = numbers.parse(cells).reshape(-1, len(columns))
+        rows.append(block.column(named))
+        if len(wrong := np.argwhere(~np.isfinite(values))):
+            row, column = wrong[0]
+            cell = cells[row * len(columns) + column].as_py().strip()[:40]
+            raise table.error(
+                f"the value for {rows[-1].iloc[row]} and {names[columns[column]]} is missing or "
+                f"not a number ({cell!r}). Fill it in, or remove that gene or sample.",
+                block.lines[row],
+            )
+        with np.errstate(over="ignore"):
+            parts.append(sparse.csr_array(values.astype(np.float32)))
+        entries, lines = entries + parts[-1].nnz, lines + len(values)
+        check_size(path.name, (lines, len(columns)), entries)
+    if not parts:
+        raise table.error("it has a header but no data rows. Check that the right file was saved.")
+    row_names = pd.concat(rows)
+    if (row_names == "").any() or (names[columns] == "").any():
+        line = row_names.index[row_names == ""][0] if (row_names == "").any() else header.line
+        raise table.error("a gene or sample has no name. Name it, or remove it.", line)
+    stacked = sparse.vstack(parts, format="csr")
+    return Matrix(stacked, pd.Index(row_names.array), names[columns], is_oriented=False)
+
+
+def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Numbers, Array, int]:
+    """Return how numbers are written, the columns that hold them, and the column of names."""
+    cells = cells_of(block, np.arange(1, len(names)))
+    numbers = Numbers.of(cells, table)
+    shape = len(block.lines), len(names) - 1
+    is_number = np.isfinite(numbers.parse(cells)).reshape(shape)
+    is_text = (~is_number & ~is_missing(cells).reshape(shape)).sum(axis=0) > is_number.sum(axis=0)
+    is_blank = (names[1:] == "") & ~is_number.any(axis=0) & ~is_text
+    columns, texts = 1 + np.flatnonzero(~is_text & ~is_blank), 1 + np.flatnonzero(is_text)
+    if len(columns) < max(2, len(texts)):
+        raise table.error(
+            "expected names in the first row and column, and numbers in all other cells.",
+            block.lines[0],
+        )
+    # A saved data frame's row numbers, or an empty margin, stand before the names.
+    is_counter = names[0] == "" and block.column(0).str.fullmatch(r"\d*").all()
+    named = int(texts[0]) if is_counter and len(texts) and texts[0] < columns[0] else 0
+    unused = names[texts[texts != named]]
+    table.report.drop("text, not expression", len(unused), unused, "columns")
+    return numbers, columns, named
+
+
+def _is_header_again(
+    block: Block, names: "pd.Index[str]", columns: Array, report: FileReport
+) -> Array:
+    again = np.ones(len(block.lines), bool)
+    for column in 0, columns[0], columns[-1]:
+        again &= np.asarray(block.column(column) == names[column])
+    report.note("title or header", int(again.sum()), unit="lines")
+    return again
+
+
+def _reach(row: Row) -> int:
+    return next((n for n in range(len(row.cells), 0, -1) if row.cells[n - 1]), 0)

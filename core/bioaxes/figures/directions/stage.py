@@ -1,0 +1,71 @@
+"""The embedding inside a circle, on which directions are marked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bioaxes.arrays import Array
+from bioaxes.figures.chart import HIDDEN_AXIS, Spec
+
+FILLED = 0.94
+"""How much of the circle's radius the samples take."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Places things by pixels from the circle's centre, on axes in the embedding's own units."""
+
+    width: float
+    height: float
+    radius: float
+    centre: Array
+    unit: float
+    """The embedding's units in one pixel."""
+
+    @classmethod
+    def around(cls, points: Array, width: float, height: float, radius: float) -> "Stage":
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        for step in range(60):  # Bădoiu and Clarkson's walk to the smallest enclosing circle.
+            offsets = points - centre
+            centre = centre + offsets[np.einsum("ij,ij->i", offsets, offsets).argmax()] / (step + 9)
+        reach = np.linalg.norm(points - centre, axis=1).max()
+        return cls(width, height, radius, centre, reach / (FILLED * radius))
+
+    def pixels(self, points: Array) -> Array:
+        return np.asarray((points - self.centre) / self.unit)
+
+    def at(self, pixels: Array) -> Spec:
+        """Return x and y of one point or of many, to a twentieth of a pixel."""
+        digits = int(np.ceil(-np.log10(self.unit / 20)))
+        x, y = (self.centre + np.asarray(pixels) * self.unit).round(digits).T
+        return {"x": x.tolist(), "y": y.tolist()}
+
+    def axes(self) -> Spec:
+        half = np.array([self.width, self.height]) / 2
+        return {
+            f"{edge}axis": HIDDEN_AXIS | {"range": span, "fixedrange": False}
+            for edge, span in self.at(np.array([-half, half])).items()
+        }
+
+    def circle(self, colour: str, sectors: int) -> list[Spec]:
+        """The circle, with a tick between each two sectors."""
+        (x0, x1), (y0, y1) = self.at(np.array([[-1, -1], [1, 1]]) * self.radius).values()
+        line = {"line": {"color": colour, "width": 1}, "layer": "below"}
+        turns = np.arange(sectors) * 2 * np.pi / sectors
+        outward = np.column_stack([np.cos(turns), np.sin(turns)])
+        ticks = self.path([np.outer([self.radius - 5, self.radius], way) for way in outward])
+        return [{"type": "circle", "x0": x0, "x1": x1, "y0": y0, "y1": y1} | line, ticks | line]
+
+    def path(self, lines: list[Array]) -> Spec:
+        def moves(line: Array) -> str:
+            return "L".join(
+                f"{x:.12f},{y:.12f}" for x, y in zip(*self.at(line).values(), strict=True)
+            )
+
+        return {"type": "path", "path": "".join(f"M{moves(line)}" for line in lines)}
+
+    def arrow(self, end: Array, colour: str, width: float, opacity: float = 1) -> Spec:
+        """An annotation from the centre to `end`."""
+        look = {"arrowcolor": colour, "arrowwidth": width, "opacity": opacity, "arrowhead": 2}
+        tail = {"ax": -end[0], "ay": end[1], "arrowsize": 1.3 if width < 1.5 else 0.9}
+        return self.at(end) | tail | look | {"text": "", "standoff": 3}

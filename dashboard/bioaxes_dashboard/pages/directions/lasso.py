@@ -1,0 +1,57 @@
+"""Getting ready for a region, and showing its progress. directions.js follows the lasso."""
+
+import threading
+from functools import cache
+from typing import Any
+
+from dash import Dash, Input, Output, State, dcc, html
+
+from bioaxes.directions.result import Directions
+from bioaxes.errors import BioaxesError
+from bioaxes_dashboard.state import Place
+
+
+def parts() -> list[Any]:
+    return [
+        html.Div(id="directions-progress", role="status"),
+        dcc.Interval(id="directions-poll", interval=500, disabled=True),
+        dcc.Interval(id="directions-settled", interval=1500, max_intervals=1),
+    ]
+
+
+@cache
+def _warm_up() -> None:
+    """Compile while the user takes in the first view, so that the first lasso need not."""
+
+    def compile_loops() -> None:
+        from bioaxes.directions.pie import warm_up
+
+        warm_up()
+
+    threading.Thread(target=compile_loops, daemon=True).start()
+
+
+def register(app: Dash) -> None:
+    @app.callback(Input("directions-settled", "n_intervals"), prevent_initial_call=True)
+    def prepare(_: Any) -> None:
+        _warm_up()
+
+    @app.callback(
+        Output("directions-progress", "children"),
+        Output("directions-poll", "disabled"),
+        Input("place", "data"),
+        Input("directions-poll", "n_intervals"),
+        State("directions-poll", "disabled"),
+    )
+    def show_progress(address: Any, _: Any, is_idle: bool) -> tuple[Any, bool]:
+        place = Place(**address)
+        try:
+            run, text = place.open(Directions), place.query.get("region", "")
+        except BioaxesError:
+            return None, True
+        # At first, the figure's request may not have begun the work yet.
+        if run.knows_region(text) or not (run.working or is_idle):
+            return None, True
+        stage, done = run.working or ("Starting", 0)
+        bar = html.Progress(value=str(done), max="1")
+        return [html.B("Interpreting the region"), html.Small(stage), bar], False
