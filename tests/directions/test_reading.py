@@ -35,6 +35,8 @@ TABLES = {
         + x.T.assign(note="a gene").iloc[:, np.r_[-1, :150]].to_csv(sep="\t", index_label="Name")
     ),
     "logarithms with decimal commas": lambda x: np.log1p(x).round(4).to_csv(sep=";", decimal=","),
+    "totals": lambda x: x.assign(Total=x.sum(axis=1)).T.assign(Sum=7).to_csv(),
+    "names last": lambda x: x.assign(barcode=x.index).to_csv(index=False),
     "joined files": lambda x: x[:70].to_csv() + x[70:].to_csv(),
 }
 

@@ -132,10 +132,9 @@ def _neighbours(patterns: Array, totals: Array, start: int) -> list[Sparse]:
         return together, apart
 
     bar = min(_least(first).min() for first in counts(NEIGHBOURS + GENES_AT_ONCE)) - 1
-    return [
-        incidence(*np.nonzero(found >= _least(found)), (len(own), len(patterns)))
-        for found in counts(int(np.count_nonzero(totals >= bar)))
-    ]
+    enough = int(np.count_nonzero(totals >= bar))
+    links = (np.nonzero(found >= _least(found)) for found in counts(enough))
+    return [incidence(rows, columns, (len(own), len(patterns))) for rows, columns in links]
 
 
 def _least(counts: Array) -> Array:

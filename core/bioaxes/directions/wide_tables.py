@@ -1,5 +1,6 @@
 """Tables with a name at the head of each row and column: expression, embeddings and labels."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -14,6 +15,12 @@ from bioaxes.data.rows import Block, Row
 from bioaxes.data.tables import Table
 from bioaxes.directions.matrix import Matrix, check_size
 from bioaxes.directions.numbers import Numbers, is_missing
+
+_ID_TITLE = r"(?i)gene|entrez|(\b|_)id$|^(sample|cell)$"
+_SUMMARY = (
+    r"(?i)(grand )?total|sum|mean|average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
+)
+"""A spreadsheet's totals, and the reads that HTSeq and STAR could not assign."""
 
 
 def first_row(table: Table) -> tuple[Row, int]:
@@ -64,6 +71,9 @@ def read_matrix(path: Path, report: FileReport) -> Matrix:
         if not parts:
             numbers, columns, named = _columns(block, names, table)
         block = block.where(~_is_header_again(block, names, columns, report))
+        is_total = block.column(named).str.fullmatch(_SUMMARY).to_numpy()
+        report.drop("a row of totals", is_total.sum(), block.column(named)[is_total])
+        block = block.where(~is_total)
         cells = cells_of(block, columns)
         values = numbers.parse(cells).reshape(-1, len(columns))
         rows.append(block.column(named))
@@ -91,23 +101,28 @@ def read_matrix(path: Path, report: FileReport) -> Matrix:
 
 def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Numbers, Array, int]:
     """Return how numbers are written, the columns that hold them, and the column of names."""
-    cells = cells_of(block, np.arange(1, len(names)))
+    cells = cells_of(block, np.arange(len(names)))
     numbers = Numbers.of(cells, table)
-    shape = len(block.lines), len(names) - 1
-    is_number = np.isfinite(numbers.parse(cells)).reshape(shape)
+    shape = len(block.lines), len(names)
+    values = numbers.parse(cells).reshape(shape)
+    is_number = np.isfinite(values)
     is_text = (~is_number & ~is_missing(cells).reshape(shape)).sum(axis=0) > is_number.sum(axis=0)
-    is_blank = (names[1:] == "") & ~is_number.any(axis=0) & ~is_text
-    columns, texts = 1 + np.flatnonzero(~is_text & ~is_blank), 1 + np.flatnonzero(is_text)
-    if len(columns) < max(2, len(texts)):
+    is_data = ~is_text & ((names != "") | is_number.any(axis=0))
+    # Numbers in the first column are IDs, or a saved data frame's row numbers, if all differ.
+    are_ids = len(np.unique(values[:, 0])) == shape[0] and not (values[:, 0] % 1).any()
+    are_ids = are_ids or bool(re.search(_ID_TITLE, names[0]))
+    named = 0 if are_ids and names[0] else int(is_text.argmax())
+    is_data[[named, 0 if are_ids or not names[0] else named]] = False
+    is_total = is_data & names.str.fullmatch(_SUMMARY)
+    columns = np.flatnonzero(is_data & ~is_total)
+    is_text[named] = False
+    if len(columns) < max(2, is_text.sum()):
         raise table.error(
             "expected names in the first row and column, and numbers in all other cells.",
             block.lines[0],
         )
-    # A saved data frame's row numbers, or an empty margin, stand before the names.
-    is_counter = names[0] == "" and block.column(0).str.fullmatch(r"\d*").all()
-    named = int(texts[0]) if is_counter and len(texts) and texts[0] < columns[0] else 0
-    unused = names[texts[texts != named]]
-    table.report.drop("text, not expression", len(unused), unused, "columns")
+    table.report.drop("text, not expression", is_text.sum(), names[is_text], "columns")
+    table.report.drop("a column of totals", is_total.sum(), names[is_total], "columns")
     return numbers, columns, named
 
 
