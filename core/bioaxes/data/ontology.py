@@ -19,6 +19,8 @@ GO_ID = re.compile(r"(?i)\bGO[:_](\d{1,7})\b")
 INHERITING = {"is_a", "part_of"}
 REGULATING = {"regulates", "positively_regulates", "negatively_regulates"}
 """With `INHERITING`, all relations of go-basic. Others, such as has_part, would form cycles."""
+CONTEXT = {"happens_during", "ends_during", "occurs_in"}
+"""Relations of the full go.obo that only lend words to a definition."""
 
 _TAGS = "id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|data-version"
 
@@ -130,13 +132,36 @@ def read_ontology(path: Path | str) -> Ontology:
     )
 
 
-def _tagged_lines(path: Path) -> pd.DataFrame:
+def read_wording(path: Path, ontology: Ontology) -> tuple[pd.DataFrame, Sparse]:
+    """Read what `read_ontology` skips: how each term is put in words, and its context.
+
+    Returns the columns row, tag (def or synonym) and text; and terms × terms, true where one
+    happens during or occurs in the other.
+    """
+    lines = _tagged_lines(path, "id|def|synonym|relationship")
+    lines = lines[lines["in_term"]]
+    ids = lines[lines["tag"] == "id"].drop_duplicates("stanza").set_index("stanza")["value"]
+    live = pd.Index(ontology.terms["term"])
+    lines = lines.assign(row=live.get_indexer(pd.Index(ids.reindex(lines["stanza"]))))
+    lines = lines[lines["row"] >= 0]
+
+    stated = lines[lines["tag"] == "relationship"]
+    stated = stated[_word(stated["value"], 0).isin(CONTEXT)]
+    targets = live.get_indexer(pd.Index(_word(stated["value"], 1)))
+    context = incidence(stated["row"][targets >= 0], targets[targets >= 0], (len(live),) * 2)
+
+    quoted = lines[lines["tag"].isin(["def", "synonym"])]
+    text = quoted["value"].str.replace(r'^"((?:[^"\\]|\\.)*)".*$', r"\1", regex=True)
+    return quoted[["row", "tag"]].assign(text=text.str.replace('\\"', '"')), context
+
+
+def _tagged_lines(path: Path, tags: str = _TAGS) -> pd.DataFrame:
     """Return the lines that matter by number: tag, value, stanza, and whether that is a term."""
     blocks, line = [pd.Series(dtype="str")], 1
     for text in text_blocks(path):
         block = pd.Series(split_lines(text), dtype="str")
         block.index += line
-        blocks.append(block[block.str.match(rf"\[|(?:{_TAGS}):")].str.strip())
+        blocks.append(block[block.str.match(rf"\[|(?:{tags}):")].str.strip())
         line += len(block)
     lines = pd.concat(blocks)
     opens = lines.str.startswith("[")

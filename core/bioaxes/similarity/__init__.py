@@ -1,1 +1,1 @@
-"""How alike terms are."""
+"""How alike terms and genes are: the classic measures, term embeddings and deepSimDEF."""

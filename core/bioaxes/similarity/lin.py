@@ -16,9 +16,25 @@ def lin(ancestors: Sparse, information: Array, rows: Array, columns: Array) -> A
     `ancestors` is terms × ancestors, each term among its own; `information` has one value for
     each ancestor. Terms of different aspects share no ancestor and score 0.
     """
+    own_rows, own_columns = (_own(ancestors[terms], information) for terms in (rows, columns))
+    shared = shared_information(ancestors, information, rows, columns)
+    similarity = lin_ratio(shared, own_rows[:, None], own_columns)
+    similarity[rows[:, None] == columns] = 1
+    return similarity
+
+
+def lin_ratio(shared: Array, first: Array, second: Array) -> Array:
+    """Divide the shared information, in place, by the mean of the two terms' own. 0/0 is 0."""
+    shared /= np.maximum(first / 2 + second / 2, np.float32(1e-30))
+    return shared
+
+
+def shared_information(ancestors: Sparse, information: Array, rows: Array, columns: Array) -> Array:
+    """Return the information of the most informative common ancestor, for rows × columns."""
     above_rows, above_columns = ancestors[rows], ancestors[columns]
     common = np.intersect1d(above_rows.indices, above_columns.indices)
     common = common[np.argsort(information[common], kind="stable")]
+    common = common[information[common] != 0]
     below_rows, below_columns = above_rows[:, common].tocsc(), above_columns[:, common].tocsc()
 
     shared = np.zeros((len(rows), len(columns)), np.float32)
@@ -30,10 +46,6 @@ def lin(ancestors: Sparse, information: Array, rows: Array, columns: Array) -> A
         strict=False,
     ):
         shared[block_rows[:, None], block_columns] = value
-
-    own_rows, own_columns = (_own(above, information) for above in (above_rows, above_columns))
-    shared /= np.maximum(np.add.outer(own_rows / 2, own_columns / 2), np.float32(1e-30))
-    shared[rows[:, None] == columns] = 1
     return shared
 
 

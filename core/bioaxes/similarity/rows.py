@@ -1,0 +1,34 @@
+"""Reducing and expanding the rows of sparse matrices."""
+
+import numpy as np
+
+from bioaxes.arrays import Array, Sparse, row_sizes
+
+
+def column_sizes(matrix: Sparse) -> Array:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def max_by_row(members: Sparse, values: Array, empty: float = 0) -> Array:
+    """Return, for each row, the element-wise maximum of the `values` rows that it marks."""
+    sizes = row_sizes(members)
+    order = np.argsort(-sizes, kind="stable")
+    starts, longer = members.indptr[order], len(sizes) - np.bincount(sizes).cumsum()[:-1]
+    best = np.full((len(sizes), *values.shape[1:]), empty, values.dtype)
+    # All rows' first members at once, then their second ones: far quicker than reduceat.
+    for rank, rows in enumerate(longer.tolist()):
+        found = values.take(members.indices[starts[:rows] + rank], axis=0)
+        np.maximum(best[:rows] if rank else found, found, out=best[:rows])
+    return best[np.argsort(order)]
+
+
+def spans(starts: Array, sizes: Array) -> Array:
+    """Join the ranges that have these starts and sizes."""
+    ends = np.cumsum(sizes)
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - ends + sizes, sizes))
+
+
+def in_both(matrix: Sparse, first: Array, second: Array) -> Sparse:
+    """Return pairs × columns: what both rows of each pair have."""
+    is_one_against_many = len(first) > 1 and (first == first[0]).all()
+    return matrix[second].multiply(matrix[first[:1] if is_one_against_many else first]).tocsr()
