@@ -33,6 +33,7 @@ class Ontology:
     """Columns term, name and namespace."""
     inherits_from: Sparse
     """Parents by is_a and part_of, along which annotations propagate."""
+    is_a: Sparse
     parents: Sparse
     """Parents by every relation of go-basic, regulates included."""
     renamed: dict[str, str]
@@ -116,6 +117,7 @@ def read_ontology(path: Path | str) -> Ontology:
 
     links = _links(path, lines, live)
     inheriting, shape = links[links["relation"].isin(INHERITING)], (len(live), len(live))
+    kinds = links[links["relation"] == "is_a"]
     others = tagged.get("alt_id", lines[:0])
     successor = dict(zip(_word(others["value"], 0), others["stanza"].map(ids), strict=True))
     replaced = _word(first("replaced_by"), 0)
@@ -125,6 +127,7 @@ def read_ontology(path: Path | str) -> Ontology:
     return Ontology(
         terms=terms.reset_index(drop=True),
         inherits_from=incidence(inheriting["child"], inheriting["parent"], shape),
+        is_a=incidence(kinds["child"], kinds["parent"], shape),
         parents=incidence(links["child"], links["parent"], shape),
         renamed=renamed,
         obsolete=frozenset(ids.tolist()).difference(live_ids, renamed),

@@ -9,7 +9,7 @@ import numpy as np
 from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
 from bioaxes.progress import Progress, silent
 from bioaxes.similarity.lin import Measure
-from bioaxes.similarity.rows import column_sizes, in_both, max_by_row, spans
+from bioaxes.similarity.rows import column_sizes, in_both, max_by_row, spans, with_entries
 from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES
 from bioaxes.similarity.terms import Hierarchy, TermMeasures
 
@@ -47,9 +47,9 @@ class GeneTerms:
 
     @cached_property
     def by_aspect(self) -> dict[str, Sparse]:
-        """`direct` for each aspect that has terms."""
+        """`direct`, for each aspect."""
         own = {aspect: self.aspects == aspect for aspect in ASPECT_NAMES}
-        return {aspect: _only(self.direct, kept) for aspect, kept in own.items() if kept.any()}
+        return {name: with_entries(self.direct, own[name][self.direct.indices]) for name in own}
 
     @cached_property
     def propagated(self) -> dict[str, Sparse]:
@@ -145,13 +145,6 @@ def _parts(terms: Array, reach: Array) -> list[slice]:
     label = distinct // _TERMS_AT_ONCE + np.cumsum(reach) // _CELLS_AT_ONCE
     edges = [*np.flatnonzero(np.diff(label, prepend=-1)).tolist(), len(terms)]
     return [slice(*ends) for ends in pairwise(edges)]
-
-
-def _only(matrix: Sparse, columns: Array) -> Sparse:
-    kept = matrix.copy()
-    kept.data = columns[kept.indices]
-    kept.eliminate_zeros()
-    return kept
 
 
 def _used(matrix: Sparse) -> tuple[Sparse, Array]:

@@ -1,8 +1,8 @@
-"""Reducing and expanding the rows of sparse matrices."""
+"""Small operations on the rows of matrices."""
 
 import numpy as np
 
-from bioaxes.arrays import Array, Sparse, row_sizes
+from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
 
 
 def column_sizes(matrix: Sparse) -> Array:
@@ -32,3 +32,22 @@ def in_both(matrix: Sparse, first: Array, second: Array) -> Sparse:
     """Return pairs × columns: what both rows of each pair have."""
     is_one_against_many = len(first) > 1 and (first == first[0]).all()
     return matrix[second].multiply(matrix[first[:1] if is_one_against_many else first]).tocsr()
+
+
+def with_entries(matrix: Sparse, kept: Array) -> Sparse:
+    """Return a boolean matrix with only some of its entries."""
+    fewer = matrix.copy()
+    fewer.data = np.array(kept, bool).reshape(matrix.nnz)
+    fewer.eliminate_zeros()
+    return fewer
+
+
+def compacted(name: str, vectors: Array) -> Arrays:
+    """Round each column to a fifth of its standard deviation, which takes about 4 bits a value."""
+    steps = np.maximum(vectors.std(axis=0) / 5, np.abs(vectors).max(axis=0) / 127) + 1e-12
+    return {name: np.rint(vectors / steps).astype(np.int8), f"{name}_steps": steps.astype("f4")}
+
+
+def expanded(name: str, arrays: Arrays) -> Array:
+    """Undo `compacted`."""
+    return np.asarray(arrays[name] * arrays[f"{name}_steps"], np.float32)

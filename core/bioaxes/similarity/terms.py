@@ -48,15 +48,16 @@ class TermMeasures:
     """Of each term, as float32."""
     most_information: Array
     """For each term, the largest information in its aspect."""
-    simdef: Measure
+    simdef: Measure | None = None
 
     def matrix(self, measure: str, rows: Array, columns: Array) -> Array:
         """Return rows × columns of resnik, lin, jiang, grasm, aic or simdef."""
         if measure in BY_BEST_ANCESTOR:
             shared = shared_information(self.hierarchy.ancestors, self.information, rows, columns)
             return self._from_shared(measure, shared, rows[:, None], columns)
-        others: dict[str, Measure] = {"grasm": self._grasm, "aic": self._aic, "simdef": self.simdef}
-        return others[measure](rows, columns)
+        if measure == "simdef" and self.simdef:
+            return self.simdef(rows, columns)
+        return {"grasm": self._grasm, "aic": self._aic}[measure](rows, columns)
 
     def listed(self, measure: str) -> Callable[[Array, Array], Array]:
         """Return a function that scores long lists of pairs, which have few first terms."""

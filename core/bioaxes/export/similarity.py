@@ -1,0 +1,3 @@
+"""The figures, tables and files of a Similarity run."""
+
+ITEMS: dict = {}

@@ -1,0 +1,144 @@
+"""Files of gene pairs, with or without a label or a value."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.data.genes import NO_GENE
+from bioaxes.data.networks.edge_list import _chosen_columns, _columns_by_content, _named_columns
+from bioaxes.data.report import FileReport
+from bioaxes.data.rows import Row, column_title, plain
+from bioaxes.data.tables import Table, stack
+from bioaxes.errors import SettingError
+
+MOST_PAIRS = 5_000_000
+_MOST_COLUMNS = 60
+_NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_WORDS = {"true": "1", "yes": "1", "positive": "1", "false": "0", "no": "0", "negative": "0"}
+_MISSING = {text.lower() for text in NO_GENE}
+
+
+def read_pairs(
+    pairs: Path | str | pd.DataFrame | Iterable[tuple[Any, Any]],
+    columns: str | None,
+    report: FileReport,
+) -> pd.DataFrame:
+    """Return the columns a and b of a file, or the first two of a table or list."""
+    if isinstance(pairs, Path | str):
+        path = Path(pairs).expanduser()
+        report.file = path.name
+        table = Table(path, report)
+        return _rows(table, *_gene_columns(table, columns))
+    given = pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs), dtype=object)
+    if given.shape[1] < 2 or len(given) > MOST_PAIRS:
+        problem = f"Give from 1 to {MOST_PAIRS:,} pairs of genes, as in [('TP53', 'MDM2')]."
+        raise SettingError(problem, field="pairs")
+    report.format, report.rows = "pairs", len(given)
+    a, b = (given.iloc[:, n].astype("str").fillna("").str.strip().array for n in (0, 1))
+    return pd.DataFrame({"a": a, "b": b}).replace(r"^(\d+)\.0$", r"\1", regex=True)
+
+
+def read_valued_pairs(
+    path: Path, columns: str | None, target: str | None, report: FileReport
+) -> tuple[pd.DataFrame, str]:
+    """Return the columns a, b and value, and the value's name. Without a value, each pair has 1."""
+    table = Table(path, report)
+    header, start, found = _gene_columns(table, columns)
+    at = _value_column(table, header, start, list(found.values()), target)
+    rows = _rows(table, header, start, found | ({} if at is None else {"value": at}))
+    missing = rows["a"].isin(NO_GENE) | rows["b"].isin(NO_GENE)
+    rows = report.without(rows, missing, "a gene is missing", "a", "b")
+    if at is None:
+        return rows.assign(value=1.0), ""
+    missing = rows["value"].str.lower().isin(_MISSING)
+    rows = report.without(rows, missing, "the value is missing", "a", "b")
+    rows = rows.assign(value=rows["value"].str.lower().replace(_WORDS))
+    table.require(rows, "value", _NUMBER, "a number, or a label of 1 or 0")
+    values = rows["value"].str.replace(",", ".").str.replace("−", "-").astype(float)
+    if len(huge := values[~(values.abs() < 1e15)]):
+        raise table.error("this value is too large. Rescale the column.", huge.index[0])
+    if set(values.unique()) == {-1, 1}:
+        values = values.clip(lower=0)
+    return rows.assign(value=values), column_title(header, at) if header else "value"
+
+
+def _gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, dict[str, int]]:
+    header, start = table.layout()
+    if columns:
+        header, start, (a, b) = _chosen_columns(table, columns, header, start)
+    if header is None and (header := _header_over_numbers(table, start)):
+        start = header.line + 1
+    if not columns:
+        a, b = _named_columns(table, header) or _by_content(table, header, start)
+    return header, start, {"a": a, "b": b}
+
+
+def _by_content(table: Table, header: Row | None, start: int) -> tuple[int, int]:
+    sample = table.sample(start)
+    cells = [sample.column(n) for n in range(min(sample.widths.max(initial=0), _MOST_COLUMNS))]
+    worded = [n for n, column in enumerate(cells) if _share_of_values(column) < 0.5]
+    if len(worded) == 2:
+        return worded[0], worded[1]
+    if not worded and len(cells) == 3 and cells[2].nunique() <= 2:  # Entrez IDs and a label.
+        return 0, 1
+    return _columns_by_content(table, header, start)
+
+
+def _header_over_numbers(table: Table, start: int) -> Row | None:
+    """Find a header of unusual words, such as 'x y r', by the numbers below it."""
+    first, below = next(row for row in table.body if row.line >= start), table.sample(start + 1)
+    titles = pd.Series(first.cells[:_MOST_COLUMNS], dtype="str")
+    if not len(below.lines) or _share_of_values(titles[titles != ""]):
+        return None
+    return first if any(_share_of_values(below.column(n)) > 0.9 for n in titles.index) else None
+
+
+def _share_of_values(cells: "pd.Series[str]") -> float:
+    cells = cells.str.lower()
+    fits = cells.str.fullmatch(_NUMBER) | cells.isin(_WORDS) | cells.isin(_MISSING)
+    return float(fits.mean())
+
+
+def _value_column(
+    table: Table, header: Row | None, start: int, genes: list[int], target: str | None
+) -> int | None:
+    sample = table.sample(start)
+    width = min(sample.widths.max(initial=0), _MOST_COLUMNS)
+    others = {n: sample.column(n) for n in range(width) if n not in genes}
+    others = {n: cells for n, cells in others.items() if (cells != "").any()}
+    if target:
+        named = header.find(plain(target)) if header else None
+        at = int(target) - 1 if named is None and target.isdecimal() else named
+        if at not in others:
+            listed = ", ".join(column_title(header, n) for n in others) or "none"
+            problem = f"it has no value column '{target}'. Choose --target from: {listed}."
+            raise table.error(problem, field="target")
+        return at
+    numeric = [n for n, own in others.items() if _share_of_values(own) > 0.5 and not _counts(own)]
+    numeric.sort(key=lambda n: (not set(others[n].unique()) <= {"0", "1"}, n < max(genes)))
+    unused = [column_title(header, n) for n in numeric[1:]]
+    table.report.note("not used (--target)", len(unused), unused, "columns")
+    if not numeric and (two := [n for n, own in others.items() if own.nunique() == 2]):
+        found = " and ".join(f"'{text[:30]}'" for text in others[two[0]].unique())
+        raise table.error(
+            f"column {column_title(header, two[0])} holds {found}. Write labels as 1 and 0, or "
+            "give the file as --network if all its pairs are linked.",
+            start,
+        )
+    return numeric[0] if numeric else None
+
+
+def _counts(cells: "pd.Series[str]") -> bool:
+    """Tell row numbers."""
+    is_whole = len(cells) > 2 and cells.str.fullmatch(r"\d{1,9}").all()
+    return bool(is_whole and (np.diff(cells.astype(int)) == 1).all())
+
+
+def _rows(table: Table, header: Row | None, start: int, columns: dict[str, int]) -> pd.DataFrame:
+    titles = ", ".join(column_title(header, number) for number in columns.values())
+    table.report.format = f"table of pairs (columns {titles})"
+    rows = stack((block.frame(columns) for block in table.blocks(start)), table, limit=MOST_PAIRS)
+    return rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))

@@ -1,0 +1,129 @@
+"""The questions that the lens answers about genes and terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.arrays import Array, row_sizes
+from bioaxes.data.gene_lists import Genes, read_gene_list
+from bioaxes.data.genes import AMBIGUOUS
+from bioaxes.data.ontology import GO_ID
+from bioaxes.errors import SettingError
+from bioaxes.similarity.corpus import Corpus
+from bioaxes.similarity.genes import over_aspects
+from bioaxes.similarity.rows import column_sizes
+from bioaxes.similarity.scoring import Scorer
+from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES, TERM_MEASURES
+from bioaxes.similarity.terms import clustered
+
+MOST_IN_MATRIX = 1000
+
+
+@dataclass(frozen=True)
+class GeneMatrix:
+    values: pd.DataFrame
+    """genes × genes by symbol, clustered."""
+    unknown: list[str]
+    unannotated: list[str]
+
+
+def find_gene(scorer: Scorer, name: str, field: str = "gene") -> int:
+    """Return the row of a gene that the method can score."""
+    corpus, name = scorer.corpus, name.strip()
+    row = corpus.index.find(name)[0]
+    if row == AMBIGUOUS:
+        problem = f"Several genes are called '{name[:40]}'. Give its current symbol, or an ID."
+    elif row < 0:
+        problem = f"This run has no gene '{name[:40]}'. Give a symbol or an ID, such as "
+        problem += f"{corpus.symbols[corpus.annotated[0]]}."
+    elif not scorer.term_counts[row]:
+        problem = f"{corpus.symbols[row]} has {scorer.lacking}, so it has no score. "
+        problem += "Choose another gene, aspect or evidence."
+    else:
+        return row
+    raise SettingError(problem, field=field)
+
+
+def every_measure(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
+    """Return one pair's classic scores: measure, combine, each aspect, and their mean as all."""
+    genes, a, b = scorer.genes, np.array([first]), np.array([second])
+    found: dict[tuple[str, str], dict[str, float]] = {}
+    for aspect in ASPECT_NAMES:
+        for measure in TERM_MEASURES:
+            grids = genes.of_grid(measure, aspect, a, b)
+            for combine in COMBINATIONS:
+                found.setdefault((measure, combine), {})[aspect] = grids[combine].item()
+        overlaps = genes.with_rows(genes.direct[[first, second]]).overlaps(aspect, a * 0, a * 0 + 1)
+        for measure in SET_MEASURES:
+            found.setdefault((measure, ""), {})[aspect] = overlaps[measure].item()
+    table = pd.DataFrame(found).T.rename_axis(["measure", "combine"])
+    return table.assign(all=over_aspects(list(table.to_numpy().T))).reset_index()
+
+
+def nearest_genes(scorer: Scorer, gene: int) -> pd.DataFrame:
+    """Rank all other genes that can be compared with one. Equal scores share the better rank."""
+    others = np.flatnonzero(scorer.term_counts)
+    others = others[others != gene]
+    scores = {name: grid[0] for name, grid in scorer.grid(np.array([gene]), others).items()}
+    table = scorer.corpus.genes[["gene", "symbol", "name"]].iloc[others].assign(**scores)
+    table = table.assign(terms=scorer.term_counts[others]).dropna(subset="score")
+    table.insert(0, "rank", table["score"].rank(method="min", ascending=False).astype(int))
+    return table.sort_values("rank", kind="stable")
+
+
+def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> GeneMatrix:
+    """Compare each gene of a list with each other."""
+    listed, symbols = read_gene_list(genes, scorer.corpus.index), scorer.corpus.symbols
+    has_terms = scorer.term_counts[listed.rows] > 0
+    rows = np.sort(listed.rows[has_terms])
+    if len(rows) > most:
+        problem = f"The list has {len(rows):,} genes, and the limit is {most:,}. Shorten it, or "
+        raise SettingError(problem + "score its pairs: bioaxes similarity score", field="genes")
+    values = scorer.grid(rows, rows)["score"]
+    order = clustered(values)
+    names = pd.Index(symbols[rows[order]], dtype="str", name="gene")
+    matrix = pd.DataFrame(values[np.ix_(order, order)], names, names.rename(None))
+    return GeneMatrix(matrix, listed.unrecognised, symbols[listed.rows[~has_terms]].tolist())
+
+
+def find_term(corpus: Corpus, text: str) -> int:
+    """Return the row of a term with this ID or name, or else the shortest name with these words."""
+    terms, wanted = corpus.terms, text.strip().lower()
+    if number := GO_ID.search(wanted):
+        fits = terms["term"] == f"GO:{number[1]:0>7}"
+    else:
+        names = terms["name"].str.lower()
+        fits = pd.Series(bool(wanted), terms.index)
+        for word in wanted.split()[:30]:
+            fits &= names.str.contains(word, regex=False)
+        fits = (names == wanted) if (names == wanted).any() else fits
+    if not fits.any():
+        problem = f"No gene of this run has a term '{text[:60]}'. Give a GO ID, or words of a name."
+        raise SettingError(problem, field="term")
+    return int(terms["name"][fits].str.len().idxmin())
+
+
+def nearest_terms(corpus: Corpus, vectors: Array, term: int) -> pd.DataFrame:
+    """Rank the other terms of an aspect by their embeddings' cosine with one term's."""
+    genes = corpus.annotations
+    others = np.flatnonzero(genes.aspects == genes.aspects[term])
+    others = others[others != term]
+    lengths = np.linalg.norm(vectors[others], axis=1) * np.linalg.norm(vectors[term])
+    table = corpus.terms.iloc[others].assign(
+        cosine=vectors[others] @ vectors[term] / np.maximum(lengths, 1e-12),
+        lin=genes.measures.matrix("lin", np.array([term]), others)[0],
+        genes=genes_with_terms(corpus, str(genes.aspects[term]))[others],
+    )
+    return table.sort_values("cosine", ascending=False, kind="stable")
+
+
+def genes_with_terms(corpus: Corpus, aspect: str) -> Array:
+    """Count, for each term of an aspect, the genes annotated to it or below it."""
+    return column_sizes(corpus.annotations.propagated[aspect])
+
+
+def term_counts(corpus: Corpus) -> pd.DataFrame:
+    """Return the annotated genes, with their numbers of direct terms."""
+    counts = {aspect: row_sizes(own) for aspect, own in corpus.annotations.by_aspect.items()}
+    return corpus.genes[["gene", "symbol", "name"]].assign(**counts).iloc[corpus.annotated]

@@ -1,0 +1,145 @@
+"""Scoring genes by any one method, classic or learned."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.arrays import Array, Arrays, row_sizes
+from bioaxes.data.genes import AMBIGUOUS
+from bioaxes.data.report import FileReport
+from bioaxes.errors import SettingError
+from bioaxes.progress import Progress, silent
+from bioaxes.similarity.corpus import Corpus
+from bioaxes.similarity.genes import over_aspects
+from bioaxes.similarity.model import Model
+from bioaxes.similarity.pairs import locate_ends
+from bioaxes.similarity.settings import (
+    ASPECT_NAMES,
+    COMBINATIONS,
+    MEASURES,
+    MODEL,
+    SET_MEASURES,
+    TERM_MEASURES,
+    Method,
+)
+
+
+class Scorer:
+    """One method on one organism's annotations. What cannot be scored gets NaN, never 0."""
+
+    def __init__(self, corpus: Corpus, model: Model | None, method: Method) -> None:
+        self.corpus, self.method = corpus, method
+        self.measure: str = method.measure or (MODEL if model else "lin")
+        self.model = model if self.measure == MODEL else None
+        if method.iea == "without" and corpus.iea == "unknown":
+            problem = "These annotations have no evidence codes, so IEA cannot be left out."
+            raise SettingError(f"{problem} Use a GAF or a gene2go.", field="iea")
+        self._without_iea = "without" in (method.iea, corpus.iea)
+        self.genes = corpus.annotations if method.iea == "with" else corpus.curated
+        present = [aspect for aspect, own in corpus.annotations.by_aspect.items() if own.nnz]
+        self.aspects = present if method.aspect == "all" else [method.aspect]
+        if self.measure != MODEL:
+            return
+        if model is None:
+            problem = "This run has no model. Choose a classic --measure, or train one."
+            raise SettingError(problem, field="measure")
+        self.aspects = model.design.channels
+        if method.aspect != "all" and self.aspects != [method.aspect]:
+            raise SettingError(
+                f"This model reads {' and '.join(self.aspects)}, so --aspect cannot be "
+                f"{method.aspect}. Choose a classic --measure, or train a model on that aspect.",
+                field="aspect",
+            )
+
+    @property
+    def title(self) -> str:
+        combined = f" {COMBINATIONS[self.method.combine]}" * (self.measure in TERM_MEASURES)
+        return MEASURES[self.measure] + combined
+
+    @property
+    def description(self) -> str:
+        """The title, with the aspects and the evidence."""
+        aspects = (
+            ASPECT_NAMES[self.aspects[0]] if len(self.aspects) == 1 else ", ".join(self.aspects)
+        )
+        return f"{self.title} ({aspects}{'; without IEA' * self._without_iea})"
+
+    @property
+    def is_share(self) -> bool:
+        """Whether scores lie between 0 and 1."""
+        if self.model:
+            return self.model.design.task == "classification"
+        return self.measure not in ("resnik", "grasm")
+
+    @cached_property
+    def term_counts(self) -> Array:
+        """For each gene, its number of terms that this method reads."""
+        return np.asarray(
+            np.sum([row_sizes(self.genes.by_aspect[a]) for a in self.aspects], axis=0)
+        )
+
+    @property
+    def lacking(self) -> str:
+        """What is wrong with a gene that has no terms."""
+        aspects = "" if len(self.aspects) == len(ASPECT_NAMES) else " or ".join(self.aspects) + " "
+        return f"no {aspects}annotation" + " besides IEA" * self._without_iea
+
+    def pairs(self, first: Array, second: Array, progress: Progress = silent) -> Arrays:
+        """Return each pair's 'score' and, for a classic measure, its score in each aspect."""
+        if self.model:
+            progress(self.title, 0)
+            scores = self.model.scores(self.model.outputs(self.genes, first, second))
+            scores[(self.term_counts[first] == 0) | (self.term_counts[second] == 0)] = np.nan
+            return {"score": scores}
+        if self.measure in SET_MEASURES:
+            return self._each(lambda a: self.genes.overlaps(a, first, second)[self.measure])
+        return self._each(
+            lambda a: self.genes.of_pairs(self.measure, a, first, second, progress)[
+                self.method.combine
+            ]
+        )
+
+    def grid(self, rows: Array, columns: Array) -> Arrays:
+        """Return `pairs` for all of rows × columns."""
+        if self.measure in TERM_MEASURES:
+            return self._each(
+                lambda a: self.genes.of_grid(self.measure, a, rows, columns)[self.method.combine]
+            )
+        shape = len(rows), len(columns)
+        first, second = np.triu_indices(len(rows)) if rows is columns else np.indices(shape)
+        grids = {}
+        for name, scores in self.pairs(rows[first.ravel()], columns[second.ravel()]).items():
+            grids[name] = np.empty(shape, scores.dtype)
+            grids[name][first.ravel(), second.ravel()] = scores
+            if rows is columns:
+                grids[name][second, first] = scores
+        return grids
+
+    def table(self, rows: pd.DataFrame, report: FileReport, progress: Progress) -> pd.DataFrame:
+        """Score the genes named in the columns a and b. A pair with no score has a `note`."""
+        ends = locate_ends(rows, self.corpus, report)
+        known = np.flatnonzero((ends >= 0).all(axis=0))
+        scores = pd.DataFrame(self.pairs(ends[0, known], ends[1, known], progress), index=known)
+        table = pd.DataFrame({"gene_a": rows["a"].array, "gene_b": rows["b"].array}).join(scores)
+        note = np.full(len(table), "", object)
+        note[table["score"].isna()] = "the genes have no aspect in common"
+        reasons = note.copy()
+        for names, end in (table["gene_b"], ends[1]), (table["gene_a"], ends[0]):
+            for unscored, reason in (
+                (self.term_counts[end.clip(0)] == 0, self.lacking),
+                (end < 0, "unknown gene"),
+                (end == AMBIGUOUS, "several genes have this name"),
+            ):
+                reasons[unscored] = reason
+                note[unscored] = (f"{reason}: " + names[unscored]).to_numpy()
+        for reason in filter(None, pd.unique(reasons)):
+            own = note[reasons == reason]
+            names = pd.unique(np.array([text.partition(": ")[2] for text in own], object))
+            report.note(f"not scored: {reason}", len(own), filter(None, names), "pairs")
+        return table.assign(note=pd.array(note, "str"))
+
+    def _each(self, in_aspect: Callable[[str], Array]) -> Arrays:
+        scores = {aspect: in_aspect(aspect) for aspect in self.aspects}
+        return {"score": over_aspects(list(scores.values()))} | (scores if len(scores) > 1 else {})
