@@ -1,4 +1,4 @@
-"""A matrix of values from 0 to 1, drawn as coloured cells."""
+"""A matrix of values, drawn as coloured cells."""
 
 import numpy as np
 from plotly.colors import sample_colorscale
@@ -11,39 +11,61 @@ COLOUR_BAR = 5.2
 
 
 def draw_cells(
-    chart: Chart, values: Array, *, bar: str, bar_length: float, gap: float, interactive: Spec
+    chart: Chart,
+    values: Array,
+    *,
+    bar: str,
+    bar_length: float,
+    gap: float,
+    interactive: Spec,
+    span: tuple[float, float] = (0, 1),
 ) -> None:
     """Draw cell (row, column) at x = column and y = row, with a colour bar titled `bar`.
 
-    `interactive` holds what only a screen needs, such as names for tooltips.
+    `interactive` holds what only a screen needs, such as names for tooltips. `span` is the
+    range of the colours, and a cell of NaN stays blank.
     """
-    style = chart.style
+    style, (low, high) = chart.style, span
+    ticks = [low, (low + high) / 2, high] if span != (0, 1) else [0, 0.5, 1]
     stops = style.colours.scale
     scale = [[number / (len(stops) - 1), colour] for number, colour in enumerate(stops)]
     colour_bar = {
         "title": {"text": bar, "side": "right", "font": {"size": style.font}},
         **{"lenmode": "pixels", "len": bar_length, "thickness": 0.8 * style.font},
         **{"x": 1, "xpad": 0.7 * style.font, "y": 1, "yanchor": "top", "ypad": 0},
-        **{"outlinewidth": 0, "tickvals": [0, 0.5, 1], "tickfont": {"size": 0.9 * style.font}},
+        **{"outlinewidth": 0, "tickvals": ticks, "tickfont": {"size": 0.9 * style.font}},
     }
-    chart.layout["coloraxis"] = {"colorscale": scale, "cmin": 0, "cmax": 1, "colorbar": colour_bar}
+    chart.layout["coloraxis"] = {"colorscale": scale, "cmin": low, "cmax": high}
+    chart.layout["coloraxis"]["colorbar"] = colour_bar
     if style.vector:
-        chart.layout["shapes"] = _shapes(values, scale, style.colours.paper if gap else None, gap)
+        shares = np.clip((values - low) / (high - low), 0, 1)
+        chart.layout["shapes"] = _shapes(shares, scale, style.colours.paper if gap else None, gap)
         unseen = {"color": [0], "coloraxis": "coloraxis", "opacity": 0}
         chart.traces.append(
             {"type": "scatter", "x": [0], "y": [0], "mode": "markers", "marker": unseen}
         )
     else:
-        cells = {"type": "heatmap", "z": values.astype(float).round(3).tolist()}
+        rounded = values.astype(float).round(3).astype(object)
+        rounded[np.isnan(values)] = None
+        cells = {"type": "heatmap", "z": rounded.tolist()}
         chart.traces.append(
             cells | {"coloraxis": "coloraxis", "xgap": gap, "ygap": gap} | interactive
         )
 
 
+def span_of(values: Array) -> tuple[float, float]:
+    """Return round limits around the values of a measure that is not confined to 0 to 1."""
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0, 1)
+    step = 10.0 ** np.floor(np.log10(max((high - low) or abs(high), 1e-9) / 2))
+    low = np.floor(low / step) * step
+    return round(low, 12), round(max(np.ceil(high / step) * step, low + step), 12)
+
+
 def _shapes(values: Array, scale: list[list[object]], border: str | None, gap: float) -> list[Spec]:
     """Draw one path for each colour, so that 10,000 cells stay a small file."""
-    percents = np.rint(values * 100).astype(int)
-    levels = np.unique(percents)
+    percents = np.rint(values * 100)
+    levels = np.unique(percents[np.isfinite(percents)])
     shapes = []
     for level, colour in zip(levels, sample_colorscale(scale, levels / 100), strict=True):
         corners = np.argwhere(percents == level) - 0.5

@@ -126,7 +126,7 @@ def _learn(
     stage: str,
     progress: Progress,
 ) -> tuple[Files, Arrays]:
-    """Return the files of the fold's model, and the scores of `_judged` by the methods that learn."""
+    """Return the fold's model as files, and the scores of `_judged` by the methods that learn."""
     from bioaxes.similarity.training import train  # JAX is an extra.
 
     def report(done: float, training: float | None, validation: float | None) -> None:

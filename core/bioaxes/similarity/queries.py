@@ -1,14 +1,17 @@
 """The questions that the lens answers about genes and terms."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, row_sizes
+from bioaxes.axes.atlas import Atlas
 from bioaxes.data.gene_lists import Genes, read_gene_list
 from bioaxes.data.genes import AMBIGUOUS
 from bioaxes.data.ontology import GO_ID
+from bioaxes.data.taxa import describe
 from bioaxes.errors import SettingError
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
@@ -18,12 +21,15 @@ from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES
 from bioaxes.similarity.terms import clustered
 
 MOST_IN_MATRIX = 1000
+AXIS_GENES = 40
 
 
 @dataclass(frozen=True)
 class GeneMatrix:
     values: pd.DataFrame
     """genes × genes by symbol, clustered."""
+    rows: Array
+    """The same genes' rows in the corpus."""
     unknown: list[str]
     unannotated: list[str]
 
@@ -84,7 +90,33 @@ def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> Gen
     order = clustered(values)
     names = pd.Index(symbols[rows[order]], dtype="str", name="gene")
     matrix = pd.DataFrame(values[np.ix_(order, order)], names, names.rename(None))
-    return GeneMatrix(matrix, listed.unrecognised, symbols[listed.rows[~has_terms]].tolist())
+    return GeneMatrix(matrix, rows[order], listed.unrecognised, symbols[listed.rows[~has_terms]].tolist())
+
+
+def axis_genes(corpus: Corpus, atlas: Atlas, axis: int) -> list[str]:
+    """Name an axis's strongest genes, in a way that the corpus knows if it can."""
+    atlas.axis(axis)
+    own, other = corpus.taxon, atlas.dataset.report.taxon
+    if own and other and own != other:
+        raise SettingError(
+            f"The atlas is of {describe(other)}, and this run of {describe(own)}. Open an atlas "
+            "and a Similarity run of one organism.",
+            field="atlas",
+        )
+    genes = atlas.genes_of(axis).head(AXIS_GENES)[["entrez", "gene", "symbol"]]
+    knows = corpus.index.knows_exactly
+    return [next(filter(knows, names), names[-1]) for names in genes.to_numpy().tolist()]
+
+
+@lru_cache(maxsize=16)
+def mean_at_random(scorer: Scorer, genes: int = 60) -> float:
+    """Return the mean score among genes drawn at random."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(scorer.term_counts))[:genes]
+    return mean_off_diagonal(scorer.grid(rows, rows)["score"])
+
+
+def mean_off_diagonal(values: Array) -> float:
+    return float(pd.Series(values[np.triu_indices(len(values), 1)]).mean())
 
 
 def find_term(corpus: Corpus, text: str) -> int:

@@ -18,6 +18,7 @@ from bioaxes.similarity.pairs import locate_ends
 from bioaxes.similarity.settings import (
     ASPECT_NAMES,
     COMBINATIONS,
+    IN_NATS,
     MEASURES,
     MODEL,
     SET_MEASURES,
@@ -71,7 +72,7 @@ class Scorer:
         """Whether scores lie between 0 and 1."""
         if self.model:
             return self.model.design.task == "classification"
-        return self.measure not in ("resnik", "grasm")
+        return self.measure not in IN_NATS
 
     @cached_property
     def term_counts(self) -> Array:

@@ -18,6 +18,8 @@ TERM_MEASURES = {
     "aic": "AIC",
     "simdef": "simDEF",
 }
+IN_NATS = "resnik", "grasm"
+"""These give an information content. The other classic measures run from 0 to 1."""
 SET_MEASURES = {"simgic": "simGIC", "simui": "simUI"}
 MEASURES = {MODEL: "deepSimDEF"} | TERM_MEASURES | SET_MEASURES
 COMBINATIONS = {"bma": "BMA", "max": "MAX", "avg": "AVG"}
@@ -58,7 +60,7 @@ class AnnotationSources(Settings):
     annotations: Path | None = Field(
         None,
         title="Annotations",
-        description="gene2go, GAF, a table of genes and terms, or lines of 'ID symbol term term …'.",
+        description="gene2go, GAF, a table of genes and terms, or lines of 'ID symbol term …'.",
     )
     annotations_2: Path | None = Field(
         None, title="More annotations", description="A second file, such as another aspect's."
@@ -69,7 +71,7 @@ class AnnotationSources(Settings):
     bigrams: Path | None = Field(
         None,
         title="Bigram counts",
-        description="Two words and a count in each row, as from MEDLINE, in place of GO's own text.",
+        description="Two words and a count in each row, as from MEDLINE, in place of GO's own.",
     )
 
     @field_validator("species")

@@ -1,4 +1,4 @@
-"""Training deepSimDEF with JAX. A step encodes each of its genes once, however many pairs it has."""
+"""Training deepSimDEF with JAX. A step encodes each gene once, however many pairs have it."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,0 +1,94 @@
+"""Ranked horizontal bars, with long labels."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bioaxes.figures.chart import PADDING, Chart, Spec
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, wrap
+
+LABEL_SHARE = 0.6
+MOST_BARS = 30
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    group: str = ""
+    """Its name in the legend."""
+    more: str = ""
+    """A second, paler line of the label."""
+    hover: str = ""
+    query: dict[str, Any] = field(default_factory=dict)
+    """Where a click leads."""
+    error: float = 0
+
+
+def draw_bars(
+    chart: Chart, bars: list[Bar], *, title: str, colours: dict[str, str], digits: int = 2
+) -> int:
+    """Draw as many of the first bars as fit, and return their number."""
+    style, font = chart.style, chart.style.font
+    across = style.width - 2 * PADDING
+    labels = [_label(bar, LABEL_SHARE * across / font, chart) for bar in bars[:MOST_BARS]]
+    groups = [group for group in colours if any(bar.group == group for bar in bars[:MOST_BARS])]
+    legend = chart.legend(groups) if any(groups) else 0
+    left = max(width for _, _, width in labels) * font + 12
+    titles = wrap(title, (across - left) / font)
+    bottom = legend + font * LINE_HEIGHT * (1 + len(titles)) + 12
+
+    edges = [0.0]
+    for _, lines, _ in labels:
+        if len(edges) > 1 and edges[-1] + lines * font * LINE_HEIGHT + 7 > chart.room - bottom:
+            break
+        edges.append(edges[-1] + lines * font * LINE_HEIGHT + 7)
+    shown = bars[: len(edges) - 1]
+    middles = [(edges[row] + edges[row + 1]) / 2 for row in range(len(shown))]
+
+    for group in groups:
+        own = [(bar, y) for bar, y in zip(shown, middles, strict=True) if bar.group == group]
+        chart.traces += [_trace(own, group, colours[group], font, chart)] if own else []
+    ends = [max(bar.value, 0) + bar.error for bar in shown]
+    chart.traces.append(
+        {"type": "scatter", "mode": "text", "x": ends, "y": middles, "textposition": "middle right"}
+        | {"text": [f" {bar.value:.{digits}f}".replace("-", "−") for bar in shown]}
+        | {"hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
+    )
+    low, high = min(0, *(bar.value for bar in shown)), max(*ends, 1e-9)
+    right = (digits + 2.6) * 0.6 * font
+    chart.layout["barmode"] = "overlay"
+    chart.layout["xaxis"] = {
+        "title": {"text": "<br>".join(map(escape, titles))},
+        **{"range": [low * 1.05, high * 1.01], "fixedrange": True, "showgrid": True, "nticks": 6},
+        **{"zeroline": True, "zerolinecolor": style.colours.faint, "tickangle": 0},
+    }
+    chart.layout["yaxis"] = {
+        "tickvals": middles,
+        "ticktext": [text for text, _, _ in labels[: len(shown)]],
+        **{"range": [edges[-1], 0], "fixedrange": True, "ticklabelstandoff": 6},
+    }
+    chart.frame(edges[-1], left=left, right=right, bottom=bottom)
+    return len(shown)
+
+
+def _label(bar: Bar, width: float, chart: Chart) -> tuple[str, int, float]:
+    """Return a label's markup, its number of lines and its width in font sizes."""
+    first, second = wrap(bar.label, width), wrap(bar.more, width) if bar.more else []
+    paler = [f'<span style="color:{chart.style.colours.muted}">{escape(x)}</span>' for x in second]
+    lines = [*map(escape, first), *paler]
+    return "<br>".join(lines), len(lines), max(map(ems, first + second))
+
+
+def _trace(own: list[tuple[Bar, float]], group: str, colour: str, font: float, chart: Chart) -> Spec:
+    bars = [bar for bar, _ in own]
+    errors = {"array": [bar.error for bar in bars], "color": chart.style.colours.ink}
+    return {
+        **{"type": "bar", "orientation": "h", "name": escape(group), "width": 1.1 * font},
+        "x": [bar.value for bar in bars],
+        "y": [y for _, y in own],
+        "marker": {"color": colour, "line": {"width": 0}},
+        "error_x": errors | {"thickness": 1, "width": 2, "visible": any(b.error for b in bars)},
+        "hovertext": ["<br>".join(map(escape, wrap(b.hover or b.label, 34))) for b in bars],
+        "hoverinfo": "text",
+        "customdata": [{"query": bar.query} if bar.query else {} for bar in bars],
+    }

@@ -1,0 +1,51 @@
+"""A clustered heatmap of genes."""
+
+import numpy as np
+
+from bioaxes.figures.cells import span_of
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.matrix import draw_matrix
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import plural
+from bioaxes.similarity.queries import GeneMatrix
+from bioaxes.similarity.scoring import Scorer
+
+MOST_DRAWN = 200
+MOST_LINKED = 60
+NAMED_AS_MISSING = 6
+
+
+def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -> Chart:
+    values, names = matrix.values.to_numpy(), matrix.values.index.tolist()
+    caption = f"{scorer.description} of {plural(len(names), 'gene')}, clustered."
+    for reason, genes in ("Not recognised", matrix.unknown), (f"With {scorer.lacking}", matrix.unannotated):
+        caption += f" {reason}: {listed(genes)}." * bool(genes)
+    caption += " Blank: no aspect in common." * bool(np.isnan(values).any())
+    table = matrix.values.reset_index(allow_duplicates=True)
+    chart = Chart(title, caption, table, style)
+    if len(names) < 2:
+        return chart.say("A heatmap needs two or more annotated genes.")
+
+    own_units = values if scorer.model else np.append(values, 0)
+    draw_matrix(
+        chart,
+        values,
+        names,
+        measure=scorer.title,
+        priority=np.arange(len(names)),
+        is_lit=np.zeros(len(names), bool),
+        if_crowded=" Only some genes can be named; the table has all.",
+        span=(0, 1) if scorer.is_share else span_of(own_units),
+        symbols=True,
+    )
+    if not style.vector and len(names) <= MOST_LINKED:
+        chart.traces[0]["customdata"] = [
+            [{"query": {"tab": None, "gene": gene, "other": other}} for other in names]
+            for gene in names
+        ]
+    return chart
+
+
+def listed(genes: list[str]) -> str:
+    more = len(genes) - NAMED_AS_MISSING
+    return ", ".join(gene[:24] for gene in genes[:NAMED_AS_MISSING]) + f" and {more} more" * (more > 0)

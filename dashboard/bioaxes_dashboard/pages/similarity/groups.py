@@ -1,0 +1,135 @@
+"""Many genes at once: a gene's most similar ones, a list, and an axis's."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import html
+
+from bioaxes.export.similarity import NEIGHBOURS, drawn_matrix
+from bioaxes.figures.similarity.genes import MOST_DRAWN
+from bioaxes.figures.text import plural
+from bioaxes.similarity import queries
+from bioaxes.similarity.result import Similarity
+from bioaxes.similarity.scoring import Scorer
+from bioaxes_dashboard.components.basics import stat, support_badge
+from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.pages.similarity.pair import meaning
+from bioaxes_dashboard.pages.similarity.tips import TIPS
+from bioaxes_dashboard.pages.similarity.view import (
+    OPENS_ROWS,
+    current,
+    examples,
+    export,
+    heading,
+    side_by_side,
+)
+from bioaxes_dashboard.state import Place, link
+
+LISTED = 200
+_GENE = column("symbol", "Gene", width=86, cellClass="strong")
+_NAME = column("name", "Name", flex=1, cellRenderer="TwoLinesCell", tooltipField="name")
+
+
+def nearest_body(place: Place) -> Any:
+    return side_by_side(region("sim-nearest", "sim-fill"), "sim-nearest-head", "neighbours")
+
+
+def list_body(place: Place) -> Any:
+    box = dmc.Textarea(
+        **bound(place, "genes", examples(place.open(Similarity))["genes"]),
+        label="Genes",
+        description=f"Up to {MOST_DRAWN} symbols or IDs, between spaces, commas or lines.",
+        debounce=True,
+        autosize=True,
+        minRows=3,
+        maxRows=5,
+    )
+    # Leaving the box is what sends it.
+    form = html.Div([box, html.Button("Compare", className="button primary")], className="sim-list")
+    return side_by_side([form, region("sim-list", "sim-fill")], "sim-list-head", "heatmap")
+
+
+def axis_body(place: Place) -> Any:
+    return side_by_side(region("sim-axis", "sim-fill"), "sim-axis-head", "axis")
+
+
+def _nearest(place: Place) -> Any:
+    result, view, scorer = current(place)
+    symbol = scorer.corpus.symbols[queries.find_gene(scorer, view.gene)]
+    ranked = result.nearest(view.gene, **view.method)
+    rows = ranked.head(LISTED)[["rank", "symbol", "name", "score", "terms"]]
+    rows = rows.assign(query=[{"tab": None, "gene": symbol, "other": s} for s in rows["symbol"]])
+    columns = [
+        number("rank", "No.", 44, headerTooltip=TIPS["rank"]),
+        _GENE,
+        _NAME,
+        number("terms", "Terms", 56, headerTooltip=TIPS["terms"]),
+        number("score", "Score", 62, ".3f", headerTooltip=meaning(scorer)),
+    ]
+    note = f"The first {len(rows)} of {len(ranked):,}, by {scorer.description}. Export has all."
+    return [
+        heading(f"Most similar to {symbol}", export(place, "nearest")),
+        html.Small(note),
+        grid("sim-ranking", rows, columns, **OPENS_ROWS),
+    ]
+
+
+def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
+    """Say how alike a group's genes are, which of them fit least, and which were left out."""
+    left_out = {"Not recognised": matrix.unknown, f"With {scorer.lacking}": matrix.unannotated}
+    notes = [
+        html.P(f"{reason} ({len(genes):,}): {', '.join(genes[:300])}", className="error sim-missing")
+        for reason, genes in left_out.items()
+        if genes
+    ]
+    values = matrix.values.to_numpy()
+    if len(values) < 2:
+        return [*notes, html.P("Give two or more genes that have annotations.", className="muted")]
+    figures = [
+        stat(f"{len(values):,}", "genes", "Those that were recognised and have annotations."),
+        stat(f"{queries.mean_off_diagonal(values):.2f}", "mean score", TIPS["within"]),
+        stat(f"{queries.mean_at_random(scorer):.2f}", "among random genes", TIPS["random"]),
+    ]
+    means = pd.DataFrame(values).mask(np.eye(len(values), dtype=bool)).mean().to_numpy()
+    rows = scorer.corpus.genes[["symbol", "name"]].iloc[matrix.rows].assign(mean=means)
+    rows["query"] = [{"tab": "nearest", "gene": symbol} for symbol in rows["symbol"]]
+    columns = [_GENE, _NAME, number("mean", "Mean", 62, ".2f", headerTooltip=TIPS["mean"])]
+    table = grid("sim-members", rows.sort_values("mean", ascending=False), columns, **OPENS_ROWS)
+    return [html.Div(figures, className="stats"), *notes, table]
+
+
+def _list(place: Place) -> Any:
+    _, view, scorer = current(place)
+    return _group(scorer, drawn_matrix(scorer, view.genes))
+
+
+def _axis(place: Place) -> Any:
+    result, view, scorer = current(place)
+    atlas, axis = place.atlas, view.axis or 0
+    matrix = drawn_matrix(scorer, tuple(queries.axis_genes(result.corpus, atlas, axis)))
+    row = atlas.axis(axis)
+    title = html.A(f"Axis {axis}: {row['label']}", href=link("axes", run=place.run, axis=axis))
+    shown = min(row["genes"], queries.AXIS_GENES)
+    note = f"The strongest {shown} of its " * (shown < row["genes"]) + plural(row["genes"], "gene")
+    return [
+        heading(title, support_badge(row["support"], row["support_q"], short=True)),
+        html.Small(f"{note}, in the atlas {atlas.name}."),
+        *_group(scorer, matrix),
+    ]
+
+
+def _head(title: str, item: str) -> Region:
+    return lambda place: heading(title, export(place, item))
+
+
+REGIONS: dict[str, Region] = {
+    "sim-nearest": _nearest,
+    "sim-nearest-head": _head(f"The gene and its nearest {NEIGHBOURS}", "neighbours"),
+    "sim-list": _list,
+    "sim-list-head": _head("Each gene against each other", "heatmap"),
+    "sim-axis": _axis,
+    "sim-axis-head": _head("The axis's genes against each other", "axis"),
+}

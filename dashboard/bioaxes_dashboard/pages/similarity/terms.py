@@ -1,0 +1,51 @@
+"""A term's nearest terms, by the embeddings of their definitions."""
+
+from typing import Any
+
+from dash import html
+
+from bioaxes.figures.similarity.terms import NEAREST_TERMS
+from bioaxes.figures.text import capitalised
+from bioaxes.similarity.queries import find_term
+from bioaxes.similarity.settings import ASPECT_NAMES
+from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.pages.axis_tables import _TERM_PAGES
+from bioaxes_dashboard.pages.similarity.tips import TIPS
+from bioaxes_dashboard.pages.similarity.view import (
+    OPENS_ROWS,
+    current,
+    export,
+    heading,
+    side_by_side,
+)
+from bioaxes_dashboard.state import Place
+
+
+def body(place: Place) -> Any:
+    return side_by_side(region("sim-terms", "sim-fill"), "sim-terms-head", "terms")
+
+
+def _nearest(place: Place) -> Any:
+    result, view, _ = current(place)
+    own = result.corpus.terms.iloc[find_term(result.corpus, view.term)]
+    rows = result.nearest_terms(own["term"]).head(NEAREST_TERMS)
+    rows = rows.assign(query=[{"term": term} for term in rows["term"]])
+    columns = [
+        column("name", "Term", flex=1, cellRenderer="TwoLinesCell", tooltipField="term"),
+        number("genes", "Genes", 58, headerTooltip=TIPS["genes"]),
+        number("lin", "Lin", 46, ".2f", headerTooltip=TIPS["lin"]),
+        number("cosine", "Cosine", 62, ".3f", headerTooltip=TIPS["cosine"]),
+    ]
+    outside = html.A(own["term"], href=_TERM_PAGES["GO:"] + own["term"], target="_blank", rel="noreferrer")
+    return [
+        heading(capitalised(own["name"])),
+        html.Small([outside, f" · {ASPECT_NAMES.get(own['aspect'], '')}"]),
+        grid("sim-near-terms", rows, columns, **OPENS_ROWS),
+    ]
+
+
+REGIONS: dict[str, Region] = {
+    "sim-terms": _nearest,
+    "sim-terms-head": lambda place: heading("The nearest terms", export(place, "terms")),
+}
