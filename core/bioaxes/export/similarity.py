@@ -91,7 +91,9 @@ def _vectors(table: Callable[[Similarity], pd.DataFrame]) -> Item:
 
 ITEMS = {
     "comparison": Item(lambda result, view, style: comparison(result, view.metric, style)),
-    "scores": Item(sheets=lambda result, view: {"scores": result.scores, "folds": result.fold_scores}),
+    "scores": Item(
+        sheets=lambda result, view: {"scores": result.scores, "folds": result.fold_scores}
+    ),
     "loss": Item(lambda result, view, style: loss_curves(result, style)),
     "pair": Item(_pair),
     "measures": Item(sheets=_measures),
@@ -99,7 +101,9 @@ ITEMS = {
     "nearest": Item(sheets=_nearest),
     "neighbours": Item(_neighbours, tall=True),
     "axis": Item(_axis, tall=True),
-    "terms": Item(lambda result, view, style: nearest_terms(result, _needed(view, "term")[0], style)),
+    "terms": Item(
+        lambda result, view, style: nearest_terms(result, _needed(view, "term")[0], style)
+    ),
     "gene-embeddings": _vectors(Similarity.gene_embeddings),
     "term-embeddings": _vectors(Similarity.term_embeddings),
     "trained-term-embeddings": _vectors(lambda result: result.term_embeddings(trained=True)),

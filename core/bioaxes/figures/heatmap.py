@@ -14,7 +14,9 @@ from bioaxes.similarity.axis_terms import axis_similarity
 from bioaxes.similarity.settings import IN_NATS, TERM_MEASURES
 
 
-def lin_heatmap(atlas: Atlas, axis: int, style: Style, lit: Collection[str] = (), measure: str = "lin") -> Chart:
+def lin_heatmap(
+    atlas: Atlas, axis: int, style: Style, lit: Collection[str] = (), measure: str = "lin"
+) -> Chart:
     """Draw how alike an axis's terms are, by any of `TERM_MEASURES`. Those in `lit` stand out."""
     row, similarity = atlas.axis(axis), axis_similarity(atlas, axis, measure)
     terms = atlas.terms_of(axis).set_index("term").loc[similarity.index]

@@ -76,7 +76,7 @@ def draw_matrix(
         interactive={"x": categories, "y": categories, "hovertemplate": hover},
         span=span,
     )
-    chart.layout["xaxis"] = _edge(columns, count, fit.font, is_lit, style) 
+    chart.layout["xaxis"] = _edge(columns, count, fit.font, is_lit, style)
     chart.layout["xaxis"]["tickangle"] = -90 if turned else 0
     chart.layout["yaxis"] = _edge(fit.names, count, fit.font, is_lit, style)
     chart.layout["yaxis"]["range"].reverse()

@@ -12,7 +12,8 @@ from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.genes import GeneIndex
 from bioaxes.similarity.definitions import Definitions
 from bioaxes.similarity.genes import GeneTerms
-from bioaxes.similarity.rows import expanded, with_entries
+from bioaxes.similarity.rows import with_entries
+from bioaxes.similarity.storage import expanded, unsqueezed
 from bioaxes.similarity.terms import Hierarchy
 
 VECTORS_FILE = "term_vectors.npz"
@@ -98,4 +99,4 @@ class Corpus:
 
     @cached_property
     def _arrays(self) -> Arrays:
-        return self.bundle.arrays("annotations.npz")
+        return unsqueezed(self.bundle.arrays("annotations.npz"))

@@ -1,76 +1,31 @@
-"""Terms as vectors of words: extended definitions, second-order vectors, PPMI and SVD."""
+"""What the definitions give: simDEF, and term embeddings by PPMI and SVD."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, sparse
+from scipy import linalg
 
 from bioaxes.arrays import Array, Arrays, Sparse, pack, unpack
-from bioaxes.axes.keywords import words
 from bioaxes.data.ontology import Ontology
-from bioaxes.similarity.rows import column_sizes
+from bioaxes.similarity.second_order import SecondOrder, count_words
+from bioaxes.similarity.storage import squeezed, unsqueezed
 
 DIMENSIONS = 100
-CONTEXT_WORDS = 1500
-COMMONEST_WORDS = 20
-"""The columns are the most frequent words after these, which stand beside everything."""
 MEDLINE_SMOOTHING = 1.0
-OWN_SMOOTHING = 0.1
+OWN_SMOOTHING = 0.003
 """The paper's +1 would swamp the counts of GO's own text."""
+OWN_MOST_COUNT = 30
+"""GO repeats some phrases thousands of times, such as 'frequency, rate or extent'."""
 
 _FACTORS = "links", "context", "counts", "together"
 _PLAIN = "lengths", "smoothing", "word_shares", "mean", "spread"
 
 
 @dataclass(frozen=True)
-class SecondOrder:
-    """The matrix of terms × context words, kept as its three sparse factors."""
-
-    links: Sparse
-    """terms × terms: parents, which lend their words to their children and the other way round."""
-    context: Sparse
-    """terms × terms: where and when a term happens, which only lend theirs."""
-    counts: Sparse
-    """terms × words."""
-    together: Sparse
-    """words × context words: how often the two stand side by side, in either order."""
-
-    def vectors(self, rows: Array) -> Array:
-        """Return the mean co-occurrence of the words in these terms' extended definitions."""
-        shares, counts, together = self._factors(rows)
-        return np.asarray(shares @ (counts @ together.toarray()))
-
-    def products(self, rows: Array, columns: Array) -> Array:
-        """Return the dot products of two sets of terms' vectors."""
-        few = self.vectors(rows)
-        if len(columns) <= 2 * len(rows):
-            return np.asarray(few @ (few if columns is rows else self.vectors(columns)).T)
-        shares, counts, together = self._factors(columns)
-        return np.asarray(shares @ (counts @ (together @ few.T))).T
-
-    def _factors(self, rows: Array) -> tuple[Sparse, Sparse, Sparse]:
-        shares = self._shares[rows]
-        near = np.flatnonzero(column_sizes(shares))
-        counts = self.counts[near]
-        used = np.flatnonzero(column_sizes(counts))
-        return shares[:, near], counts[:, used], self.together[used]
-
-    @cached_property
-    def _shares(self) -> Sparse:
-        """terms × the terms of their extended definitions, divided by its number of words."""
-        itself = sparse.eye_array(self.links.shape[0], dtype=bool, format="csr")
-        near = (itself + self.links + self.links.T + self.context).astype(np.float32)
-        totals = np.maximum(near @ self.counts.sum(axis=1), 1)
-        return (sparse.diags_array(1 / totals) @ near).tocsr()
-
-
-@dataclass(frozen=True)
 class Definitions:
-    """What the definitions of all live terms give: simDEF, and the pretrained embeddings."""
+    """Rows follow `terms`, which are all live ones."""
 
     terms: "pd.Index[str]"
     second_order: SecondOrder
@@ -105,16 +60,20 @@ class Definitions:
             matrix = getattr(self.second_order, name).sorted_indices()
             arrays |= pack(name, matrix) | {f"{name}_values": matrix.data}
         arrays |= {name: np.asarray(getattr(self, name)) for name in _PLAIN}
-        return arrays | {"axes": self.axes.astype(np.float16)}
+        arrays["damped"] = np.asarray(self.second_order.damped)
+        return squeezed(arrays | {"axes": self.axes.astype(np.float16)})
 
     @classmethod
     def of_arrays(cls, arrays: Arrays) -> "Definitions":
+        arrays = unsqueezed(arrays)
         factors = [unpack(name, arrays) for name in _FACTORS]
         for name, matrix in zip(_FACTORS, factors, strict=True):
             matrix.data = arrays[f"{name}_values"].reshape(matrix.nnz)
         plain: dict[str, Any] = {name: arrays[name] for name in _PLAIN}
         terms = pd.Index(np.char.decode(arrays["terms"], "utf-8"), dtype="str")
-        return cls(terms, SecondOrder(*factors), axes=arrays["axes"].astype(np.float32), **plain)
+        links, context, counts, together = factors
+        second_order = SecondOrder(links, context, counts, together, bool(arrays["damped"]))
+        return cls(terms, second_order, axes=arrays["axes"].astype(np.float32), **plain)
 
 
 def define(
@@ -125,8 +84,10 @@ def define(
     `bigrams` has the columns first, second and count. Without it, the ontology's own names,
     definitions and synonyms are counted.
     """
-    counts, together = _count_words(ontology, wording, bigrams)
-    second_order = SecondOrder(ontology.parents, context, counts, together)
+    counts, together = count_words(ontology, wording, bigrams)
+    if bigrams is None:
+        together.data = np.minimum(together.data, OWN_MOST_COUNT)
+    second_order = SecondOrder(ontology.parents, context, counts, together, bigrams is None)
     smoothing = OWN_SMOOTHING if bigrams is None else MEDLINE_SMOOTHING
     vectors = second_order.vectors(np.arange(len(ontology.terms)))
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
@@ -137,44 +98,6 @@ def define(
     embedded = ppmi @ axes
     terms, moments = pd.Index(ontology.terms["term"]), (embedded.mean(axis=0), embedded.std(axis=0))
     return Definitions(terms, second_order, lengths, smoothing, shares, axes, *moments)
-
-
-def _count_words(
-    ontology: Ontology, wording: pd.DataFrame, bigrams: pd.DataFrame | None
-) -> tuple[Sparse, Sparse]:
-    terms = len(ontology.terms)
-    names = pd.DataFrame({"row": range(terms), "tag": "name", "text": ontology.terms["name"]})
-    texts = pd.concat([names, wording])
-    tokens = [words(text) for text in texts["text"].tolist()]
-    text_of = np.repeat(np.arange(len(texts)), list(map(len, tokens)))
-    spelled = pd.Series(list(chain.from_iterable(tokens)), dtype="str").str.lower()
-    # A name says what some definitions only allude to, and stands in where there is none.
-    defining = (texts["tag"] != "synonym").to_numpy()[text_of]
-    vocabulary = spelled[defining].value_counts().index
-    rows, codes = texts["row"].to_numpy()[text_of], vocabulary.get_indexer(pd.Index(spelled))
-    once = np.ones(defining.sum())
-    counts = _summed(rows[defining], codes[defining], once, (terms, len(vocabulary)))
-    if bigrams is None:
-        first = np.flatnonzero(text_of[1:] == text_of[:-1])
-        sides = {"first": spelled.array[first], "second": spelled.array[first + 1]}
-        bigrams = pd.DataFrame(sides).assign(count=1)
-    return counts, _together(bigrams, vocabulary)
-
-
-def _together(bigrams: pd.DataFrame, vocabulary: "pd.Index[Any]") -> Sparse:
-    """Return C = B + Bᵀ, with the definitions' words as rows and context words as columns."""
-    codes, spelled = pd.factorize(pd.concat([bigrams["first"], bigrams["second"]]), sort=True)
-    rows, others = vocabulary.get_indexer(spelled)[codes], np.roll(codes, len(bigrams))
-    counts, kept = np.tile(bigrams["count"].to_numpy(float), 2), rows >= 0
-    together = _summed(rows[kept], others[kept], counts[kept], (len(vocabulary), len(spelled)))
-    totals = together.sum(axis=0)
-    by_frequency = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    skipped = COMMONEST_WORDS if len(by_frequency) > CONTEXT_WORDS else 0
-    return together[:, by_frequency[skipped : skipped + CONTEXT_WORDS]]
-
-
-def _summed(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Sparse:
-    return sparse.csr_array((values.astype(np.float32), (rows, columns)), shape=shape)
 
 
 def _ppmi(vectors: Array, smoothing: float, word_shares: Array) -> Array:

@@ -35,7 +35,7 @@ class Task:
         if settings.aspect not in ("all", *present):
             problem = f"The annotations have no {settings.aspect} terms, only {', '.join(present)}."
             raise SettingError(f"{problem} Choose another --aspect.", field="aspect")
-        aspects = present if settings.aspect == "all" else [settings.aspect]
+        aspects: list[str] = present if settings.aspect == "all" else [settings.aspect]
         self.settings, self.masks = settings, channel_masks(corpus, aspects)
         self.given = usable_pairs(rows, corpus, self.masks, report)
         if not self.given.values.any():
@@ -141,14 +141,17 @@ def _learn(
     model = Model.load(Bundle(files), corpus)  # Test the model as rounded for saving.
     genes, judged = corpus.annotations, _judged(fold)
     tests = sum(map(len, fold.tests.values()))
-    # The final model has learnt the validation pairs, so its cut-off comes from before that.
-    parts = (model, judged[:tests]), (validated, judged[tests:])
-    outputs = [own.outputs(genes, part.first, part.second) for own, part in parts]
-    direct = baselines.terms_in(genes, design.channels)
-    own = fold.training + fold.validation
-    effects = baselines.ridge_effects(direct, own)
-    ridge = effects[judged.first] + effects[judged.second]
-    return files, {MEASURES[MODEL]: np.concatenate(outputs), RIDGE: ridge}
+    # A final model has learnt the validation pairs, so its cut-off comes from one that has not.
+    parts = judged[:tests], judged[tests:]
+    direct, (training, validation) = baselines.terms_in(genes, design.channels), fold.plain
+    outputs, ridge = [], []
+    for part, network, seen in zip(
+        parts, (model, validated), (training + validation, training), strict=True
+    ):
+        effects = baselines.ridge_effects(direct, seen)
+        outputs.append(network.outputs(genes, part.first, part.second))
+        ridge.append(effects[part.first] + effects[part.second])
+    return files, {MEASURES[MODEL]: np.concatenate(outputs), RIDGE: np.concatenate(ridge)}
 
 
 def _metrics(fold: Fold, scores: Array) -> Iterator[tuple[str, float, int]]:

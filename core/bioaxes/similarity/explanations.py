@@ -13,15 +13,17 @@ def explain(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
     """Return the terms that matter most first, with their `aspect` and a `value`.
 
     For deepSimDEF that is how far the output falls without the term; for a term measure, the
-    similarity of a term and its best match; for simGIC and simUI, a shared term's information.
+    similarity of a term and its best match, with their common ancestor's `information`; for simGIC
+    and simUI, a shared term's information.
     """
     if scorer.model:
         table = _effects(scorer, scorer.model, first, second)
     else:
         of_aspect = _shared if scorer.measure in SET_MEASURES else _best_matches
         table = pd.concat(of_aspect(scorer, aspect, first, second) for aspect in scorer.aspects)
-    # Of equally good matches, the more specific one says more.
-    order = np.lexsort((-table["information"], -table["value"].abs().round(4)))
+    # Many matches are perfect, and the more specific ones say more.
+    weight = table["value"].abs() if scorer.model else table["information"]
+    order = np.lexsort((-table["value"], -weight))
     return table.iloc[order].reset_index(drop=True)
 
 
@@ -75,5 +77,6 @@ def _best_matches(scorer: Scorer, aspect: str, first: int, second: int) -> pd.Da
         common_ancestor=pd.array(
             ["" if at is None else terms["name"].iat[at] for at in common], "str"
         ),
+        information=np.array([0 if at is None else measures.information[at] for at in common]),
         value=values[cells[0], cells[1]],
     )

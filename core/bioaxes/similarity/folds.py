@@ -11,8 +11,8 @@ from bioaxes.similarity.pairs import Negatives, Pairs
 VALIDATION_SHARE = 0.1
 MATCHED = "_matched"
 FEWEST_PAIRS = 8
-MOST_TRAINING, MOST_VALIDATION, MOST_TEST = 600_000, 8000, 20_000
-MOST_FOR_CUTOFFS = 4000
+ENOUGH_NEW_PAIRS = 1000
+MOST_TRAINING, MOST_CHECKS, MOST_TEST = 600_000, 6000, 20_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Fold:
     """Neither gene is a test or validation gene."""
     validation: Pairs
     """One gene or both are validation genes, and neither is a test gene."""
+    checks: Pairs
+    """The validation pairs that tell when to stop."""
+    plain: tuple[Pairs, Pairs]
+    """`training` and `validation` with no matched negatives, for the control that finds hubs."""
     tests: dict[str, Pairs]
     """Both genes are test genes. The keys end the metrics' names: '' and, for labels, MATCHED."""
     cutoffs: dict[str, Pairs]
@@ -49,18 +53,22 @@ def split(
     training, validation = rest[~touches], rest[touches]
     for name, part in ("test", test), ("training", training), ("validation", validation):
         _require_enough(name, part)
+    # Two validation genes are as new as a test pair's, but a small set has too few such pairs.
+    new = validation[validating[validation.first] & validating[validation.second]]
+    checks = (new if len(new) >= ENOUGH_NEW_PAIRS else validation).sample(MOST_CHECKS, rng)
+    plain, tests = (training, validation), {"": test}
     if negatives is None:
-        return Fold(training, validation, {"": test}, {})
+        return Fold(training, validation, checks, plain, tests, {})
 
-    tests, swapped = {"": test}, negatives.matched(validation, validating)
-    cutoffs = {"": validation.sample(MOST_FOR_CUTOFFS, rng)}
+    swapped, cutoffs = negatives.matched(checks, validating), {"": checks}
     if min(len(matched := negatives.matched(test)), len(swapped)) >= FEWEST_PAIRS:
-        tests[MATCHED], cutoffs[MATCHED] = matched, swapped.sample(MOST_FOR_CUTOFFS, rng)
+        tests[MATCHED], cutoffs[MATCHED] = matched, swapped
     if kind != "uniform":
         training = _mixed(training, negatives.matched(training), kind, rng)
-        validation = _mixed(validation, swapped, kind, rng)
+        validation = _mixed(validation, negatives.matched(validation, validating), kind, rng)
+        checks = _mixed(checks, swapped, kind, rng)
         _require_enough("training", training)
-    return Fold(training, validation, tests, cutoffs)
+    return Fold(training, validation, checks, plain, tests, cutoffs)
 
 
 def _mixed(own: Pairs, matched: Pairs, kind: str, rng: np.random.Generator) -> Pairs:

@@ -53,7 +53,7 @@ def by_method(scores: pd.DataFrame) -> pd.DataFrame:
     """Return methods × metrics, the best by the first metric at the top."""
     metrics = scores["metric"].unique().tolist()
     table = scores.pivot(index="method", columns="metric", values="value")[metrics]
-    return table.sort_values(metrics[0], ascending=False, kind="stable")
+    return pd.DataFrame(table).sort_values(metrics[0], ascending=False, kind="stable")
 
 
 def leading(values: "pd.Series[float]", most: int) -> list[str]:

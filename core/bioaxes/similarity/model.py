@@ -14,7 +14,8 @@ from bioaxes.similarity import network
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.definitions import DIMENSIONS
 from bioaxes.similarity.genes import GeneTerms
-from bioaxes.similarity.rows import compacted, expanded, max_by_row
+from bioaxes.similarity.rows import max_by_row
+from bioaxes.similarity.storage import compacted, expanded
 
 _PAIRS_AT_ONCE = 2048
 
@@ -94,7 +95,7 @@ class Model:
 
     def files(self) -> Files:
         layers = {name: values.astype(np.float16) for name, values in self.layers.items()}
-        arrays = layers | compacted("shift", self.shift)
+        arrays = layers | compacted("shift", self.shift, 3)
         return encode({"model.json": self.design.model_dump(), "model.npz": arrays})
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -141,5 +142,5 @@ class Negatives:
         return np.asarray((first == second) | apart | known | keys.duplicated())
 
     @cached_property
-    def _keys(self) -> "pd.Index[int]":
+    def _keys(self) -> "pd.Index[Any]":
         return pd.Index(pair_keys(self.linked.first, self.linked.second))

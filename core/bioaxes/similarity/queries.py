@@ -21,7 +21,7 @@ from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES
 from bioaxes.similarity.terms import clustered
 
 MOST_IN_MATRIX = 1000
-AXIS_GENES = 40
+AXIS_GENES = 30
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,9 @@ def nearest_genes(scorer: Scorer, gene: int) -> pd.DataFrame:
     others = np.flatnonzero(scorer.term_counts)
     others = others[others != gene]
     scores = {name: grid[0] for name, grid in scorer.grid(np.array([gene]), others).items()}
-    table = scorer.corpus.genes[["gene", "symbol", "name"]].iloc[others].assign(**scores)
+    table: pd.DataFrame = (
+        scorer.corpus.genes[["gene", "symbol", "name"]].iloc[others].assign(**scores)
+    )
     table = table.assign(terms=scorer.term_counts[others]).dropna(subset="score")
     table.insert(0, "rank", table["score"].rank(method="min", ascending=False).astype(int))
     return table.sort_values("rank", kind="stable")
@@ -90,7 +92,9 @@ def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> Gen
     order = clustered(values)
     names = pd.Index(symbols[rows[order]], dtype="str", name="gene")
     matrix = pd.DataFrame(values[np.ix_(order, order)], names, names.rename(None))
-    return GeneMatrix(matrix, rows[order], listed.unrecognised, symbols[listed.rows[~has_terms]].tolist())
+    return GeneMatrix(
+        matrix, rows[order], listed.unrecognised, symbols[listed.rows[~has_terms]].tolist()
+    )
 
 
 def axis_genes(corpus: Corpus, atlas: Atlas, axis: int) -> list[str]:
@@ -133,7 +137,7 @@ def find_term(corpus: Corpus, text: str) -> int:
     if not fits.any():
         problem = f"No gene of this run has a term '{text[:60]}'. Give a GO ID, or words of a name."
         raise SettingError(problem, field="term")
-    return int(terms["name"][fits].str.len().idxmin())
+    return int(np.flatnonzero(fits)[terms["name"][fits].str.len().argmin()])
 
 
 def nearest_terms(corpus: Corpus, vectors: Array, term: int) -> pd.DataFrame:
@@ -142,7 +146,7 @@ def nearest_terms(corpus: Corpus, vectors: Array, term: int) -> pd.DataFrame:
     others = np.flatnonzero(genes.aspects == genes.aspects[term])
     others = others[others != term]
     lengths = np.linalg.norm(vectors[others], axis=1) * np.linalg.norm(vectors[term])
-    table = corpus.terms.iloc[others].assign(
+    table: pd.DataFrame = corpus.terms.iloc[others].assign(
         cosine=vectors[others] @ vectors[term] / np.maximum(lengths, 1e-12),
         lin=genes.measures.matrix("lin", np.array([term]), others)[0],
         genes=genes_with_terms(corpus, str(genes.aspects[term]))[others],

@@ -19,6 +19,7 @@ from bioaxes.errors import InputError
 from bioaxes.similarity.annotation_files import TermsFile
 from bioaxes.similarity.rows import column_sizes
 from bioaxes.similarity.settings import ANNOTATION_ROLES, AnnotationSettings
+from bioaxes.similarity.storage import squeezed
 
 
 def read_corpus(
@@ -113,7 +114,7 @@ def _corpus_files(
         {
             "genes.parquet": table.iloc[order],
             "terms.parquet": terms[["term", "name"]].assign(aspect=aspects.fillna("")),
-            "annotations.npz": matrices | {"electronic": is_electronic},
+            "annotations.npz": squeezed(matrices | {"electronic": is_electronic}),
         }
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
+from bioaxes.arrays import Array, Sparse, row_sizes
 
 
 def column_sizes(matrix: Sparse) -> Array:
@@ -40,14 +40,3 @@ def with_entries(matrix: Sparse, kept: Array) -> Sparse:
     fewer.data = np.array(kept, bool).reshape(matrix.nnz)
     fewer.eliminate_zeros()
     return fewer
-
-
-def compacted(name: str, vectors: Array) -> Arrays:
-    """Round each column to a fifth of its standard deviation, which takes about 4 bits a value."""
-    steps = np.maximum(vectors.std(axis=0) / 5, np.abs(vectors).max(axis=0) / 127) + 1e-12
-    return {name: np.rint(vectors / steps).astype(np.int8), f"{name}_steps": steps.astype("f4")}
-
-
-def expanded(name: str, arrays: Arrays) -> Array:
-    """Undo `compacted`."""
-    return np.asarray(arrays[name] * arrays[f"{name}_steps"], np.float32)

@@ -137,8 +137,8 @@ class Scorer:
                 note[unscored] = (f"{reason}: " + names[unscored]).to_numpy()
         for reason in filter(None, pd.unique(reasons)):
             own = note[reasons == reason]
-            names = pd.unique(np.array([text.partition(": ")[2] for text in own], object))
-            report.note(f"not scored: {reason}", len(own), filter(None, names), "pairs")
+            examples = dict.fromkeys(text.partition(": ")[2] for text in own)
+            report.note(f"not scored: {reason}", len(own), filter(None, examples), "pairs")
         return table.assign(note=pd.array(note, "str"))
 
     def _each(self, in_aspect: Callable[[str], Array]) -> Arrays:

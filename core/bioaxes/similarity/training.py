@@ -13,7 +13,7 @@ from bioaxes.arrays import Array, Arrays
 from bioaxes.similarity import network
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.definitions import DIMENSIONS
-from bioaxes.similarity.folds import MOST_VALIDATION, Fold
+from bioaxes.similarity.folds import Fold
 from bioaxes.similarity.genes import GeneTerms
 from bioaxes.similarity.model import Design, Model
 from bioaxes.similarity.pairs import Pairs
@@ -53,9 +53,9 @@ def train(
     if design.task == "regression":
         values = fold.training.values
         design = design.model_copy(update={"mean": values.mean(), "scale": values.std()})
-    pairs = fold.training + fold.validation
+    pairs = fold.training + fold.validation + fold.checks
     learner = _Learner(genes, design, design.starting_table(corpus), pairs, len(fold.training), rng)
-    checked = len(fold.training) + rng.permutation(len(fold.validation))[:MOST_VALIDATION]
+    checked = np.arange(len(pairs) - len(fold.checks), len(pairs))
     state = best = learner.first_state()
     losses: list[tuple[float, float]] = []
     best_epoch = 0
@@ -71,7 +71,7 @@ def train(
     learner.design, state = design.model_copy(update=history), best
     more = -(-best_epoch // 3)
     for epoch in range(more):
-        state = learner.epoch(state, len(pairs))[0]
+        state = learner.epoch(state, len(fold.training) + len(fold.validation))[0]
         report(0.75 + 0.25 * (epoch + 1) / more, None, None)
     return learner.model(best), learner.model(state)
 

@@ -20,7 +20,6 @@ from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.inputs import PRETRAINING, FilesOf, Inputs
 from bioaxes.similarity.pair_files import read_pairs
 from bioaxes.similarity.result import Similarity
-from bioaxes.similarity.rows import compacted
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import (
     ANNOTATION_ROLES,
@@ -33,6 +32,7 @@ from bioaxes.similarity.settings import (
     SimilaritySettings,
     SimilaritySources,
 )
+from bioaxes.similarity.storage import compacted
 from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import compute_once

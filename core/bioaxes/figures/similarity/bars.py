@@ -1,6 +1,7 @@
 """Ranked horizontal bars, with long labels."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from bioaxes.figures.chart import PADDING, Chart, Spec
@@ -22,12 +23,20 @@ class Bar:
     query: dict[str, Any] = field(default_factory=dict)
     """Where a click leads."""
     error: float = 0
+    text: str = ""
+    """Shown at its end, in place of its value."""
 
 
 def draw_bars(
-    chart: Chart, bars: list[Bar], *, title: str, colours: dict[str, str], digits: int = 2
+    chart: Chart,
+    bars: list[Bar],
+    *,
+    title: str,
+    colours: dict[str, str],
+    digits: int = 2,
+    by_value: bool = False,
 ) -> int:
-    """Draw as many of the first bars as fit, and return their number."""
+    """Draw as many of the first bars as fit, perhaps sorted by value, and return their number."""
     style, font = chart.style, chart.style.font
     across = style.width - 2 * PADDING
     labels = [_label(bar, LABEL_SHARE * across / font, chart) for bar in bars[:MOST_BARS]]
@@ -37,12 +46,13 @@ def draw_bars(
     titles = wrap(title, (across - left) / font)
     bottom = legend + font * LINE_HEIGHT * (1 + len(titles)) + 12
 
-    edges = [0.0]
-    for _, lines, _ in labels:
-        if len(edges) > 1 and edges[-1] + lines * font * LINE_HEIGHT + 7 > chart.room - bottom:
-            break
-        edges.append(edges[-1] + lines * font * LINE_HEIGHT + 7)
-    shown = bars[: len(edges) - 1]
+    heights = [lines * font * LINE_HEIGHT + 7 for _, lines, _ in labels]
+    rows = list(range(max(sum(end <= chart.room - bottom for end in accumulate(heights)), 1)))
+    rows.sort(key=lambda row: -bars[row].value * by_value)
+    # Few bars may spread out a little.
+    stretch = min(max((chart.room - bottom) / sum(heights[row] for row in rows), 1), 1.25)
+    shown, edges = [bars[row] for row in rows], [0, *accumulate(heights[r] * stretch for r in rows)]
+    texts = [bar.text or f"{bar.value:.{digits}f}".replace("-", "−") for bar in shown]
     middles = [(edges[row] + edges[row + 1]) / 2 for row in range(len(shown))]
 
     for group in groups:
@@ -51,11 +61,11 @@ def draw_bars(
     ends = [max(bar.value, 0) + bar.error for bar in shown]
     chart.traces.append(
         {"type": "scatter", "mode": "text", "x": ends, "y": middles, "textposition": "middle right"}
-        | {"text": [f" {bar.value:.{digits}f}".replace("-", "−") for bar in shown]}
+        | {"text": [f" {text}" for text in texts]}
         | {"hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
     )
     low, high = min(0, *(bar.value for bar in shown)), max(*ends, 1e-9)
-    right = (digits + 2.6) * 0.6 * font
+    right = (max(map(ems, texts)) + 0.8) * font
     chart.layout["barmode"] = "overlay"
     chart.layout["xaxis"] = {
         "title": {"text": "<br>".join(map(escape, titles))},
@@ -64,7 +74,7 @@ def draw_bars(
     }
     chart.layout["yaxis"] = {
         "tickvals": middles,
-        "ticktext": [text for text, _, _ in labels[: len(shown)]],
+        "ticktext": [labels[row][0] for row in rows],
         **{"range": [edges[-1], 0], "fixedrange": True, "ticklabelstandoff": 6},
     }
     chart.frame(edges[-1], left=left, right=right, bottom=bottom)
@@ -79,7 +89,9 @@ def _label(bar: Bar, width: float, chart: Chart) -> tuple[str, int, float]:
     return "<br>".join(lines), len(lines), max(map(ems, first + second))
 
 
-def _trace(own: list[tuple[Bar, float]], group: str, colour: str, font: float, chart: Chart) -> Spec:
+def _trace(
+    own: list[tuple[Bar, float]], group: str, colour: str, font: float, chart: Chart
+) -> Spec:
     bars = [bar for bar, _ in own]
     errors = {"array": [bar.error for bar in bars], "color": chart.style.colours.ink}
     return {

@@ -18,7 +18,10 @@ NAMED_AS_MISSING = 6
 def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -> Chart:
     values, names = matrix.values.to_numpy(), matrix.values.index.tolist()
     caption = f"{scorer.description} of {plural(len(names), 'gene')}, clustered."
-    for reason, genes in ("Not recognised", matrix.unknown), (f"With {scorer.lacking}", matrix.unannotated):
+    for reason, genes in (
+        ("Not recognised", matrix.unknown),
+        (f"With {scorer.lacking}", matrix.unannotated),
+    ):
         caption += f" {reason}: {listed(genes)}." * bool(genes)
     caption += " Blank: no aspect in common." * bool(np.isnan(values).any())
     table = matrix.values.reset_index(allow_duplicates=True)
@@ -48,4 +51,6 @@ def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -
 
 def listed(genes: list[str]) -> str:
     more = len(genes) - NAMED_AS_MISSING
-    return ", ".join(gene[:24] for gene in genes[:NAMED_AS_MISSING]) + f" and {more} more" * (more > 0)
+    return ", ".join(gene[:24] for gene in genes[:NAMED_AS_MISSING]) + f" and {more} more" * (
+        more > 0
+    )

@@ -1,5 +1,6 @@
 """The terms behind a pair's score, and a term's nearest terms."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def pair_terms(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
     rows = find_gene(scorer, gene), find_gene(scorer, other, "other")
     first, second = scorer.corpus.symbols[list(rows)]
     table, score = explain(scorer, *rows), scorer.grid(*np.array(rows)[:, None])["score"].item()
-    chart = Chart(f"{first} and {second}: {scorer.description} {score:.2f}", "", table, style)
+    chart = Chart(f"{first} and {second}: {scorer.description} {score:.3f}", "", table, style)
     if table.empty or np.isnan(score):
         chart.title = f"{first} and {second}"
         return chart.say("They have terms in no common aspect, so there is no score.")
@@ -43,16 +44,16 @@ def pair_terms(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
         chart.caption = "The most specific terms that both genes have, directly or by a descendant."
         bars = [_bar(term) for term in terms]
     else:
-        title, noun = f"{MEASURES[scorer.measure]} similarity of the terms", "matches"
+        title, noun = "Information content of their common ancestor (nats)", "matches"
         chart.caption = (
-            f"Each term with its best match: {first}'s above, {second}'s below. "
-            "A term alone belongs to both."
+            f"Terms of both genes, and best matches ({first}'s above {second}'s), each with its "
+            f"{MEASURES[scorer.measure]} similarity."
         )
-        bars = [_bar(term) for term in terms]
-    ending = f" The strongest {{}} of {len(table):,} {noun}."
+        bars = [replace(_bar(t), value=t["information"], text=f"{t['value']:.2f}") for t in terms]
+    ending = f" The first {{}} of {len(table):,} {noun}."
     # The figure is sized around its caption, which in turn counts the bars that fit.
     caption, chart.caption = chart.caption, chart.caption + ending.format(MOST_BARS)
-    shown = draw_bars(chart, bars, title=title, colours=colours)
+    shown = draw_bars(chart, bars, title=title, colours=colours, by_value=True)
     chart.caption = caption + ending.format(shown) * (shown < len(table))
     return chart
 

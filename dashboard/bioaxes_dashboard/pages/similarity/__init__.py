@@ -6,15 +6,14 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, dcc, html
 
 from bioaxes.errors import BioaxesError
-from bioaxes.figures.text import capitalised
 from bioaxes.similarity.result import Similarity
-from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES, METRICS, MODEL, TERM_MEASURES
+from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, TERM_MEASURES
 from bioaxes_dashboard.components.basics import switch, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser
 from bioaxes_dashboard.components.live import Region, bound, region
 from bioaxes_dashboard.pages.similarity import groups, model, pair, terms, tips
-from bioaxes_dashboard.pages.similarity.view import examples, filled_in, first_axis
+from bioaxes_dashboard.pages.similarity.view import ASPECTS, examples, filled_in, first_axis
 from bioaxes_dashboard.state import Place
 
 TITLE = "Similarity"
@@ -28,7 +27,6 @@ _TABS: dict[str, tuple[str, Region]] = {
     "new": ("Train and evaluate", model.new_body),
 }
 _COMBINE = {"bma": "Best-match average", "max": "Maximum", "avg": "Average"}
-_ASPECTS = {"all": "All aspects"} | {key: capitalised(name) for key, name in ASPECT_NAMES.items()}
 
 
 def _tab(place: Place) -> str:
@@ -48,7 +46,9 @@ def _measure(place: Place) -> Any:
     return dcc.Store(id="sim-measure", data=(place.query | filled_in(place))["measure"])
 
 
-REGIONS = {"sim-tabs": _tabs, "sim-measure": _measure} | pair.REGIONS | groups.REGIONS | terms.REGIONS
+REGIONS = (
+    {"sim-tabs": _tabs, "sim-measure": _measure} | pair.REGIONS | groups.REGIONS | terms.REGIONS
+)
 FIGURES = {item: _slot(item) for item in ("pair", "neighbours", "heatmap", "axis", "terms")}
 
 
@@ -83,11 +83,16 @@ def _subject(place: Place, result: Similarity, tab: str) -> list[Any]:
 
     if tab == "terms":
         return [text("term", "Term: a GO ID, or words of its name", className="wide")]
-    inputs = {"": [text("gene", "Gene"), text("other", "Other gene")], "nearest": [text("gene", "Gene")]}
+    inputs = {
+        "": [text("gene", "Gene"), text("other", "Other gene")],
+        "nearest": [text("gene", "Gene")],
+    }
     return [*(_axes(place) if tab == "axis" else inputs.get(tab, [])), *_method(place, result)]
 
 
-def _select(place: Place, name: str, label: str, options: dict[str, str], default: str = "", **more: Any) -> Any:
+def _select(
+    place: Place, name: str, label: str, options: dict[str, str], default: str = "", **more: Any
+) -> Any:
     return dmc.Select(
         **bound(place, name, default or next(iter(options))),
         label=label,
@@ -104,7 +109,9 @@ def _axes(place: Place) -> list[Any]:
     except BioaxesError:
         return []  # The card below says so.
     labels = {str(axis): f"{axis}: {label}" for axis, label in axes["label"].items()}
-    return [_select(place, "axis", "Axis", labels, first_axis(place), searchable=True, className="wide")]
+    return [
+        _select(place, "axis", "Axis", labels, first_axis(place), searchable=True, className="wide")
+    ]
 
 
 def _method(place: Place, result: Similarity) -> list[Any]:
@@ -114,7 +121,7 @@ def _method(place: Place, result: Similarity) -> list[Any]:
     return [
         _select(place, "measure", "Measure", measures, examples(result)["measure"]),
         _select(place, "combine", "Combine terms by", _COMBINE),
-        _select(place, "aspect", "Aspect", _ASPECTS),
+        _select(place, "aspect", "Aspect", ASPECTS),
         _select(place, "iea", "Electronic annotations", evidence, disabled=not own),
         region("sim-measure"),
     ]

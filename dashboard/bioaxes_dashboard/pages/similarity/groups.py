@@ -24,6 +24,7 @@ from bioaxes_dashboard.pages.similarity.view import (
     examples,
     export,
     heading,
+    leading_to,
     side_by_side,
 )
 from bioaxes_dashboard.state import Place, link
@@ -61,7 +62,7 @@ def _nearest(place: Place) -> Any:
     symbol = scorer.corpus.symbols[queries.find_gene(scorer, view.gene)]
     ranked = result.nearest(view.gene, **view.method)
     rows = ranked.head(LISTED)[["rank", "symbol", "name", "score", "terms"]]
-    rows = rows.assign(query=[{"tab": None, "gene": symbol, "other": s} for s in rows["symbol"]])
+    rows = leading_to(rows, [{"tab": None, "gene": symbol, "other": s} for s in rows["symbol"]])
     columns = [
         number("rank", "No.", 44, headerTooltip=TIPS["rank"]),
         _GENE,
@@ -81,7 +82,9 @@ def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
     """Say how alike a group's genes are, which of them fit least, and which were left out."""
     left_out = {"Not recognised": matrix.unknown, f"With {scorer.lacking}": matrix.unannotated}
     notes = [
-        html.P(f"{reason} ({len(genes):,}): {', '.join(genes[:300])}", className="error sim-missing")
+        html.P(
+            f"{reason} ({len(genes):,}): {', '.join(genes[:300])}", className="error sim-missing"
+        )
         for reason, genes in left_out.items()
         if genes
     ]
@@ -95,7 +98,7 @@ def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
     ]
     means = pd.DataFrame(values).mask(np.eye(len(values), dtype=bool)).mean().to_numpy()
     rows = scorer.corpus.genes[["symbol", "name"]].iloc[matrix.rows].assign(mean=means)
-    rows["query"] = [{"tab": "nearest", "gene": symbol} for symbol in rows["symbol"]]
+    rows = leading_to(rows, [{"tab": "nearest", "gene": symbol} for symbol in rows["symbol"]])
     columns = [_GENE, _NAME, number("mean", "Mean", 62, ".2f", headerTooltip=TIPS["mean"])]
     table = grid("sim-members", rows.sort_values("mean", ascending=False), columns, **OPENS_ROWS)
     return [html.Div(figures, className="stats"), *notes, table]
@@ -112,8 +115,9 @@ def _axis(place: Place) -> Any:
     matrix = drawn_matrix(scorer, tuple(queries.axis_genes(result.corpus, atlas, axis)))
     row = atlas.axis(axis)
     title = html.A(f"Axis {axis}: {row['label']}", href=link("axes", run=place.run, axis=axis))
-    shown = min(row["genes"], queries.AXIS_GENES)
-    note = f"The strongest {shown} of its " * (shown < row["genes"]) + plural(row["genes"], "gene")
+    genes = int(row["genes"])
+    shown = min(genes, queries.AXIS_GENES)
+    note = f"The strongest {shown} of its " * (shown < genes) + plural(genes, "gene")
     return [
         heading(title, support_badge(row["support"], row["support_q"], short=True)),
         html.Small(f"{note}, in the atlas {atlas.name}."),

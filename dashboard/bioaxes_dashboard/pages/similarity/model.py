@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import html
 
 from bioaxes.data.taxa import SPECIES
+from bioaxes.figures.text import ems
 from bioaxes.similarity.metrics import by_method
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.settings import (
@@ -25,6 +26,7 @@ from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.components.job_form import JobForm
 from bioaxes_dashboard.components.live import bound
 from bioaxes_dashboard.pages.similarity import tips
+from bioaxes_dashboard.pages.similarity.view import ASPECTS
 from bioaxes_dashboard.state import Place
 
 _GOALS = {
@@ -40,6 +42,7 @@ FORM = JobForm(
     title="Similarity",
     first=("goal", "species", "annotations", "pairs", "network", "aspect", "folds"),
     changes={
+        "aspect": {"data": [{"value": key, "label": text} for key, text in ASPECTS.items()]},
         "goal": {"data": [{"value": goal, "label": text} for goal, text in _GOALS.items()]},
         "species": {
             "data": list(SPECIES),
@@ -52,7 +55,9 @@ FORM = JobForm(
 
 def accuracy_body(place: Place) -> Any:
     result = place.open(Similarity)
-    files = html.Div([_embeddings(result), card("Inputs", input_report(result.inputs))], className="sim-files")
+    files = html.Div(
+        [_embeddings(result), card("Inputs", input_report(result.inputs))], className="sim-files"
+    )
     if result.model is None:
         train = html.A("Train a model", href=place.link(tab="new", start="run"), className="button")
         return [notice("No model", "This run has only the classic measures.", train), files]
@@ -60,7 +65,11 @@ def accuracy_body(place: Place) -> Any:
     figures = [stat(f"{own[metric]:.3f}", METRICS[metric], tips.METRICS[metric]) for metric in own]
     figures += [
         stat(f"{summary['training_pairs']:,}", "training pairs", tips.TIPS["training"]),
-        stat(f"{summary['test_pairs']:,}", f"test pairs, of {summary['test_genes']:,} genes", tips.TIPS["test"]),
+        stat(
+            f"{summary['test_pairs']:,}",
+            f"test pairs, of {summary['test_genes']:,} genes",
+            tips.TIPS["test"],
+        ),
     ]
     metric = dmc.Select(
         **bound(place, "metric", next(iter(own))),
@@ -75,7 +84,11 @@ def accuracy_body(place: Place) -> Any:
         card("Every method", _table(result), tools=_export("scores")),
         card("Training", figure_slot("loss"), tools=_export("loss")),
     ]
-    return [html.Div(figures, className="card stats"), html.Div(cards, className="sim-accuracy"), files]
+    return [
+        html.Div(figures, className="card stats"),
+        html.Div(cards, className="sim-accuracy"),
+        files,
+    ]
 
 
 def _export(item: str) -> html.Button:
@@ -84,11 +97,14 @@ def _export(item: str) -> html.Button:
 
 def _table(result: Similarity) -> Any:
     table = by_method(result.scores)
-    columns = [column("method", "Method", flex=1, headerTooltip=tips.TIPS["method"], tooltipField="method")]
+    columns = [
+        column("method", "Method", flex=1, headerTooltip=tips.TIPS["method"], tooltipField="method")
+    ]
     for metric in table.columns:
         title = METRICS[metric].replace(", degree-", " ")
         about = {"headerTooltip": tips.METRICS[metric], "wrapHeaderText": True}
-        columns.append(number(metric, title, max(map(len, title.split())) * 6 + 20 if len(title) > 4 else 48, ".3f", **about))
+        width = max(round(max(map(ems, title.split())) * 12.5) + 14, 48)
+        columns.append(number(metric, title, width, ".3f", **about))
     rows = table.reset_index().assign(lit=table.index == MEASURES[MODEL])
     return grid("sim-scores", rows, columns, grid={"rowHeight": 27, "headerHeight": 36})
 
@@ -99,7 +115,10 @@ def _embeddings(result: Similarity) -> Any:
         kinds["trained-term-embeddings"] = "Terms, trained", "The same, as the model has them"
         kinds["gene-embeddings"] = "Genes", "128 numbers for each, from the model"
     rows = [
-        html.Div([html.Div([html.B(title), html.Small(text)], className="words"), _export(item)], className="run-row")
+        html.Div(
+            [html.Div([html.B(title), html.Small(text)], className="words"), _export(item)],
+            className="run-row",
+        )
         for item, (title, text) in kinds.items()
     ]
     return card("Embeddings", *rows)

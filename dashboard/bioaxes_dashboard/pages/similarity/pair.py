@@ -39,7 +39,10 @@ def _scores(place: Place) -> Any:
     result, view, scorer = current(place)
     rows = find_gene(scorer, view.gene), find_gene(scorer, view.other, "other")
     first = scorer.corpus.symbols[rows[0]]
-    score, ranked = result.score(view.gene, view.other, **view.method), result.nearest(view.gene, **view.method)
+    score, ranked = (
+        result.score(view.gene, view.other, **view.method),
+        result.nearest(view.gene, **view.method),
+    )
     figures = [stat(_number(score), scorer.description, meaning(scorer))]
     if rows[1] in ranked.index:
         about = f"of {len(ranked):,} genes, by likeness to {first}"
@@ -71,14 +74,16 @@ def _gene(place: Place, scorer: Scorer, row: int) -> html.Li:
 def _line(place: Place, scorer: Scorer, row: dict[Any, Any]) -> html.Tr:
     measure = row["measure"]
     title = f"{MEASURES[measure]} {COMBINATIONS.get(row.get('combine', ''), '')}"
-    link = html.A(title, href=place.link(measure=measure), **attributes(data_tip=tips.MEASURES[measure]))
+    link = html.A(
+        title, href=place.link(measure=measure), **attributes(data_tip=tips.MEASURES[measure])
+    )
     cells = [html.Td(_number(row[name]) if name in row else "") for name in (*ASPECT_NAMES, "all")]
     chosen = attributes(aria_current=str(measure == scorer.measure).lower())
     return html.Tr([html.Th(link, scope="row"), *cells], **chosen)
 
 
 def _number(value: float) -> str:
-    return "–" if pd.isna(value) else f"{value:.2f}"
+    return "–" if pd.isna(value) else f"{value:.3f}"
 
 
 REGIONS: dict[str, Region] = {

@@ -5,7 +5,6 @@ from typing import Any
 from dash import html
 
 from bioaxes.figures.similarity.terms import NEAREST_TERMS
-from bioaxes.figures.text import capitalised
 from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
 from bioaxes_dashboard.components.grid import column, grid, number
@@ -17,6 +16,7 @@ from bioaxes_dashboard.pages.similarity.view import (
     current,
     export,
     heading,
+    leading_to,
     side_by_side,
 )
 from bioaxes_dashboard.state import Place
@@ -30,16 +30,18 @@ def _nearest(place: Place) -> Any:
     result, view, _ = current(place)
     own = result.corpus.terms.iloc[find_term(result.corpus, view.term)]
     rows = result.nearest_terms(own["term"]).head(NEAREST_TERMS)
-    rows = rows.assign(query=[{"term": term} for term in rows["term"]])
+    rows = leading_to(rows, [{"term": term} for term in rows["term"]])
     columns = [
         column("name", "Term", flex=1, cellRenderer="TwoLinesCell", tooltipField="term"),
         number("genes", "Genes", 58, headerTooltip=TIPS["genes"]),
         number("lin", "Lin", 46, ".2f", headerTooltip=TIPS["lin"]),
         number("cosine", "Cosine", 62, ".3f", headerTooltip=TIPS["cosine"]),
     ]
-    outside = html.A(own["term"], href=_TERM_PAGES["GO:"] + own["term"], target="_blank", rel="noreferrer")
+    outside = html.A(
+        own["term"], href=_TERM_PAGES["GO:"] + own["term"], target="_blank", rel="noreferrer"
+    )
     return [
-        heading(capitalised(own["name"])),
+        heading(own["name"]),
         html.Small([outside, f" · {ASPECT_NAMES.get(own['aspect'], '')}"]),
         grid("sim-near-terms", rows, columns, **OPENS_ROWS),
     ]

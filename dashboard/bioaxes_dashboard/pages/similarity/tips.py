@@ -9,7 +9,7 @@ MEASURES = {
     "grasm": "The mean IC of two terms' disjunctive common ancestors. From 0 to about 10.",
     "aic": "The share of two terms' ancestors that they have in common, general ones weighing "
     "more. From 0 to 1.",
-    "simdef": "The cosine of the terms' definitions, as vectors of neighbouring words. From 0 to 1.",
+    "simdef": "The cosine of the terms' definitions, as vectors of nearby words. From 0 to 1.",
     "simgic": "The IC of the terms that both genes have, as a share of all theirs, ancestors "
     "included. From 0 to 1.",
     "simui": "The number of terms that both genes have, as a share of all theirs, ancestors "

@@ -4,22 +4,23 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import html
 
 from bioaxes.arrays import row_members, row_sizes
+from bioaxes.figures.text import capitalised
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import MODEL, SimilarityView
+from bioaxes.similarity.settings import ASPECT_NAMES, MODEL, SimilarityView
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.live import region
 from bioaxes_dashboard.state import Place
 
 _PAIR = "BRCA1", "BARD1"
-_LIST = (
-    "MCM2 MCM3 MCM5 CDT1 PSMA1 PSMB5 PSMD1 RPL5 RPL11 RPS6 NDUFS1 SDHA COX4I1 CYC1 SF3B1 SNRPB U2AF2"
-)
+_LIST = "MCM2 MCM3 MCM5 CDT1 PSMA1 PSMB5 PSMD1 RPL5 RPL11 RPS6 NDUFS1 SDHA COX4I1 CYC1 SF3B1 SNRPB"
 _TERM = "GO:0045292"
+ASPECTS = {"all": "All aspects"} | {key: capitalised(name) for key, name in ASPECT_NAMES.items()}
 OPENS_ROWS = {
     "eventListeners": {"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]},
     "grid": {"enableCellTextSelection": False},
@@ -65,6 +66,11 @@ def current(place: Place) -> tuple[Similarity, SimilarityView, Scorer]:
 
 def export(place: Place, item: str) -> html.Button:
     return export_button(item, "similarity", **filled_in(place))
+
+
+def leading_to(rows: pd.DataFrame, queries: list[dict[str, Any]]) -> pd.DataFrame:
+    """Give each row of a grid the changes to the URL that a click on it makes."""
+    return rows.assign(query=np.array(queries, object))
 
 
 def heading(title: Any, *tools: Any) -> html.Header:
