@@ -1,0 +1,74 @@
+"""The Similarity page: browsing the shipped model, and training another."""
+
+import re
+
+from playwright.sync_api import expect
+
+from browser.test_browsing import CLIPPED_TEXTS
+from browser.test_working import LONG, choose, downloaded, upload
+from support import dashboard
+
+
+def shows(page, caption):
+    expect(page.locator("figcaption").first).to_contain_text(caption)
+    assert page.evaluate(CLIPPED_TEXTS) == []
+
+
+def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
+    page.goto("/similarity")
+    expect(page.locator(".sim-title")).to_contain_text(re.compile(r"unseen genes: F1 0\.\d\d"))
+    shows(page, "the model's output")
+    expect(page.get_by_role("textbox", name="Aspect")).to_be_disabled()
+
+    page.get_by_label("Other gene").fill("nosuch")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("no gene 'nosuch'")
+    page.go_back()
+    expect(page.get_by_label("Other gene")).to_have_value("BARD1")
+    page.click(".sim-table >> text=Lin BMA")
+    choose(page, "Aspect", "Cellular component")
+    expect(page.locator(".stats")).to_contain_text("Lin BMA (cellular component)")
+    shows(page, "Lin similarity")
+
+    page.click(".switch >> text=Most similar")
+    shows(page, "Lin BMA (cellular component) of 21 genes")
+    first = page.locator("#sim-ranking [row-index='0'] [col-id=symbol]")
+    symbol = first.text_content()
+    first.click()
+    expect(page.get_by_label("Other gene")).to_have_value(symbol)
+
+    page.click(".switch >> text=Gene list")
+    page.get_by_label("Genes", exact=True).fill("mcm2, MCM3\nRPL5 <b>x")
+    page.click("text=Compare")
+    expect(page.locator(".sim-missing")).to_have_text("Not recognised (1): <b>x")
+    shows(page, "of 3 genes")
+    page.click("text=Export")
+    assert len(downloaded(page, "[data-format=tsv]", tmp_path).read_text().splitlines()) == 4
+    page.keyboard.press("Escape")
+
+    page.click(".switch >> text=Axis")
+    expect(page.locator(".stats")).to_contain_text("among random genes")
+    page.click(".switch >> text=Terms")
+    page.get_by_label("Term: a GO ID").fill("telomere maintenance")
+    page.keyboard.press("Enter")
+    expect(page.locator("#sim-near-terms [row-index='0']")).to_contain_text("telomere")
+    shows(page, "By their definitions")
+
+
+def test_training_from_the_page(page, home, toy):
+    with dashboard(home) as url:
+        page.goto(f"{url}/similarity?tab=new")
+        page.click("text=More settings and files")
+        for role in "annotations", "network", "ontology", "genes":
+            upload(page, role, toy[role])
+            expect(page.locator(".job-form")).to_contain_text(toy[role].name)
+        page.get_by_label("Folds").fill("2")
+        page.get_by_label("Most epochs").fill("3")
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator(".job-form .curves")).to_contain_text("Validation loss", timeout=LONG)
+        page.locator(".job-form").get_by_text("Open").click(timeout=LONG)
+        expect(page.locator(".sim-title")).to_contain_text("112 annotated genes")
+        page.click(".switch >> text=Model")
+        expect(page.locator("#sim-scores")).to_contain_text("Lin BMA")
+        shows(page, "pairs of unseen genes")
+        page.goto("about:blank")
