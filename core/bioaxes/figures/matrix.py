@@ -103,7 +103,7 @@ def _fit(names: list[str], priority: Array, chart: Chart, upright: float) -> _Fi
     style, count = chart.style, len(names)
     across = style.width - 2 * PADDING - COLOUR_BAR * style.font - 10
     tallest = max(chart.room - max(3.2 * style.font, upright + style.font), 60)
-    short = [_abbreviated(name) for name in names]
+    short = [abbreviated(name) for name in names]
     fonts = np.linspace(style.font, style.smallest_font, 3).tolist()
     options = product([names, short], fonts, NAMES_SHARES) if count * fonts[-1] < tallest else []
     stretched = []
@@ -138,7 +138,7 @@ def _fit(names: list[str], priority: Array, chart: Chart, upright: float) -> _Fi
     return _Fit(width, height, font, dict(sorted(named.items())))
 
 
-def _abbreviated(name: str) -> str:
+def abbreviated(name: str) -> str:
     return re.sub(r"\b(?:(pos)itive |(neg)ative )?regulation of", _shorter, name)
 
 
