@@ -29,10 +29,11 @@ window.bioaxes = window.bioaxes || {};
     }
   }).observe(document.body, { childList: true, subtree: true });
 
-  // A point's data may name an axis to open, changes to the URL's query, or another address.
+  // A point's data may name an axis or a theme to open, changes to the URL's query, or another address.
   bioaxes.followClick = (click) => {
-    const { axis, query, href } = click?.points[0]?.customdata ?? {};
+    const { axis, theme, query, href } = click?.points[0]?.customdata ?? {};
     if (axis !== undefined) bioaxes.openAxis(axis);
+    if (theme !== undefined) bioaxes.openTheme(theme);
     if (query) bioaxes.setQuery(query);
     if (href) bioaxes.go(href);
   };

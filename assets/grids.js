@@ -9,6 +9,7 @@ window.bioaxes = window.bioaxes || {};
     formatNumber(value, format) {
       if (isBlank(value)) return "";
       if (format === ",") return value.toLocaleString("en");
+      if (format === "percent") return `${Math.round(100 * value)}%`;
       if (format !== "p-value") return value.toFixed(Number(format[1]));
       return value < 0.001 ? value.toExponential(0) : value.toPrecision(2);
     },
@@ -37,7 +38,10 @@ window.bioaxes = window.bioaxes || {};
       const short = { prokaryotes: "Prok", eukaryotes: "Euk", vertebrates: "Vert" }[value] || "?";
       return element("span", { "data-tip": value }, dot, short);
     },
-    TwoLinesCell: ({ value }) => element("span", { className: "two-lines" }, value),
+    TwoLinesCell({ value, data, linked }) {
+      const href = linked ? data.profile : undefined;
+      return element(href ? "a" : "span", { className: "two-lines", href }, value);
+    },
     OutOfCell({ value, total }) {
       if (isBlank(value)) return null;
       return element("span", null, value, element("span", { className: "muted" }, `/${total}`));

@@ -6,6 +6,7 @@ window.bioaxes = window.bioaxes || {};
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
   let theme = localStorage.getItem("bioaxes-theme") || (prefersDark ? "dark" : "light");
+  const QUESTIONS = ["genes", "background", "term", "other"];
   const sent = {};
   let edits = 0;
   let libraryChanges = 0;
@@ -37,11 +38,11 @@ window.bioaxes = window.bioaxes || {};
 
   function publish() {
     const place = bioaxes.place();
-    const { page, run, result, start, aspect } = place;
+    const { page, run, result, start, aspect, gene, term } = place;
     send("place", place);
     send("library", { page: lensOf(page) ?? "", run, result, edits, libraryChanges });
     // Nothing but another starting point may clear the form on the Runs page.
-    const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges } };
+    const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges }, gene: { edits, gene }, term: { edits, term } };
     const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
     if (send("view", { page, run, ...view })) document.getElementById("page").scrollTop = 0;
     else showInInputs(place);
@@ -120,9 +121,16 @@ window.bioaxes = window.bioaxes || {};
     bioaxes.go(`/axes?${query}`);
   };
 
+  bioaxes.openTheme = (theme_number) => {
+    const { run, page } = bioaxes.place();
+    page ? bioaxes.go(`/?${new URLSearchParams({ run, theme_number })}`) : bioaxes.setQuery({ theme_number });
+  };
+
   bioaxes.switchRun = (run) => {
     const { page, run: atlas } = bioaxes.place();
-    const query = new URLSearchParams(lensOf(page) ? { run: atlas, result: run } : { run });
+    // What was asked of one atlas can be asked of another.
+    const asked = [...new URLSearchParams(location.search)].filter(([name]) => QUESTIONS.includes(name));
+    const query = new URLSearchParams(lensOf(page) ? { run: atlas, result: run } : [["run", run], ...asked]);
     if (run && run !== bioaxes.shownRun()) bioaxes.go(`/${page}?${query}`);
   };
 

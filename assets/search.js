@@ -8,15 +8,19 @@
 
   function row(hit) {
     const made = element(
-      hit.href ? "a" : "div",
+      "a",
       "hit",
       element("span", "caps", hit.kind),
       element("span", "words", element("b", "", hit.title), element("small", "", hit.detail)),
       element("span", "where", element("span", "", hit.where), element("small", hit.support, hit.verdict)),
     );
-    made.setAttribute("role", "option");
-    if (hit.href) made.setAttribute("href", hit.href);
-    return made;
+    made.setAttribute("href", hit.href);
+    const profile = element("a", "profile", "Profile");
+    profile.setAttribute("href", hit.profile);
+    profile.ariaLabel = `Profile of ${hit.title}`;
+    const links = hit.profile ? [made, profile] : [made];
+    for (const link of links) link.setAttribute("role", "option");
+    return element("div", "hit-row", ...links);
   }
 
   function choose(step) {
@@ -68,6 +72,6 @@
     if (target.id === "search" || !results()) return;
     asked += 1;
     results().hidden = true;
-    if (target.closest(".hit")) document.getElementById("search").blur();
+    if (target.closest(".hit-row")) document.getElementById("search").blur();
   });
 })();

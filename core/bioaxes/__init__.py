@@ -13,6 +13,12 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from bioaxes.axes.matching import compare as compare
+    from bioaxes.axes.enrichment import enrich as enrich
+    from bioaxes.axes.profiles import gene_profile as gene_profile
+    from bioaxes.axes.profiles import term_profile as term_profile
+    from bioaxes.axes.theme_tree import theme_table as theme_table
+    from bioaxes.store.stability import measure_stability as measure_stability
     from bioaxes.axes.atlas import Atlas as Atlas
     from bioaxes.axes.interactions import interactions as interactions
     from bioaxes.data.downloads import download as download
@@ -33,6 +39,12 @@ _MODULES = {
     "Atlas": "axes.atlas",
     "BioaxesError": "errors",
     "annotate": "store.editing",
+    "compare": "axes.matching",
+    "enrich": "axes.enrichment",
+    "gene_profile": "axes.profiles",
+    "term_profile": "axes.profiles",
+    "theme_table": "axes.theme_tree",
+    "measure_stability": "store.stability",
     "delete": "store.editing",
     "download": "data.downloads",
     "evaluate": "store.families",

@@ -12,6 +12,29 @@ TIPS = {
         "How far to trust the axis: the share of axes this good that shuffled genes would give "
         f"too (a false discovery rate). At or below {support.SUPPORTED_Q}, it is supported."
     ),
+    "stability": (
+        "How well the axis survives the loss of a tenth of the edges: its mean cosine with the "
+        "nearest axis of several fresh fits. Above 0.8, it comes back much the same."
+    ),
+    "stays": "The share of refits, without a tenth of the edges, in which it is on this axis again.",
+    "theme": (
+        "Groups of supported axes whose genes interact and whose terms are alike, named after the "
+        "terms that set them apart. The number counts those axes."
+    ),
+    "list_p": "The chance that as many random genes of the background point this far along it.",
+    "list_q": "That p, corrected for the number of axes (a false discovery rate).",
+    "fold": "How many times as far the list points along the axis as random genes do.",
+    "list_term": "Of the axis's terms, the one that best fits the genes behind the hit.",
+    "list_genes": "The list's genes with at least a third of their largest coordinate on the axis.",
+    "precision": "How often suggestions with such a score were right for genes with hidden terms.",
+    "voting_partners": "The gene's interaction partners that have the term.",
+    "suggesting_axis": "The one of the gene's axes that speaks most for the term.",
+    "relation": (
+        "Match: each is the other's nearest. Split: it is the nearest of several axes of the second "
+        "run. Merge: the reverse. Only: nothing in the other run is close enough."
+    ),
+    "similarity": "The cosine of the two axes, from 0 to 1; for a lone axis, with its nearest.",
+    "chance": "The axis's best similarity in 19 shuffles of the second run. A link must beat it.",
     "terms": "Terms whose largest coordinate is on this axis, and significantly so.",
     "genes": "Genes whose largest coordinate is on this axis.",
     "lin": (
@@ -63,6 +86,12 @@ MEASURES = {
         "The mean shortest path between the genes that two types of terms annotate. "
         "Lower is closer."
     ),
+}
+
+SUGGESTING = {
+    "axes": "Terms that are common among the genes along the same axes.",
+    "neighbours": "Terms that are common among the gene's interaction partners.",
+    "propagation": "Terms that are common among the genes within three steps, the nearest most.",
 }
 
 VERDICTS = {

@@ -14,6 +14,8 @@ from bioaxes.result import Result
 from bioaxes.settings import Settings
 from bioaxes.store import runs
 
+open_run = runs.opened
+
 R = TypeVar("R", bound=Result)
 S = TypeVar("S", bound=Settings)
 
@@ -73,7 +75,7 @@ class Place(BaseModel):
 
     def open(self, kind: type[R]) -> R:
         """Return the run that the page is about."""
-        return runs.of_kind(kind, open_run(self.shown_run))
+        return runs.of_kind(kind, runs.opened(self.shown_run))
 
     @property
     def query(self) -> dict[str, Any]:
@@ -106,19 +108,5 @@ def export_link(run: str, item: str) -> str:
     return f"/api/export/{run}/{item}"
 
 
-def open_run(run: str) -> Result:
-    folder = runs.find(run)
-    if folder is None:
-        raise StorageError(f"There is no run '{run[:80]}'. It may have been deleted.")
-    return _open(folder, max(path.stat().st_mtime_ns for path in folder.glob("[!.]*")))
-
-
 def open_atlas(run: str) -> Atlas:
-    return runs.of_kind(Atlas, open_run(run))
-
-
-@lru_cache(maxsize=8)
-def _open(folder: Path, changed: int) -> Result:
-    """Keep a run's tables in memory until it is edited or replaced."""
-    result: Result = runs.load(folder)
-    return result
+    return runs.of_kind(Atlas, runs.opened(run))

@@ -17,6 +17,7 @@ import numpy as np
 from bioaxes.arrays import Array, Sparse, row_sizes
 from bioaxes.parallel import kernel, thread_map
 from bioaxes.progress import ASSOCIATION, Progress, silent
+from bioaxes.statistics import benjamini_hochberg
 
 BLOCK_COUNTS = range(192, 95, -1)
 FAMILIES_AT_ONCE = 32
@@ -166,15 +167,6 @@ def _count_hits(
                 live[kept] = term
                 kept += 1
         alive = kept
-
-
-def benjamini_hochberg(p: Array) -> Array:
-    """Adjust each row of p-values for the number of its columns."""
-    order = np.argsort(p, axis=1)
-    scaled = np.take_along_axis(p, order, axis=1) * p.shape[1] / np.arange(1, p.shape[1] + 1)
-    q = np.empty_like(p)
-    np.put_along_axis(q, order, np.minimum.accumulate(scaled[:, ::-1], axis=1)[:, ::-1], axis=1)
-    return q
 
 
 def associate(

@@ -8,12 +8,14 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_members
 from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.suggestions import METHODS
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.report import annotation_type
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.result import EVALUATION_FILE, Evaluation
 from bioaxes.result import Result
+from bioaxes.stability.result import STABILITY_FILE, Stability
 
 
 class Atlas(Result):
@@ -25,9 +27,10 @@ class Atlas(Result):
         | {f"{name}.npz" for name in ("input_matrices", "geometry", "association", "heatmaps")}
         | {f"input_{name}.parquet" for name in ("genes", "terms", "taxa")}
         | {f"{name}.parquet" for name in ("axes", "terms", "genes", "keywords")}
-        | {"embedding.parquet", "basis.parquet"}
+        | {"embedding.parquet", "basis.parquet", "suggestions.json"}
+        | {"themes.parquet", "theme_links.parquet"}
     )
-    OPTIONAL_FILES = frozenset({EVALUATION_FILE})
+    OPTIONAL_FILES = frozenset({EVALUATION_FILE, STABILITY_FILE})
 
     @property
     def headline(self) -> str:
@@ -51,22 +54,41 @@ class Atlas(Result):
         axes["computed_label"] = axes["label"]
         axes["label"] = [n.name or label for n, label in zip(notes, axes["label"], strict=True)]
         axes["note"] = [note.text for note in notes]
+        axes["stability"] = self._mean_over_refits("cosines", len(axes))[axes["axis"]]
         return axes.set_axis(axes["axis"].to_numpy())
 
     @cached_property
     def terms(self) -> pd.DataFrame:
         """One row for each tested term; its axis is missing unless significant."""
-        return self._with_support(self.dataset.terms.join(self.bundle.table("terms.parquet")))
+        terms = self.dataset.terms.join(self.bundle.table("terms.parquet"))
+        return self._with_trust(terms, "term_stays")
 
     @cached_property
     def genes(self) -> pd.DataFrame:
         """One row for each gene, in the row order of `embedding` and `basis`."""
-        return self._with_support(self.dataset.genes.join(self.bundle.table("genes.parquet")))
+        genes = self.dataset.genes.join(self.bundle.table("genes.parquet"))
+        return self._with_trust(genes, "gene_stays")
 
     @cached_property
     def keywords(self) -> pd.DataFrame:
         """Each axis's ranked keywords, whose source is its 'terms' or its 'genes'."""
         return self.bundle.table("keywords.parquet")
+
+    @cached_property
+    def themes(self) -> pd.DataFrame:
+        """The groups of supported axes, each in a branch. The index is the theme's number."""
+        return self.bundle.table("themes.parquet")
+
+    @cached_property
+    def theme_links(self) -> pd.DataFrame:
+        """For each two themes, the edges between their genes and the similarity of their terms."""
+        return self.bundle.table("theme_links.parquet")
+
+    @cached_property
+    def suggestion_test(self) -> dict[str, Any]:
+        """How often each way of suggesting functions was right about hidden genes."""
+        measured: dict[str, Any] = self.bundle.json("suggestions.json")
+        return measured
 
     @cached_property
     def embedding(self) -> Array:
@@ -89,6 +111,13 @@ class Atlas(Result):
         if EVALUATION_FILE not in self.bundle.files:
             return None
         return Evaluation.model_validate_json(self.bundle.read(EVALUATION_FILE))
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        """The result of `bioaxes.measure_stability`, once that has run."""
+        if STABILITY_FILE not in self.bundle.files:
+            return None
+        return Stability(**self.bundle.arrays(STABILITY_FILE))
 
     @property
     def annotation_type(self) -> str:
@@ -151,7 +180,7 @@ class Atlas(Result):
             axes, words = axes.loc[[self.axis(axis)["axis"]]], words[words["axis"] == axis]
             terms, genes = self.terms_of(axis), self.genes_of(axis)
         leading = {
-            "axes": (axes, ["axis", "label", "support", "support_q"]),
+            "axes": (axes, ["axis", "label", "support", "support_q", "stability"]),
             "terms": (terms, ["term", "axis", "p", "q", "name"]),
             "genes": (genes.drop(columns="synonyms"), ["gene", "axis", "symbol"]),
             "keywords": (words.join(axes[["support", "support_q"]], on="axis"), []),
@@ -176,8 +205,14 @@ class Atlas(Result):
                 self.terms["axis"].iloc[heatmaps["terms"]].tolist(),
                 np.repeat(range(axes), heatmaps["sizes"]).tolist(),
             ),
+            (sorted(set(self.axes["theme"].dropna())), self.themes["theme"].tolist()),
+            (self.suggestion_test["methods"].keys() - METHODS.keys(), set()),
             ({"network", "annotations"} - self.record.inputs.keys(), set()),
         ]
+        if self.stability:
+            fits, arrays = len(self.stability.removed), self.stability.arrays().values()
+            sizes = [(fits,), (fits, axes), (fits, genes), (fits, terms), (fits, terms)]
+            shapes.append(([array.shape for array in arrays], sizes))
         if any(found != expected for found, expected in shapes):
             raise ValueError("its tables do not fit together")
         ReadSettings.take(self.record.settings)
@@ -186,5 +221,11 @@ class Atlas(Result):
     def _heatmaps(self) -> Arrays:
         return self.bundle.arrays("heatmaps.npz")
 
-    def _with_support(self, rows: pd.DataFrame) -> pd.DataFrame:
+    def _mean_over_refits(self, name: str, count: int) -> Array:
+        found = self.stability
+        return found.mean(getattr(found, name)) if found else np.full(count, np.nan)
+
+    def _with_trust(self, rows: pd.DataFrame, stays: str) -> pd.DataFrame:
+        shares = self._mean_over_refits(stays, len(rows))
+        rows["stays"] = np.where(rows["axis"].isna(), np.nan, shares)
         return rows.join(self.axes[["support", "support_q"]], on="axis")

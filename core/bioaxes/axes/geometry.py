@@ -1,12 +1,23 @@
 """What the embedding says before any term is attached: genes' axes, and which axes are alike."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from bioaxes.arrays import Array, Arrays
 
 NEIGHBOURS = 6
 MAP_ASPECT = 1.7
+FAR_OUT = 1 / 3
+"""A gene lies far out on the axes where it has this share of its largest coordinate."""
+
+
+def gene_axes(embedding: Array) -> Array:
+    return np.where(embedding.any(axis=1), embedding.argmax(axis=1), -1).astype(np.int32)
+
+
+def directions(embedding: Array) -> Array:
+    """Return each gene's cosine with each axis, or 0 where that is negative."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", embedding, embedding))
+    return np.maximum(embedding / np.maximum(lengths, 1e-30)[:, None], 0, order="C")
 
 
 def geometry(embedding: Array, *, seed: int) -> Arrays:
@@ -20,7 +31,7 @@ def geometry(embedding: Array, *, seed: int) -> Arrays:
     neighbours = np.argsort(-cosines, axis=1)[:, : min(NEIGHBOURS, len(cosines) - 1)]
     closest = np.take_along_axis(cosines, neighbours, axis=1)
     return {
-        "axis": np.where(embedding.any(axis=1), embedding.argmax(axis=1), -1).astype(np.int32),
+        "axis": gene_axes(embedding),
         "loading": loading,
         "neighbours": neighbours.astype(np.int32),
         "cosines": closest,
@@ -51,6 +62,8 @@ def _map(neighbours: Array, cosines: Array, seed: int, rounds: int = 300) -> Arr
 
 def _spread(position: Array, rounds: int = 60) -> Array:
     """Draw far outliers in and push coinciding axes apart, so that each can be clicked."""
+    from scipy.spatial import KDTree  # It would slow the dashboard's start.
+
     axes = len(position)
     ranks = position.argsort(axis=0).argsort(axis=0) / axes
     scaled = (position - position.min(axis=0)) / np.maximum(np.ptp(position, axis=0), 1e-9)

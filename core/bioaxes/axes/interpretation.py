@@ -13,11 +13,15 @@ from bioaxes.axes.conservation import conservation_class
 from bioaxes.axes.keywords import keywords
 from bioaxes.axes.labels import gene_label, term_label
 from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.suggestions import measure_precision
+from bioaxes.axes.themes import find_themes
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.similarity.lin import Measure, jaccard, lin, mean_over_pairs
+from bioaxes.statistics import from_log
 
 GENE_KEYWORDS = 20
+FEW_GENES = 4
 MENTIONS_FOR_A_LABEL = 3
 LARGEST_OPTIMAL_ORDER = 300
 LARGEST_HEATMAP = 1000
@@ -37,6 +41,12 @@ def baseline(dataset: Dataset, information: str) -> Files:
     return encode({"baseline.json": {"similarity": _finite(mean)}})
 
 
+def suggestion_test(dataset: Dataset, stages: Bundle, seed: int) -> Files:
+    embedding = stages.matrix("embedding.parquet")
+    measured = measure_precision(dataset.members, dataset.adjacency, embedding, seed=seed)
+    return encode({"suggestions.json": measured})
+
+
 def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files:
     """Attach the significant terms, and describe every axis."""
     tested, geometry = stages.arrays("association.npz"), stages.arrays("geometry.npz")
@@ -54,18 +64,24 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
 
     axes = _support(terms_of, genes_of, tested)
     words = _keywords(dataset, terms_of, genes_of)
-    axes.insert(1, "label", _labels(dataset, axes["support"], terms_of, genes_of, tested, words))
+    leading = _leading_genes(stages, genes_of)
+    labels = _labels(dataset, axes["support"], terms_of, leading, tested, words)
+    axes.insert(1, "label", labels)
     for column, source in ("keywords", "terms"), ("gene_keywords", "genes"):
         joined = words[words["source"] == source].groupby("axis")["keyword"].agg(", ".join)
         axes[column] = joined.reindex(axes.index, fill_value="").astype("str")
-    coherence, heatmaps = _similarities(measure(dataset, settings.information), terms_of)
+    similarity = measure(dataset, settings.information)
+    coherence, heatmaps = _similarities(similarity, terms_of)
     # Gene overlap is not Lin similarity, so it never goes by that name.
     axes["lin"] = coherence if dataset.report.in_ontology else np.nan
     if not dataset.report.in_ontology:
         axes["gene_overlap"] = coherence
     axes = axes.join(_conservation(dataset, terms_of))
     axes = axes.sort_values(["support_q", "support_p", "genes"], ascending=[True, True, False])
-    return encode(
+    supported = axes.index[axes["support"] == support.SUPPORTED].to_numpy()
+    theme, themes = find_themes(dataset, similarity, supported, labels, terms_of, genes_of)
+    axes["theme"] = _or_missing(theme[axes.index])
+    return themes | encode(
         {
             "axes.parquet": axes,
             "terms.parquet": terms,
@@ -101,14 +117,10 @@ def _terms(dataset: Dataset, tested: Arrays, gene_axis: Array, threshold: float)
             "best_axis": tested["axis"],
             "coordinate": tested["coordinate"],
             "genes_on_axis": np.add.reduceat(on_axis.astype(int), members.indptr[:-1]),
-            "overlap_p": _from_log(tested["overlap_log_p"]),
+            "overlap_p": from_log(tested["overlap_log_p"]),
             "conservation_degree": _or_missing(degree),
         }
     )
-
-
-def _from_log(log_p: Array) -> Array:
-    return np.asarray(np.exp(np.maximum(log_p, np.log(1e-300))))
 
 
 def _rows_by_axis(axis: "pd.Series[int]", rank: Array, axes: int) -> list[Array]:
@@ -126,11 +138,22 @@ def _support(terms_of: list[Array], genes_of: list[Array], tested: Arrays) -> pd
             "axis": range(len(q)),
             "support": support.verdicts(q),
             "support_q": q,
-            "support_p": _from_log(scores),
+            "support_p": from_log(scores),
             "terms": [len(rows) for rows in terms_of],
             "genes": [len(rows) for rows in genes_of],
         }
     )
+
+
+def _leading_genes(stages: Bundle, genes_of: list[Array]) -> list[Array]:
+    """An axis whose genes lie still farther out on a twin axis is named after them all the same."""
+    if min(map(len, genes_of)) >= FEW_GENES:
+        return genes_of
+    basis = stages.matrix("basis.parquet")
+    return [
+        genes if len(genes) >= FEW_GENES else np.argsort(-basis[:, axis])[:FEW_GENES]
+        for axis, genes in enumerate(genes_of)
+    ]
 
 
 def _labels(

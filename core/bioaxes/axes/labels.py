@@ -17,7 +17,11 @@ def term_label(names: Sequence[str], log_p: Array, sizes: Array) -> str:
     length = np.array([max(len(name), SHORT_NAME) for name in names]) / SHORT_NAME
     merit = 2 * support - np.log(sizes) / 4 - 0.6 * length
     name = names[int(np.where(support >= NEARLY_AS_GOOD * support.max(), merit, -np.inf).argmax())]
-    # Only a plain first word takes a capital: mRNA and p53 must not.
+    return sentence_case(name)
+
+
+def sentence_case(name: str) -> str:
+    """Only a plain first word takes a capital: mRNA and p53 must not."""
     return name[0].upper() + name[1:] if re.match(r"[a-z]+\b", name) else name
 
 
@@ -25,4 +29,4 @@ def gene_label(symbols: Sequence[str], keyword: str = "") -> str:
     """Name an axis after its leading genes, and a word that several of its genes' descriptions
     share. That claims no function."""
     named = ", ".join(symbols[:3]) + (", …" if len(symbols) > 3 else "")
-    return f"{named} ({keyword})" if keyword else named or "No genes"
+    return f"{named} ({keyword})" if keyword else named

@@ -10,10 +10,10 @@ import pandas as pd
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.geometry import FAR_OUT
 from bioaxes.axes.keywords import mentions
 
 LONGEST_QUERY = 200
-FAR_OUT = 1 / 3
 
 
 @dataclass(frozen=True)

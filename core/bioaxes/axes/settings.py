@@ -107,6 +107,25 @@ class AxesView(Settings):
         "supported", description="Whether chance-level axes are included."
     )
 
+    colour: str = Field(
+        "class",
+        pattern="^(class|support|stability)$",
+        description="What colours the dots: for axes class, support or stability.",
+    )
+    theme_number: int | None = Field(None, ge=0, description="The theme to show close up.")
+    gene: str = Field("", description="The gene to show, by any of its names.")
+    term: str = Field("", description="The term to show.")
+    method: Literal["axes", "neighbours", "propagation"] | None = Field(
+        None, description="What ranks suggested functions. By default the best on this run."
+    )
+    genes: str = Field("", description="A gene list, with spaces or commas between the genes.")
+    background: str = Field("", description="The genes that could have been on the list.")
+    other: str = Field("", description="The run to compare with.")
+    by: Literal["genes", "terms"] | None = Field(None, description="What to compare runs by.")
+    relation: Literal["all", "match", "split", "merge", "only in first", "only in second"] = Field(
+        "all", description="Which of a comparison's links to show."
+    )
+
     @property
     def needed_axis(self) -> int:
         if self.axis is None:

@@ -1,15 +1,27 @@
 """The costly stages of the axes lens. Each turns its inputs into files that can be cached."""
 
+from bioaxes.arrays import Sparse
 from bioaxes.axes.association import associate
 from bioaxes.axes.geometry import geometry
 from bioaxes.axes.overlap import chance_log_p, overlap_log_p
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
-from bioaxes.embedding.factorise import factorise
+from bioaxes.embedding.factorise import Factors, factorise
 from bioaxes.embedding.outside import fit_basis
 from bioaxes.embedding.ppmi import Ppmi, ppmi
 from bioaxes.progress import Progress
+
+
+def fit(adjacency: Sparse, x: Ppmi, settings: AxesSettings, progress: Progress) -> Factors:
+    """Embed a network, whose PPMI matrix is `x`, by one of our own methods."""
+    dimensions, seed = settings.dimensions, settings.seed
+    assert dimensions is not None
+    if settings.method == "deepwalk":
+        from bioaxes.embedding.deepwalk import deepwalk  # gensim is slow to import.
+
+        return fit_basis(x, deepwalk(adjacency, dimensions, seed=seed, progress=progress))
+    return factorise(x, dimensions, method=settings.method, seed=seed, progress=progress)
 
 
 def embed(
@@ -19,21 +31,11 @@ def embed(
 
     `x` is that matrix, if the caller has it already.
     """
-    assert settings.dimensions is not None
     x = x or ppmi(dataset.adjacency, progress=progress)
     if dataset.embedding is not None:
         factors = fit_basis(x, dataset.embedding)
-    elif settings.method == "deepwalk":
-        from bioaxes.embedding.deepwalk import deepwalk  # gensim is slow to import.
-
-        vectors = deepwalk(
-            dataset.adjacency, settings.dimensions, seed=settings.seed, progress=progress
-        )
-        factors = fit_basis(x, vectors)
     else:
-        factors = factorise(
-            x, settings.dimensions, method=settings.method, seed=settings.seed, progress=progress
-        )
+        factors = fit(dataset.adjacency, x, settings, progress)
     return encode(
         {
             "embedding.parquet": factors.embedding,

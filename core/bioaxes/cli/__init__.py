@@ -7,7 +7,7 @@ import click
 
 import bioaxes
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.cli import terminal
+from bioaxes.cli import questions, terminal
 from bioaxes.cli.options import options_from, run_options
 from bioaxes.cli.sweep import sweep
 from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
@@ -84,8 +84,7 @@ def evaluate(run: str) -> None:
     with terminal.progress_display() as progress:
         result = bioaxes.evaluate(run, progress=progress)
     for table in evaluation_tables(result).values():
-        if len(table):
-            click.echo(table.to_string(index=False, float_format="{:.3g}".format, na_rep="") + "\n")
+        terminal.show_table(table)
 
 
 @commands.command("list")
@@ -146,6 +145,7 @@ def precompute(folder: Path, lens: LensName | None) -> None:
             lens_module("store", name).precompute(folder, progress)
 
 
-commands.add_command(sweep)
+for _command in sweep, *questions.COMMANDS:
+    commands.add_command(_command)
 for _lens in LENSES[1:]:
     commands.add_command(lens_module("cli", _lens).command, _lens)

@@ -13,6 +13,8 @@ from bioaxes.data.taxa import describe
 from bioaxes.progress import Progress
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from bioaxes.axes.atlas import Atlas
     from bioaxes.data.report import Count, FileReport, Report
     from bioaxes.result import Result
@@ -69,6 +71,15 @@ class _LogLines:
             share = f" {done:.0%}" if stage in self.shown else ""
             self.shown[stage] = now
             click.echo(f"[{now:5.1f} s] {stage}{share}", err=True)
+
+
+def show_table(table: "pd.DataFrame", title: str = "") -> None:
+    if title:
+        click.secho(title, bold=True)
+    if len(table):
+        shown = table.astype(object).where(table.notna(), "")
+        shown = shown.map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else cell)
+        click.echo(shown.to_string(index=False, max_colwidth=48) + "\n")
 
 
 def show_files(files: "list[FileReport]") -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, Sparse, unpack
 from bioaxes.bundle import Bundle
+from bioaxes.data.genes import GeneIndex
 from bioaxes.data.report import Report
 
 
@@ -24,6 +25,13 @@ class Dataset:
     def genes(self) -> pd.DataFrame:
         """Columns gene (the user's ID), symbol, name, entrez, synonyms and description."""
         return self.bundle.table("input_genes.parquet")
+
+    @cached_property
+    def gene_index(self) -> GeneIndex:
+        """Finds a gene's row by any of its names."""
+        from bioaxes.data.gene_lists import gene_index
+
+        return gene_index(self.genes)
 
     @cached_property
     def gene_texts(self) -> "pd.Series[str]":

@@ -82,8 +82,11 @@ class GeneIndex:
         self._forget_derived()
         return numbers
 
+    def is_official(self, name: str) -> bool:
+        return name in self._ids or name in self._symbols
+
     def knows_exactly(self, name: str) -> bool:
-        return name in self._ids or name in self._symbols or name in self._synonyms
+        return self.is_official(name) or name in self._synonyms
 
     def find(self, name: str) -> tuple[int, str]:
         """Return a gene's number, UNKNOWN or AMBIGUOUS, and how it was found if not exactly."""

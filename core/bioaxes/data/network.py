@@ -50,7 +50,7 @@ def build_network(pairs: pd.DataFrame, index: GeneIndex, report: FileReport) -> 
         raise _too_many(report, len(kept))
     upper, kept_numbers = upper[kept][:, kept], np.array(ordered)[kept]
     genes = pd.DataFrame(
-        [_describe(index.genes[number], name_of[number]) for number in kept_numbers.tolist()],
+        [_describe(index, number, name_of[number]) for number in kept_numbers.tolist()],
         columns=["gene", "symbol", "name", "entrez", "synonyms"],
     )
     return Network(genes, (upper + upper.T).tocsr(), kept_numbers)
@@ -101,8 +101,11 @@ def _largest_part(upper: Sparse, names: list[str], report: FileReport) -> Array:
     return np.flatnonzero(inside)
 
 
-def _describe(gene: Gene, name: str) -> tuple[str, ...]:
-    others = dict.fromkeys([*gene.synonyms, *gene.ids])
+def _describe(index: GeneIndex, number: int, name: str) -> tuple[str, ...]:
+    gene = index.genes[number]
+    # In a later gene list, such a synonym means the other gene, even one outside the network.
+    synonyms = (synonym for synonym in gene.synonyms if not index.is_official(synonym))
+    others = dict.fromkeys([*synonyms, *gene.ids])
     return name, gene.symbol or name, gene.name, gene.entrez, "|".join(filter(None, others))
 
 

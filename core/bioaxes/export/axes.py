@@ -10,7 +10,11 @@ from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.tables import evaluation_tables
-from bioaxes.export import report, tables
+from bioaxes.export import questions, report, tables
+from bioaxes.export.obo import as_obo
+from bioaxes.axes.theme_tree import theme_graph
+from bioaxes.figures.stability import NOT_MEASURED, refit_curves, stability_histogram
+from bioaxes.figures.theme_map import theme_close_up, theme_map
 from bioaxes.export.items import Item
 from bioaxes.figures.axis_map import axis_map
 from bioaxes.figures.chart import Chart
@@ -65,6 +69,18 @@ def _table(name: str) -> Callable[[Atlas, AxesView], Sheets]:
     return lambda atlas, view: {name: atlas.tables(view.axis)[name]}
 
 
+def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    if view.theme_number is None:
+        return theme_map(atlas, style, view.colour)
+    return theme_close_up(atlas, view.theme_number, style, view.colour)
+
+
+def _refits(atlas: Atlas, view: AxesView) -> Sheets:
+    if atlas.stability is None:
+        raise SettingError(f"{NOT_MEASURED} Run: bioaxes stability {atlas.record.id}")
+    return {"refits": refit_curves(atlas, Style()).table}
+
+
 def _evaluation(atlas: Atlas, view: AxesView) -> Sheets:
     if atlas.evaluation is None:
         raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
@@ -77,7 +93,14 @@ ITEMS = {
     "network": Item(_network, files={"graphml": _network_file}),
     "taxa": Item(lambda atlas, view, style: axis_taxa(atlas, view.needed_axis, style)),
     "pair": Item(_pair),
-    "map": Item(lambda atlas, view, style: axis_map(atlas, style)),
+    "map": Item(lambda atlas, view, style: axis_map(atlas, style, view.colour)),
+    "themes": Item(
+        _themes,
+        files={
+            "graphml": lambda atlas, view: tables.as_graphml(theme_graph(atlas)),
+            "obo": lambda atlas, view: as_obo(atlas),
+        },
+    ),
     "conservation": Item(
         lambda atlas, view, style: conservation_histogram(atlas, style, chance=view.show == "all")
     ),
@@ -87,6 +110,9 @@ ITEMS = {
     "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
     "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
     "sweep": Item(lambda atlas, view, style: sweep_chart(points_for(atlas), style)),
+    "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),
+    "refits": Item(lambda atlas, view, style: refit_curves(atlas, style), _refits),
+    **questions.ITEMS,
     "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
     "terms": Item(sheets=_table("terms")),
     "genes": Item(sheets=_table("genes")),

@@ -14,6 +14,8 @@ from bioaxes.figures.chart import Chart
 from bioaxes.figures.conservation import conservation_histogram, taxon_matrix
 from bioaxes.figures.evaluation import comparison
 from bioaxes.figures.heatmap import lin_heatmap
+from bioaxes.figures.stability import refit_curves, stability_histogram
+from bioaxes.figures.theme_map import theme_map
 from bioaxes.figures.style import CONFIG, Style
 from bioaxes.figures.text import q_value, verdict
 
@@ -33,11 +35,13 @@ def figure_html(chart: Chart) -> str:
 def report_html(atlas: Atlas) -> str:
     """Return the main figures, the supported axes, the user's notes, the inputs and the methods."""
     axes, style = atlas.axes, Style(width=940, height=640)
-    charts = [axis_map(atlas, style)]
+    charts = [theme_map(atlas, style), axis_map(atlas, style)]
     if atlas.dataset.report.in_ontology:
         charts += [conservation_histogram(atlas, style), taxon_matrix(atlas, style)]
     if atlas.evaluation:
         charts.append(comparison(atlas, style))
+    if atlas.stability:
+        charts += [stability_histogram(atlas, style), refit_curves(atlas, style)]
     supported = axes[axes["support"] == support.SUPPORTED]
     shown = supported.index[supported["terms"] > 1][:HEATMAPS]
     methods = methods_paragraph(atlas)

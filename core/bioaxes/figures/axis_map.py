@@ -5,6 +5,7 @@ import pandas as pd
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.figures.axis_dots import dots, kinds_of, legend_of
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_links
 from bioaxes.figures.style import CLASS_COLOURS, Style
 from bioaxes.figures.text import LINE_HEIGHT, capitalised, ems, markup, wrap
@@ -13,21 +14,20 @@ AREA_PER_LABEL = 150
 """In square font sizes."""
 
 
-def axis_map(atlas: Atlas, style: Style) -> Chart:
+def axis_map(atlas: Atlas, style: Style, colour: str = "class") -> Chart:
     """Draw every axis as a dot, and name the best supported where there is room."""
     axes = atlas.axes.copy()
     axes[["x", "y"]] = atlas.geometry["position"][axes.index].astype(float)
-    columns = ["axis", "label", "support", "support_q", "conservation_class", "genes", "x", "y"]
+    columns = ["axis", "label", "support", "support_q", "stability", "conservation_class", "genes"]
     caption = (
         "Each dot is an axis, sized by its genes, near the axes on which the same genes load. "
-        f"Filled colours are supported axes (q ≤ {support.SUPPORTED_Q})."
+        f"Only supported axes (q ≤ {support.SUPPORTED_Q}) are named."
     )
-    chart = Chart("Map of the axes", caption, axes[columns], style)
+    chart = Chart("Map of the axes", caption, axes[[*columns, "x", "y"]], style)
 
     is_supported = axes["support"] == support.SUPPORTED
-    kind = axes["conservation_class"].fillna(support.SUPPORTED).where(is_supported, axes["support"])
-    kinds = [name for name in (*CLASS_COLOURS, *support.VERDICTS) if (kind == name).any()]
-    below = chart.legend([capitalised(name) for name in kinds])
+    axes["kind"] = kinds_of(axes, colour, None)
+    below = chart.legend(legend_of(axes["kind"]))
     width, height = style.width - 2 * PADDING, min(chart.room - below, 0.9 * style.width)
     for edge, size in ("x", width), ("y", height):
         share = (axes[edge] - axes[edge].min()) / max(np.ptp(axes[edge]), 1e-9)
@@ -38,9 +38,8 @@ def axis_map(atlas: Atlas, style: Style) -> Chart:
         0.4 + 0.55 * np.sqrt(axes["genes"] / axes["genes"].mean()), 0, 1.7
     )
 
-    # The supported axes are drawn last, on top, but listed first.
-    for rank, name in reversed(list(enumerate(kinds))):
-        chart.traces.append(_dots(axes[kind == name], name, style) | {"legendrank": rank})
+    axes["size"] *= np.where(is_supported, 1, 0.7)
+    chart.traces += dots(axes, style)
     chart.layout["annotations"] = _labels(
         axes[is_supported], axes[~is_supported], width, height, style
     )
@@ -48,40 +47,19 @@ def axis_map(atlas: Atlas, style: Style) -> Chart:
     return chart
 
 
-def _dots(axes: pd.DataFrame, kind: str, style: Style) -> Spec:
-    colours = style.colours
-    fill, outline, shrink = {
-        support.CHANCE_LEVEL: (colours.paper, colours.muted, 0.75),
-        support.NO_TERMS: (colours.faint, colours.paper, 0.65),
-    }.get(kind, (CLASS_COLOURS.get(kind, colours.accent), colours.paper, 1))
-    return axis_links(axes) | {
-        "type": "scatter",
-        "mode": "markers",
-        "name": capitalised(kind),
-        "x": axes["x"].round(1).tolist(),
-        "y": axes["y"].round(1).tolist(),
-        "marker": {
-            "size": (axes["size"] * shrink).round(1).tolist(),
-            "color": fill,
-            "opacity": 1,
-            "line": {"color": outline, "width": 0.8},
-        },
-    }
-
-
 def _labels(
     axes: pd.DataFrame, others: pd.DataFrame, width: float, height: float, style: Style
 ) -> list[Spec]:
     """Name axes in order of support, each where it hides no supported dot, and few `others`."""
     font = style.smallest_font
-    dots = axes[["x", "y"]].to_numpy()
+    points = axes[["x", "y"]].to_numpy()
     lesser = others[["x", "y"]].to_numpy()
     radii = axes[["size"]].to_numpy() / 2
     angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     boxes = np.empty((0, 4))
     labels: list[Spec] = []
-    for dot, (text, size) in zip(dots, axes[["label", "size"]].to_numpy(), strict=True):
+    for dot, (text, size) in zip(points, axes[["label", "size"]].to_numpy(), strict=True):
         lines = wrap(text, 12)
         if len(lines) > 2 or len(labels) >= width * height / font**2 / AREA_PER_LABEL:
             continue
@@ -90,7 +68,7 @@ def _labels(
         centres = np.vstack(
             [dot + directions * (reach + size / 2 + gap * font) for gap in (0.7, 1.8)]
         )
-        hidden = (np.abs(centres[:, None] - dots) < half + radii).all(axis=2).sum(axis=1)
+        hidden = (np.abs(centres[:, None] - points) < half + radii).all(axis=2).sum(axis=1)
         collides = (np.abs(centres[:, None] - boxes[:, :2]) < half + boxes[:, 2:] + font / 2).all(
             axis=2
         )

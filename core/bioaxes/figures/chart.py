@@ -115,6 +115,8 @@ def axis_hovers(axes: pd.DataFrame) -> list[str]:
     hovers = []
     for axis in axes.to_dict("records"):
         lines = [verdict(axis["support_q"]), f"terms: {axis['terms']}, genes: {axis['genes']}"]
+        if pd.notna(axis["stability"]):
+            lines.insert(1, f"stability {axis['stability']:.2f}")
         if pd.notna(axis["conservation_class"]):
             taxa = f"{axis['conservation_degree']} of {axis['panel_size']} taxa"
             lines.append(f"{axis['conservation_class']}, {taxa}")

@@ -51,6 +51,17 @@ def wrap(text: str, width: float) -> list[str]:
     return lines
 
 
+def shortened(text: str, width: float, most: int) -> list[str]:
+    """Wrap a text into at most this many lines, with an ellipsis for what is left out."""
+    lines = wrap(text, width)
+    if len(lines) <= most:
+        return lines
+    rest = " ".join(lines[most - 1 :])
+    while len(rest) > 1 and ems(rest) > width - 1:
+        rest = rest[: min(len(rest) - 1, round(5 * width))]
+    return [*lines[: most - 1], f"{rest.rstrip(' ,;')}…"]
+
+
 def unbroken(text: str) -> str:
     return text.replace(" ", "\u00a0")
 

@@ -10,6 +10,9 @@ from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.evaluation.measures import evaluate
 from bioaxes.evaluation.result import EVALUATION_FILE
 from bioaxes.progress import Progress, silent
+from bioaxes.stability.result import STABILITY_FILE
+from bioaxes.stability.settings import StabilitySettings
+from bioaxes.store.stability import stability_file
 from bioaxes.store import runs
 from bioaxes.store.pipeline import Request, compute
 
@@ -42,6 +45,8 @@ def precompute(parent: Path, progress: Progress = silent) -> None:
         for folder, atlas in zip(folders, atlases, strict=True):
             result = evaluate(atlas, atlases, progress).model_dump_json(indent=1)
             write_file(folder / EVALUATION_FILE, result.encode())
+            stability = stability_file(atlas, StabilitySettings(), progress)
+            write_file(folder / STABILITY_FILE, stability)
         for file in (file for folder in folders[1:] for file in list(folder.iterdir())):
             if file.read_bytes() == (folders[0] / file.name).read_bytes():
                 file.unlink()

@@ -34,7 +34,7 @@ from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import compute_once, input_records
 from bioaxes.store.stages import Stages, earlier
 
-VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "atlas": 1}
+VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "suggestions": 1, "atlas": 1}
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 
 MODELS = Sources, ReadSettings, AxesSettings
@@ -124,12 +124,17 @@ def _atlas_files(
     progress = stages.progress
     _costly_stages(dataset, settings, stages)
     progress(DESCRIBING, 0)
-    from bioaxes.axes.interpretation import baseline, interpret
+    from bioaxes.axes.interpretation import baseline, interpret, suggestion_test
 
     stages.get(
         "Random similarity",
         _key("baseline", request.inputs_key, settings.information),
         lambda: baseline(dataset, settings.information),
+    )
+    stages.get(
+        "Suggested functions",
+        _key("suggestions", _stage_keys(dataset, settings)[0], pattern_digest(dataset.members)),
+        lambda: suggestion_test(dataset, stages.bundle, settings.seed),
     )
     results = interpret(dataset, stages.bundle, settings)
     progress(DESCRIBING, 1)
@@ -137,17 +142,21 @@ def _atlas_files(
     return staged | results, default_name(request, dataset.report, settings)
 
 
-def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
-    """Check the settings against the data."""
+def require_terms(dataset: Dataset, reading: ReadSettings) -> None:
     if not dataset.report.terms:
         report = next(file for file in dataset.report.files if file.role == "annotations")
         reasons = "; ".join(f"{d.count:,} {d.unit}: {d.reason}" for d in report.dropped)
         raise InputError(
             report.file,
-            f"no term has {request.reading.min_genes} genes in the network. Change the setting "
+            f"no term has {reading.min_genes} genes in the network. Change the setting "
             f"that dropped them, or give other annotations. Dropped were {reasons}.",
             field="annotations",
         )
+
+
+def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
+    """Check the settings against the data."""
+    require_terms(dataset, request.reading)
     if dataset.embedding is not None and request.settings.method not in ("onmtf", "outside"):
         raise SettingError("Give --method or --embedding, not both.", field="method")
     outside = None if dataset.embedding is None else dataset.embedding.shape[1]

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +12,6 @@ from bioaxes.atomic import staging, write_synced
 from bioaxes.bundle import Bundle
 from bioaxes.errors import StorageError
 from bioaxes.lenses import LensName, result_class
-from bioaxes.notes import NOTES_FILE
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
 from bioaxes.result import Result
 
@@ -104,6 +104,20 @@ def load(run: str | Path) -> Any:
     return result_class(record.lens)(files_of(folder), record)
 
 
+def opened(run: str) -> Result:
+    """Return a saved run, whose tables stay in memory until it is edited or replaced."""
+    folder = find(run)
+    if folder is None:
+        raise StorageError(f"There is no run '{run[:80]}'. It may have been deleted.")
+    return _opened(folder, max(path.stat().st_mtime_ns for path in folder.glob("[!.]*")))
+
+
+@lru_cache(maxsize=8)
+def _opened(folder: Path, changed: int) -> Result:
+    result: Result = load(folder)
+    return result
+
+
 def of_kind(kind: type[R], run: Result | str | Path) -> R:
     """Open a run unless it is open, and refuse one of another lens."""
     result = run if isinstance(run, Result) else load(run)
@@ -125,8 +139,9 @@ def save(bundle: Bundle, record: RunRecord, parent: Path, *, replace: bool = Fal
             write_synced(folder / name, bundle.read(name))
         write_synced(folder / RECORD, record.model_dump_json(indent=1).encode())
         if replace and target.exists():
-            if (target / NOTES_FILE).exists():
-                write_synced(folder / NOTES_FILE, (target / NOTES_FILE).read_bytes())
+            for added in target.glob("[!.]*"):  # Notes, an evaluation and the like still hold.
+                if not (folder / added.name).exists():
+                    write_synced(folder / added.name, added.read_bytes())
             target.rename(scratch / "old")
         try:
             folder.rename(target)

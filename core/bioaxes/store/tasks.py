@@ -10,6 +10,8 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.data.settings import DownloadSettings
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
+from bioaxes.stability.settings import StabilitySettings
+from bioaxes.store.stability import measure_stability
 from bioaxes.store import drafts, families, jobs
 from bioaxes.store.jobs import Job, Task
 from bioaxes.store.pipeline import Request, default_name
@@ -48,6 +50,11 @@ def start_download(species: str, **options: Any) -> Job:
 
 def start_evaluation(atlas: Atlas) -> Job:
     return start(families.evaluate, f"Evaluate {atlas.name}", "evaluation", run=atlas.record.id)
+
+
+def start_stability(atlas: Atlas, **options: Any) -> Job:
+    arguments = {"run": atlas.record.id} | StabilitySettings.checked(options).model_dump()
+    return start(measure_stability, f"Refit {atlas.name}", "evaluation", **arguments)
 
 
 def start_sweep(atlas: Atlas, **options: Any) -> Job:

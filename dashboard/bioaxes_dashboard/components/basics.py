@@ -25,6 +25,10 @@ def icon(name: str) -> html.Span:
     return html.Span(className=f"icon icon-{name}", **attributes(aria_hidden="true"))
 
 
+def outside_link(text: str, href: str) -> html.A:
+    return html.A(f"{text} ↗", href=href, target="_blank", rel="noreferrer", className="button small")
+
+
 def support_badge(verdict: str, q: float, *, short: bool = False) -> html.Span:
     value = "" if pd.isna(q) else f"q {q_value(q)}"
     plain = short and verdict == support.SUPPORTED

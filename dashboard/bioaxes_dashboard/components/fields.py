@@ -30,4 +30,6 @@ def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> An
         number = {"allowDecimal": value_type(field) is float, "hideControls": True}
         separators = {"allowedDecimalSeparators": [".", ","] if number["allowDecimal"] else ["."]}
         return dmc.NumberInput(**shared | number | separators | changes)
+    if "minRows" in changes:
+        return dmc.Textarea(**shared | {"value": value or "", "autosize": True} | changes)
     return dmc.TextInput(**shared | {"value": value or ""} | changes)

@@ -86,4 +86,5 @@ def side_bar(current: str, run: str) -> list[html.A]:
             **attributes(aria_current="page" if path == current else "false"),
         )
         for path, page in PAGES.items()
+        if hasattr(page, "TITLE")
     ]

@@ -1,6 +1,7 @@
 """The pages by path, in the order of the side bar.
 
-A page has a `TITLE` and `layout(place)`, and may have `FIGURES`, `REGIONS` and `register(app)`.
+A page has `layout(place)`, and may have `FIGURES`, `REGIONS` and `register(app)`. With a `TITLE`,
+it is in the side bar.
 """
 
 from importlib import import_module
@@ -12,6 +13,10 @@ _MODULES = {
     "evolution": "evolution",
     "interactions": "interactions",
     "evaluation": "evaluation",
+    "compare": "compare",
+    "gene-list": "gene_list",
+    "gene": "gene",
+    "term": "term",
     "directions": "directions",
     "facets": "facets",
     "similarity": "similarity",

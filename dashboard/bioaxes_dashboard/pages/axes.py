@@ -11,7 +11,7 @@ from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.figures.text import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.grid import axis_columns, clickable_grid, column, number
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages import axis_panel
 from bioaxes_dashboard.state import Place
@@ -64,44 +64,29 @@ def _filters(atlas: Atlas) -> html.Div:
 def _table(atlas: Atlas) -> Any:
     similarity, panel = atlas.similarity_column, len(atlas.dataset.taxa)
     columns = [
-        number("axis", "Axis", 42),
-        column(
-            "label",
-            "Label",
-            flex=1,
-            minWidth=120,
-            cellRenderer="TwoLinesCell",
-            tooltipField="label",
-        ),
-        number("support_q", "Support", 70, cellRenderer="SupportCell"),
-        number("terms", "Terms", 50),
-        number("genes", "Genes", 50),
-        number(similarity, "Lin" if similarity == "lin" else "Overlap", 40 if panel else 64, ".2f"),
+        *axis_columns(),
+        number("stability", "Stable", 48, ".2f", hide=atlas.stability is None),
+        number("terms", "Terms", 48),
+        number("genes", "Genes", 48),
+        number(similarity, "Lin" if similarity == "lin" else "Overlap", 38 if panel else 64, ".2f"),
     ]
     if panel:
         colours = {"colours": CLASS_COLOURS}
-        degree = number("conservation_degree", "Degree", 60, cellRenderer="OutOfCell")
+        degree = number("conservation_degree", "Degree", 54, cellRenderer="OutOfCell")
         columns += [
-            column("conservation_class", "Class", width=56, cellRenderer="ClassCell")
+            column("conservation_class", "Class", width=54, cellRenderer="ClassCell")
             | {"cellRendererParams": colours, "comparator": {"function": "blanksLast"}},
             degree
             | {"cellRendererParams": {"total": panel}}
             | {"headerTooltip": f"{TIPS['conservation_degree']} This panel has {panel}."},
         ]
-    rows = atlas.axes[["support", *(column["field"] for column in columns)]].assign(
+    rows = atlas.axes.assign(
         unsupported=atlas.axes["support"] != support.SUPPORTED,
         words=(
             atlas.axes["label"] + " " + atlas.axes["keywords"] + " " + atlas.axes["note"]
         ).str.lower(),
     )
-    return grid(
-        "axis-table",
-        rows,
-        columns,
-        getRowId="params.data.axis + ''",
-        grid={"enableCellTextSelection": False},
-        eventListeners={"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]},
-    )
+    return clickable_grid("axis-table", rows, columns, getRowId="params.data.axis + ''")
 
 
 def register(app: Dash) -> None:

@@ -102,6 +102,8 @@ def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
         at_random = atlas.summary[f"{column}_random"]
         text = f"{name} {row[column]:.2f} (at random {at_random:.2f})"
         facts.append(html.Span(text, **tip(TIPS[column])))
+    if pd.notna(row["stability"]):
+        facts.insert(0, html.Span(f"Stability {row['stability']:.2f}", **tip(TIPS["stability"])))
     if pd.notna(age := row["conservation_class"]):
         degree = f"In {row['conservation_degree']} of {row['panel_size']} taxa"
         facts.append(

@@ -15,6 +15,7 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.glossary import MEASURES
+from bioaxes_dashboard.pages import stability
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import for_form
 
@@ -38,6 +39,7 @@ def layout(place: Place) -> Any:
             html.Header(head, className="page-head"),
             html.P(id="evaluation-error", className="error"),
             *(_results(atlas, atlas.evaluation) if atlas.evaluation else [_not_yet()]),
+            *stability.layout(atlas),
             card(
                 "How many axes?",
                 figure_slot("sweep"),
@@ -118,6 +120,8 @@ def _sweep_form() -> html.Div:
 
 
 def register(app: Dash) -> None:
+    stability.register(app)
+
     @app.callback(
         Input("evaluate", "n_clicks"),
         Input("start-sweep", "n_clicks"),

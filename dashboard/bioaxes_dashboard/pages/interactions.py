@@ -13,7 +13,7 @@ from bioaxes.figures.text import capitalised, plural, verdict
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
 
@@ -83,25 +83,21 @@ def _low_lin(place: Place) -> html.Div:
 def _table(place: Place, pairs: pd.DataFrame) -> Any:
     columns = [
         number("axis", "Axis", 42),
-        column("name_a", "Term", flex=1, cellRenderer="TwoLinesCell", tooltipField="name_a"),
-        column("name_b", "Other term", flex=1, cellRenderer="TwoLinesCell", tooltipField="name_b"),
+        words("name_a", "Term"),
+        words("name_b", "Other term"),
         number("support_q", "Support", 70, cellRenderer="SupportCell"),
         number("lin", "Lin", 40, ".2f", tip="pair_lin"),
         column("kind", "Genes", width=56),
         number("edges", "Edges", 52),
     ]
     keys = pairs["term_a"] + "," + pairs["term_b"]
-    rows = pairs[["support", *(column["field"] for column in columns)]].assign(
+    rows = pairs.assign(
         key=keys,
         link=[link("interactions", run=place.run, highlight=key) for key in keys],
         kind=pairs["kind"].str.removesuffix(" genes"),
         unsupported=(pairs["support"] != support.SUPPORTED) | (pairs["kind"] != OWN_GENES),
     )
-    opens = {"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]}
-    options = {"enableCellTextSelection": False}
-    return grid(
-        "pair-table", rows, columns, getRowId="params.data.key", grid=options, eventListeners=opens
-    )
+    return clickable_grid("pair-table", rows, columns, getRowId="params.data.key")
 
 
 def register(app: Dash) -> None:

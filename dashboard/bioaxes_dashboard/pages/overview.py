@@ -17,10 +17,12 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
+from bioaxes_dashboard.pages import cell_map
 from bioaxes_dashboard.state import Place, export_link, link
 
 TITLE = "Overview"
 STARTERS = 12
+FIGURES, REGIONS = cell_map.FIGURES, cell_map.REGIONS
 
 
 def layout(place: Place) -> Any:
@@ -31,13 +33,8 @@ def layout(place: Place) -> Any:
             html.Header([html.Div(words), _tools(place.run)], className="page-head"),
             html.P(note, className="note") if (note := atlas.notes.run.text) else None,
             html.Div([_trust(atlas), *_headlines(atlas)], className="card stats"),
-            html.Div(
-                [
-                    card("Map of the axes", figure_slot("map"), tools=export_button("map")),
-                    card("Start with the best supported", _starters(place), className="starters"),
-                ],
-                className="overview-main",
-            ),
+            cell_map.layout(),
+            card("Start with the best supported", _starters(place), className="starters"),
             card("Inputs", input_report(atlas.dataset.report.files)),
         ],
         className="page",

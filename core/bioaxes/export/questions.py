@@ -1,0 +1,78 @@
+"""The figures and tables about a gene, a term, a gene list or another run."""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.enrichment import Enrichment, enrich
+from bioaxes.axes.matching import Comparison, compare
+from bioaxes.axes.profiles import gene_profile, precision_table, term_profile
+from bioaxes.axes.settings import AxesView
+from bioaxes.errors import SettingError
+from bioaxes.export.items import Item
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.matching import beside_chance, flow
+from bioaxes.figures.profiles import gene_bars, hit_bars, term_bars
+from bioaxes.figures.style import Style
+from bioaxes.figures.theme_map import theme_map
+from bioaxes.store import runs
+from bioaxes.store.gene_lists import referred
+
+
+def enrichment(atlas: Atlas, view: AxesView) -> Enrichment:
+    if not view.genes:
+        raise SettingError("This shows a gene list. Give --genes.", field="genes")
+    return _enriched(atlas, view.genes, view.background)
+
+
+@lru_cache(maxsize=8)
+def _enriched(atlas: Atlas, genes: str, background: str) -> Enrichment:
+    return enrich(atlas, referred(genes), background=referred(background) if background else None)
+
+
+def comparison(atlas: Atlas, view: AxesView) -> Comparison:
+    if not view.other:
+        raise SettingError("This compares two runs. Give --other.", field="other")
+    return compare(atlas, runs.of_kind(Atlas, runs.opened(view.other)), by=view.by)
+
+
+def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    chart = theme_map(atlas, style, hits=enrichment(atlas, view).hits.index)
+    chart.table = chart.table.join(enrichment(atlas, view).axes[["p", "q"]])
+    return chart
+
+
+def _hit_tables(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
+    found = enrichment(atlas, view)
+    return {"hits": found.axes, "unrecognised": pd.DataFrame({"name": found.genes.unrecognised})}
+
+
+def _suggestions(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
+    found = gene_profile(atlas, view.gene, method=view.method)
+    return {"suggestions": found.suggestions, "precision": precision_table(atlas)}
+
+
+ITEMS = {
+    "hits": Item(
+        lambda atlas, view, style: hit_bars(enrichment(atlas, view), atlas.axes, style), _hit_tables
+    ),
+    "hit-map": Item(_hit_map),
+    "gene": Item(
+        lambda atlas, view, style: gene_bars(gene_profile(atlas, view.gene), atlas.axes, style)
+    ),
+    "suggestions": Item(sheets=_suggestions),
+    "gene-terms": Item(sheets=lambda atlas, view: {"terms": gene_profile(atlas, view.gene).terms}),
+    "term": Item(
+        lambda atlas, view, style: term_bars(term_profile(atlas, view.term), atlas.axes, style)
+    ),
+    "term-genes": Item(sheets=lambda atlas, view: {"genes": term_profile(atlas, view.term).genes}),
+    "flow": Item(
+        lambda atlas, view, style: flow(comparison(atlas, view), style, view.relation, view.axis),
+        tall=True,
+    ),
+    "chance": Item(lambda atlas, view, style: beside_chance(comparison(atlas, view), style)),
+    "matches": Item(
+        sheets=lambda atlas, view: {"matches": comparison(atlas, view).chosen(view.relation)}
+    ),
+}

@@ -1,0 +1,37 @@
+"""Giving labelled things a cell each, related ones side by side, so that no labels collide."""
+
+import math
+
+import numpy as np
+
+from bioaxes.arrays import Array
+
+
+def seat(ties: Array, width: float, height: float, aspect: float) -> tuple[Array, float, float]:
+    """Return each thing's centre, and the cells' width and height, near the given `aspect`."""
+    count = len(ties)
+    rows = max(
+        range(1, count + 1),
+        key=lambda rows: min(width / math.ceil(count / rows) / aspect, height / rows),
+    )
+    lengths = [len(row) for row in np.array_split(range(count), rows)]
+    lengths[::2], lengths[1::2] = lengths[: (rows + 1) // 2], lengths[(rows + 1) // 2 :]
+    across, down = width / max(lengths), height / rows
+    cells = np.array(
+        [
+            (width / 2 + (-1) ** row * (cell - (length - 1) / 2) * across, height - (row + 0.5) * down)
+            for row, length in enumerate(lengths)
+            for cell in range(length)
+        ]
+    )
+    # Swap the two things that gain most by it, for as long as any do.
+    for _ in range(4 * count):
+        distances = np.linalg.norm(cells[:, None] - cells, axis=2)
+        costs = ties @ distances
+        change = costs - costs.diagonal()[:, None]
+        change = change + change.T + 2 * ties * distances
+        first, second = np.unravel_index(change.argmin(), change.shape)
+        if change[first, second] > -1e-6:
+            break
+        cells[[first, second]] = cells[[second, first]]
+    return cells, across, down

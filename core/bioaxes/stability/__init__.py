@@ -1,0 +1,1 @@
+"""How well axes survive the loss of edges, and another start of the solver."""
