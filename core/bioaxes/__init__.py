@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from bioaxes.axes.matching import compare as compare
+    from bioaxes.axes.atlas import Atlas as Atlas
     from bioaxes.axes.enrichment import enrich as enrich
+    from bioaxes.axes.interactions import interactions as interactions
+    from bioaxes.axes.matching import compare as compare
     from bioaxes.axes.profiles import gene_profile as gene_profile
     from bioaxes.axes.profiles import term_profile as term_profile
     from bioaxes.axes.theme_tree import theme_table as theme_table
-    from bioaxes.store.stability import measure_stability as measure_stability
-    from bioaxes.axes.atlas import Atlas as Atlas
-    from bioaxes.axes.interactions import interactions as interactions
     from bioaxes.data.downloads import download as download
     from bioaxes.errors import BioaxesError as BioaxesError
     from bioaxes.export.archive import import_run as import_run
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from bioaxes.store.pipeline import inspect as inspect
     from bioaxes.store.pipeline import run as run
     from bioaxes.store.runs import load as load
+    from bioaxes.store.stability import measure_stability as measure_stability
 
 # Loaded on first use, so that `bioaxes --help` does not wait for pandas.
 _MODULES = {

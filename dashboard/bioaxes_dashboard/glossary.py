@@ -16,7 +16,7 @@ TIPS = {
         "How well the axis survives the loss of a tenth of the edges: its mean cosine with the "
         "nearest axis of several fresh fits. Above 0.8, it comes back much the same."
     ),
-    "stays": "The share of refits, without a tenth of the edges, in which it is on this axis again.",
+    "stays": "The share of refits, without a tenth of the edges, that put it on this axis again.",
     "theme": (
         "Groups of supported axes whose genes interact and whose terms are alike, named after the "
         "terms that set them apart. The number counts those axes."
@@ -30,8 +30,8 @@ TIPS = {
     "voting_partners": "The gene's interaction partners that have the term.",
     "suggesting_axis": "The one of the gene's axes that speaks most for the term.",
     "relation": (
-        "Match: each is the other's nearest. Split: it is the nearest of several axes of the second "
-        "run. Merge: the reverse. Only: nothing in the other run is close enough."
+        "Match: each is the other's nearest. Split: it is nearest to several axes of the "
+        "second run. Merge: the reverse. Only: nothing in the other run is close enough."
     ),
     "similarity": "The cosine of the two axes, from 0 to 1; for a lone axis, with its nearest.",
     "chance": "The axis's best similarity in 19 shuffles of the second run. A link must beat it.",

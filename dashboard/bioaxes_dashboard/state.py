@@ -1,14 +1,11 @@
 """What the address bar says, and the runs that it names."""
 
-from functools import lru_cache
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from bioaxes.axes.atlas import Atlas
-from bioaxes.errors import StorageError
 from bioaxes.lenses import LENSES, LensName, result_class
 from bioaxes.result import Result
 from bioaxes.settings import Settings

@@ -43,7 +43,7 @@ def enrich(atlas: Atlas, genes: Genes, *, background: Genes | None = None) -> En
     Both lists are a `Path`, a text or the genes one by one. The random genes come from
     `background`, and by default from the whole network.
     """
-    listed, (scores, counts) = _read(atlas, genes, "genes"), _scores(atlas)
+    listed, (scores, counts) = _read(atlas, genes, "list"), _scores(atlas)
     rows, pool = listed.rows, np.arange(len(scores))
     others = None if background is None else _read(atlas, background, "background")
     if others:
@@ -72,10 +72,10 @@ def enrich(atlas: Atlas, genes: Genes, *, background: Genes | None = None) -> En
 def _read(atlas: Atlas, genes: Genes, role: str) -> GeneList:
     found = read_gene_list(genes, atlas.dataset.gene_index, role=role)
     if not len(found.rows):
-        name, examples = role.replace("genes", "list"), ", ".join(found.unrecognised[:3])[:80]
+        examples = ", ".join(found.unrecognised[:3])[:80]
         own = ", ".join(atlas.genes.nlargest(2, "partners")["symbol"])
         raise SettingError(
-            f"No gene of the {name} is in this network ({examples or 'it is empty'}). Check the "
+            f"No gene of the {role} is in this network ({examples or 'it is empty'}). Check the "
             f"species: this run has genes such as {own}.",
             field=role,
         )

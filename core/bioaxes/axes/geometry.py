@@ -17,7 +17,7 @@ def gene_axes(embedding: Array) -> Array:
 def directions(embedding: Array) -> Array:
     """Return each gene's cosine with each axis, or 0 where that is negative."""
     lengths = np.sqrt(np.einsum("ij,ij->i", embedding, embedding))
-    return np.maximum(embedding / np.maximum(lengths, 1e-30)[:, None], 0, order="C")
+    return np.asarray(np.maximum(embedding / np.maximum(lengths, 1e-30)[:, None], 0, order="C"))
 
 
 def geometry(embedding: Array, *, seed: int) -> Arrays:

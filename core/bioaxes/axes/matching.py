@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -45,7 +45,7 @@ class Comparison:
 
     @property
     def counts(self) -> dict[str, int]:
-        """The number of each relation. A split or a merge counts once, however many links it has."""
+        """The number of each relation. A split or a merge counts once, not once a link."""
         ends = {MERGE: "other_axis", ONLY_SECOND: "other_axis"}
         return {name: self.chosen(name)[ends.get(name, "axis")].nunique() for name in RELATIONS}
 
@@ -180,8 +180,9 @@ def _links(cosines: Array, chance: Array, weakest: float, own: Array, other: Arr
     merges = (linked & ~other_nearest).any(axis=0)[columns] & nearest[rows, columns]
     found = {"axis": own[rows], "other_axis": other[columns], "similarity": cosines[rows, columns]}
     alone, other_alone = ~linked.any(axis=1), ~linked.any(axis=0)
-    parts = [
-        found | {"chance": chance[rows], "relation": np.select([splits, merges], [SPLIT, MERGE], MATCH)},
+    parts: list[dict[str, Any]] = [
+        found
+        | {"chance": chance[rows], "relation": np.select([splits, merges], [SPLIT, MERGE], MATCH)},
         {"axis": own[alone], "similarity": cosines.max(axis=1)[alone], "chance": chance[alone]}
         | {"relation": ONLY_FIRST},
         {"other_axis": other[other_alone], "similarity": cosines.max(axis=0)[other_alone]}

@@ -27,7 +27,9 @@ def log_p_of_sums(counts: Array, sums: Array, drawn: int) -> Array:
 
     def objective(point: Array) -> Array:
         cumulant = np.logaddexp(0, point[:, :1] * scores + point[:, 1:])
-        return np.asarray((counts * cumulant).sum(axis=1) - point[:, 0] * targets - point[:, 1] * drawn)
+        return np.asarray(
+            (counts * cumulant).sum(axis=1) - point[:, 0] * targets - point[:, 1] * drawn
+        )
 
     def derivatives(point: Array) -> tuple[Array, Array]:
         chances = expit(point[:, :1] * scores + point[:, 1:])

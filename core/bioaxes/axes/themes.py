@@ -81,7 +81,7 @@ def _term_similarity(similarity: Measure, terms_of: list[Array]) -> Array:
     starts = np.cumsum(counts) - counts
     closest = np.maximum.reduceat(similarity(terms, terms), starts, axis=1)
     means = np.add.reduceat(closest, starts, axis=0) / counts[:, None]
-    return np.asarray(means + means.T) / 2
+    return np.asarray((means + means.T) / 2)
 
 
 def _group(*relations: Array) -> tuple[Array, Array]:

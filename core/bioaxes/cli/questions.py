@@ -74,7 +74,9 @@ def genes(run: str, file: Path, background: Path | None, out: Path | None) -> No
     found = bioaxes.enrich(_atlas(run), file, background=background)
     _write(out, hits=found.axes, unrecognised=pd.DataFrame({"name": found.genes.unrecognised}))
     terminal.show_files(found.reports)
-    click.echo(f"{len(found.genes.rows):,} genes against {found.drawn_from:,}: {len(found.hits)} hits")
+    click.echo(
+        f"{len(found.genes.rows):,} genes against {found.drawn_from:,}: {len(found.hits)} hits"
+    )
     columns = ["axis", "p", "q", "fold", "genes", "support", "label", "term"]
     terminal.show_table(found.hits[columns].head(SHOWN))
 

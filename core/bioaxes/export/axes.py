@@ -8,22 +8,22 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.interactions import interactions, low_lin_axes
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
+from bioaxes.axes.theme_tree import theme_graph
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.tables import evaluation_tables
 from bioaxes.export import questions, report, tables
-from bioaxes.export.obo import as_obo
-from bioaxes.axes.theme_tree import theme_graph
-from bioaxes.figures.stability import NOT_MEASURED, refit_curves, stability_histogram
-from bioaxes.figures.theme_map import theme_close_up, theme_map
 from bioaxes.export.items import Item
+from bioaxes.export.obo import as_obo
 from bioaxes.figures.axis_map import axis_map
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.conservation import axis_taxa, conservation_histogram, taxon_matrix
 from bioaxes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
 from bioaxes.figures.heatmap import lin_heatmap
+from bioaxes.figures.stability import NOT_MEASURED, refit_curves, stability_histogram
 from bioaxes.figures.style import Style
 from bioaxes.figures.sweep import sweep_chart
 from bioaxes.figures.text import verdict
+from bioaxes.figures.theme_map import theme_close_up, theme_map
 from bioaxes.store.families import side_by_side
 from bioaxes.sweep.results import points_for
 

@@ -19,7 +19,9 @@ def as_obo(atlas: Atlas) -> bytes:
     for branch, label in atlas.themes.groupby("branch")["branch_label"].first().items():
         stanzas.append(_stanza(_id(1, branch), f"{label} (branch)", "A group of themes.", ROOT))
     for theme, label, branch in atlas.themes[["theme", "label", "branch"]].to_numpy():
-        stanzas.append(_stanza(_id(2, theme), f"{label} (theme)", "A group of axes.", _id(1, branch)))
+        stanzas.append(
+            _stanza(_id(2, theme), f"{label} (theme)", "A group of axes.", _id(1, branch))
+        )
     for axis in atlas.axes[atlas.axes["support"] == support.SUPPORTED].to_dict("records"):
         number, words = axis["axis"], ", ".join(axis["keywords"].split(", ")[:10])
         about = f"{plural(axis['genes'], 'gene')}; {verdict(axis['support_q'])}. Keywords: {words}."

@@ -15,9 +15,9 @@ from bioaxes.figures.conservation import conservation_histogram, taxon_matrix
 from bioaxes.figures.evaluation import comparison
 from bioaxes.figures.heatmap import lin_heatmap
 from bioaxes.figures.stability import refit_curves, stability_histogram
-from bioaxes.figures.theme_map import theme_map
 from bioaxes.figures.style import CONFIG, Style
 from bioaxes.figures.text import q_value, verdict
+from bioaxes.figures.theme_map import theme_map
 
 HEATMAPS = 6
 

@@ -20,11 +20,11 @@ _ORDER = *CLASS_COLOURS, *support.VERDICTS, *STABILITIES, UNMEASURED, HIT, NO_HI
 def kinds_of(axes: pd.DataFrame, colour: str, hits: Collection[int] | None) -> "pd.Series[str]":
     """Return each axis's entry in the legend."""
     if hits is not None:
-        return pd.Series(np.where(axes.index.isin(hits), HIT, NO_HIT), axes.index)
+        return pd.Series(np.where(axes.index.isin(hits), HIT, NO_HIT), axes.index, "str")
     if colour == "stability":
         values = axes["stability"]
         kinds = np.select([values > STABLE, values >= SHAKY, values >= 0], STABILITIES, UNMEASURED)
-        return pd.Series(kinds, axes.index)
+        return pd.Series(kinds, axes.index, "str")
     is_classed = (axes["support"] == support.SUPPORTED) & (colour == "class")
     return axes["conservation_class"].where(is_classed).fillna(axes["support"])
 
@@ -36,15 +36,17 @@ def legend_of(kinds: "pd.Series[str]") -> list[str]:
 def dots(axes: pd.DataFrame, style: Style) -> list[Spec]:
     """Draw axes by their columns x, y, size and kind. The first kinds lie on top."""
     colours = style.colours
-    fills = CLASS_COLOURS | dict(zip(STABILITIES, colours.scale[4:0:-1], strict=False))
-    fills |= {STABILITIES[1]: colours.scale[2], STABILITIES[2]: colours.scale[1]}
+    fills = CLASS_COLOURS | dict(zip(STABILITIES, colours.scale[::-2], strict=True))
     fills |= {support.SUPPORTED: colours.accent, support.CHANCE_LEVEL: colours.paper}
     fills |= {HIT: colours.highlight}
     traces = []
     for rank, kind in reversed(list(enumerate(_ORDER))):
         if len(own := axes[axes["kind"] == kind]):
             outline = colours.muted if kind in (support.CHANCE_LEVEL, STABILITIES[2]) else None
-            marker = {"size": own["size"].round(1).tolist(), "color": fills.get(kind, colours.faint)}
+            marker: Spec = {
+                "size": own["size"].round(1).tolist(),
+                "color": fills.get(kind, colours.faint),
+            }
             marker |= {"opacity": 1, "line": {"color": outline or colours.paper, "width": 0.7}}
             traces.append(
                 axis_links(own)

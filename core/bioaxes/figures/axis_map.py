@@ -6,9 +6,9 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.axis_dots import dots, kinds_of, legend_of
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_links
-from bioaxes.figures.style import CLASS_COLOURS, Style
-from bioaxes.figures.text import LINE_HEIGHT, capitalised, ems, markup, wrap
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import LINE_HEIGHT, ems, markup, wrap
 
 AREA_PER_LABEL = 150
 """In square font sizes."""

@@ -27,20 +27,22 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
     font, width = style.smallest_font, style.width - 2 * PADDING
     chart.caption = f"A band's width is the similarity of two axes' {found.by}. "
     below, top = chart.legend([capitalised(name) for name in colours]), 2.2 * font
-    row = 1.75 * font
+    row = 2.55 * font
     shown = _families(found, links, axis, int(max((chart.room - below - top) // row - 1, 2)))
     if len(shown) < len(links):
         chart.caption += f"The {len(shown)} first of {plural(len(links), 'link')} are drawn."
-    left, right = 0.39 * width, 0.61 * width
+    left, right = 0.41 * width, 0.59 * width
     height = float(shown[["row", "other_row"]].to_numpy().max() + 1) * row
     notes = []
     sides = ("", found.first, left, "right"), ("other_", found.second, right, "left")
     for side, run, x, anchor in sides:
-        place = {"x": x + (4 if side else -4), "xanchor": anchor, "showarrow": False}
+        place = {"x": x + (4 if side else -4), "xanchor": anchor, "align": anchor, "showarrow": False}
         name = markup(shortened(run.name, left / font / 1.15 - 1, 1))
-        notes.append(place | {"text": name, "y": -1.1 * font, "font": {"size": font, "weight": 700}})
+        notes.append(
+            place | {"text": name, "y": -1.1 * font, "font": {"size": font, "weight": 700}}
+        )
         for link in shown.drop_duplicates(f"{side}axis").to_dict("records"):
-            text = shortened(f"{link[f'{side}axis']} {link[f'{side}label']}", left / font - 1, 1)
+            text = shortened(f"{link[f'{side}axis']} {link[f'{side}label']}", left / font - 1, 2)
             is_weak = link[f"{side}support"] != support.SUPPORTED
             look = {"size": font, "color": style.colours.muted if is_weak else style.colours.ink}
             look |= {"weight": 700} if link["axis"] == axis else {}
@@ -82,7 +84,7 @@ def _bands(
     links: pd.DataFrame, name: str, colour: str, ends: tuple[float, float], row: float, by: str
 ) -> list[Spec]:
     starts, stops = ((links[[f"{side}row"]].to_numpy() + 0.5) * row for side in ("", "other_"))
-    middle, half = starts + (stops - starts) * _CURVE, 0.45 * row * links[["similarity"]].to_numpy()
+    middle, half = starts + (stops - starts) * _CURVE, 0.4 * row * links[["similarity"]].to_numpy()
     across = np.tile(np.linspace(*ends, len(_CURVE)), (len(links), 1))
 
     def outline(there: Array, back: Array) -> list[float | None]:

@@ -23,7 +23,9 @@ def lay_out_panels(chart: Chart, panels: list[tuple[Spec, Spec]], legend: list[s
         shared = {"ticks": "outside", "fixedrange": True}
         x, y = {"anchor": f"y{number + 1}", "showline": True}, {"anchor": f"x{number + 1}"}
         chart.layout[f"xaxis{number + 1}"] = shared | x | {"domain": domains[0]} | across
-        chart.layout[f"yaxis{number + 1}"] = shared | y | {"domain": domains[1], "showgrid": True} | up
+        chart.layout[f"yaxis{number + 1}"] = (
+            shared | y | {"domain": domains[1], "showgrid": True} | up
+        )
     chart.frame(height, left=left, right=right, top=top, bottom=below)
 
 

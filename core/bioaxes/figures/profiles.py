@@ -24,7 +24,10 @@ def gene_bars(profile: GeneProfile, axes: pd.DataFrame, style: Style) -> Chart:
 def term_bars(profile: TermProfile, axes: pd.DataFrame, style: Style) -> Chart:
     caption = "The term's largest coordinates, and how many of its genes belong to each axis."
     chart = Chart(f"The axes of “{profile.term['name']}”", caption, profile.axes, style)
-    values, texts = profile.axes["coordinate"], profile.axes["genes"].map(lambda n: plural(n, "gene"))
+    values, texts = (
+        profile.axes["coordinate"],
+        profile.axes["genes"].map(lambda n: plural(n, "gene")),
+    )
     return _bars(chart, axes, values[values > 0], texts, "Coordinate")
 
 
@@ -47,7 +50,7 @@ def _bars(
     style, font = chart.style, chart.style.font
     verdicts = [name for name in support.VERDICTS if name in {*axes["support"][values.index]}]
     below = 3.4 * font + chart.legend([capitalised(name) for name in verdicts])
-    row = 2 * style.smallest_font * LINE_HEIGHT + 3
+    row = float(np.clip((chart.room - below) / MOST_BARS - 0.01, 2.4 * font, 3.4 * font))
     shown = axes.loc[values.index[: int(np.clip((chart.room - below) // row, 1, MOST_BARS))]]
     room = min(0.45 * style.width / style.smallest_font, 26)
     names = [shortened(f"{axis} {label}", room, 2) for axis, label in shown["label"].items()]
@@ -59,7 +62,10 @@ def _bars(
             chart.traces.append(
                 axis_links(own)
                 | {"type": "bar", "orientation": "h", "width": 0.62, "name": capitalised(verdict)}
-                | {"x": values[own.index].tolist(), "y": shown.index.get_indexer(own.index).tolist()}
+                | {
+                    "x": values[own.index].tolist(),
+                    "y": shown.index.get_indexer(own.index).tolist(),
+                }
                 | {"text": texts[own.index].tolist(), "textposition": "outside"}
                 | {"textfont": {"size": style.smallest_font, "color": colours.muted}}
                 | {"marker": {"color": fills[verdict], "line": line}, "cliponaxis": False}

@@ -19,7 +19,10 @@ def seat(ties: Array, width: float, height: float, aspect: float) -> tuple[Array
     across, down = width / max(lengths), height / rows
     cells = np.array(
         [
-            (width / 2 + (-1) ** row * (cell - (length - 1) / 2) * across, height - (row + 0.5) * down)
+            (
+                width / 2 + (-1) ** row * (cell - (length - 1) / 2) * across,
+                height - (row + 0.5) * down,
+            )
             for row, length in enumerate(lengths)
             for cell in range(length)
         ]

@@ -17,6 +17,7 @@ from bioaxes.figures.text import LINE_HEIGHT, markup, plural, shortened, wrap
 
 LABEL_LINES = 3
 MOST_CLOSE_UP = 48
+_ALONG = np.linspace(0, 1, 13)
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -25,8 +26,8 @@ def theme_map(
 ) -> Chart:
     """Draw each theme as an island, with its supported axes in the middle."""
     caption = (
-        "Each dot is an axis, large if supported. Axes share a theme if their genes interact and "
-        "their terms are alike. Lines join the themes with the most interactions over chance."
+        "Each dot is an axis, large if supported. A theme's axes interact and have similar terms. "
+        "Lines join the themes that interact most."
     )
     chart = Chart("Map of the cell", caption, theme_table(atlas), style)
     themes, axes = atlas.themes, atlas.axes.assign(kind=kinds_of(atlas.axes, colour, hits))
@@ -142,13 +143,15 @@ def _strongest(ties: Array) -> Array:
 def _lines(centres: Array, ties: Array, style: Style) -> list[Spec]:
     traces = []
     for width, chosen in (1, (ties > 0) & (ties < 0.5)), (2.5, ties >= 0.5):
-        ends = centres[np.argwhere(np.triu(chosen))].round(1)
+        starts, ends = (centres @ [1, 1j])[np.argwhere(np.triu(chosen)).T, None]
+        # Bent, so that a line does not seem to end at what lies on its way.
+        arcs = starts + (ends - starts) * (_ALONG + 0.4j * _ALONG * (1 - _ALONG))
         traces.append(
             {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
             | {"line": {"color": style.colours.faint, "width": width * style.font / 12}}
             | {
-                edge: [at for pair in ends[:, :, number].tolist() for at in (*pair, None)]
-                for number, edge in enumerate("xy")
+                edge: [at for arc in part.round(1).tolist() for at in (*arc, None)]
+                for edge, part in (("x", arcs.real), ("y", arcs.imag))
             }
         )
     return traces

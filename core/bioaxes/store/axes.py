@@ -12,9 +12,9 @@ from bioaxes.evaluation.result import EVALUATION_FILE
 from bioaxes.progress import Progress, silent
 from bioaxes.stability.result import STABILITY_FILE
 from bioaxes.stability.settings import StabilitySettings
-from bioaxes.store.stability import stability_file
 from bioaxes.store import runs
 from bioaxes.store.pipeline import Request, compute
+from bioaxes.store.stability import stability_file
 
 SHIPPED: dict[str, dict[str, dict[str, str]]] = {
     "human": {

@@ -34,7 +34,14 @@ from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import compute_once, input_records
 from bioaxes.store.stages import Stages, earlier
 
-VERSIONS = {"inputs": 1, "embedding": 1, "association": 1, "baseline": 1, "suggestions": 1, "atlas": 1}
+VERSIONS = {
+    "inputs": 1,
+    "embedding": 1,
+    "association": 1,
+    "baseline": 1,
+    "suggestions": 1,
+    "atlas": 1,
+}
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 
 MODELS = Sources, ReadSettings, AxesSettings

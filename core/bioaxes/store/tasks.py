@@ -11,10 +11,10 @@ from bioaxes.data.settings import DownloadSettings
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
 from bioaxes.stability.settings import StabilitySettings
-from bioaxes.store.stability import measure_stability
 from bioaxes.store import drafts, families, jobs
 from bioaxes.store.jobs import Job, Task
 from bioaxes.store.pipeline import Request, default_name
+from bioaxes.store.stability import measure_stability
 from bioaxes.sweep.settings import SweepSettings
 
 _REQUEST = TypeAdapter(Request)

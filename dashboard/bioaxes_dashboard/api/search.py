@@ -16,11 +16,21 @@ def find() -> Response:
 
 
 def _result(place: Place, hit: Hit) -> dict[str, str | None]:
-    found: dict[str, str | None] = {"kind": hit.kind, "title": hit.title, "detail": hit.detail, "profile": None}
+    found: dict[str, str | None] = {
+        "kind": hit.kind,
+        "title": hit.title,
+        "detail": hit.detail,
+        "profile": None,
+    }
     if hit.kind != "axis":
         found["profile"] = link(hit.kind, run=place.run, **{str(hit.kind): hit.highlight})
     if hit.axis is None:
-        return found | {"where": "On no axis", "support": "", "verdict": "", "href": found["profile"]}
+        return found | {
+            "where": "On no axis",
+            "support": "",
+            "verdict": "",
+            "href": found["profile"],
+        }
     row, tab = place.atlas.axis(hit.axis), "genes" if hit.kind == "gene" else None
     return found | {
         "where": f"Axis {hit.axis}" + ("" if hit.kind == "axis" else f": {row['label']}"),

@@ -26,7 +26,9 @@ def icon(name: str) -> html.Span:
 
 
 def outside_link(text: str, href: str) -> html.A:
-    return html.A(f"{text} ↗", href=href, target="_blank", rel="noreferrer", className="button small")
+    return html.A(
+        f"{text} ↗", href=href, target="_blank", rel="noreferrer", className="button small"
+    )
 
 
 def support_badge(verdict: str, q: float, *, short: bool = False) -> html.Span:

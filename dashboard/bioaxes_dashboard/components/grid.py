@@ -21,17 +21,19 @@ def number(field: str, title: str, width: int, spec: str = ",", **options: Any) 
 
 def words(field: str, title: str, *, flex: float = 1, **options: Any) -> dict[str, Any]:
     """A column of text on two lines, whole in its tooltip."""
-    look = {"flex": flex, "cellRenderer": "TwoLinesCell", "tooltipField": field}
+    look: dict[str, Any] = {"flex": flex, "cellRenderer": "TwoLinesCell", "tooltipField": field}
     return column(field, title, **look | options)
 
 
 def axis_columns() -> list[dict[str, Any]]:
     """An axis's number, label and support. The rows also need the column `support`."""
-    support = number("support_q", "Support", 64, cellRenderer="SupportCell")
+    support = number("support_q", "Support", 70, cellRenderer="SupportCell")
     return [number("axis", "Axis", 38), words("label", "Label", minWidth=120), support]
 
 
-def clickable_grid(name: str, rows: pd.DataFrame, columns: list[dict[str, Any]], **more: Any) -> Any:
+def clickable_grid(
+    name: str, rows: pd.DataFrame, columns: list[dict[str, Any]], **more: Any
+) -> Any:
     """A table whose rows lead to their `query`, their `link`, or else their axis."""
     extra = "support", "query", "link", "lit", "unsupported", "words", "key"
     fields = [column["field"] for column in columns] + [name for name in extra if name in rows]

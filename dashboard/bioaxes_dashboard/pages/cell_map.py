@@ -34,7 +34,7 @@ def _head(place: Place) -> list[Any]:
     title: Any = "Map of the cell"
     if item == "themes" and view.theme_number in place.atlas.themes.index:
         back = html.A("Map of the cell", href=place.link(theme_number=None))
-        title = [back, " › ", place.atlas.themes["label"][view.theme_number]]
+        title = [back, " › ", place.atlas.themes["label"][view.theme_number or 0]]
     maps = {name: place.link(tab=name, theme_number=None) for name in MAPS}
     colours = switch(COLOURS, view.colour, {name: place.link(colour=name) for name in COLOURS})
     tools = [switch(MAPS, item, maps), colours, export_button(item)]
@@ -44,7 +44,9 @@ def _head(place: Place) -> list[Any]:
 def _tree(place: Place) -> Any:
     atlas, chosen = place.atlas, place.view(AxesView).theme_number
     if atlas.themes.empty:
-        return html.P("Themes are made of supported axes, and this run has none.", className="muted")
+        return html.P(
+            "Themes are made of supported axes, and this run has none.", className="muted"
+        )
     counts = atlas.axes["theme"][atlas.axes["support"] == support.SUPPORTED].value_counts()
     rows: list[Any] = []
     for _, themes in atlas.themes.groupby("branch"):

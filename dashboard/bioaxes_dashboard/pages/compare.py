@@ -86,11 +86,11 @@ def _matches(place: Place) -> list[Any]:
     rows = pairs.assign(
         kind=pairs["relation"].str.replace(" in .*", "", regex=True),
         lit=(pairs["axis"] == view.axis).fillna(False),
-        query=[{"axis": axis} for axis in pairs["axis"].astype(object).fillna("")],
+        query=pairs["axis"].dropna().astype(object).map(lambda axis: {"axis": axis}),
     )
     other = _other(place)
-    only_second = [link("axes", run=other, axis=axis) for axis in pairs["other_axis"]]
-    rows = rows.assign(link=only_second, query=rows["query"].where(rows["axis"].notna()))
+    only_second = [link("axes", run=other, axis=axis) for axis in pairs["other_axis"].fillna(0)]
+    rows = rows.assign(link=only_second)
     title = f"By {found.common:,} {found.by} that both runs have"
     if found.by == "terms":
         title += "; supported axes only"
@@ -98,7 +98,9 @@ def _matches(place: Place) -> list[Any]:
     return [
         html.Header(head, className="card-head"),
         _chosen(place, found, view.axis),
-        clickable_grid("match-table", rows.sort_values("lit", ascending=False, kind="stable"), columns),
+        clickable_grid(
+            "match-table", rows.sort_values("lit", ascending=False, kind="stable"), columns
+        ),
     ]
 
 

@@ -40,7 +40,8 @@ def _profile(place: Place) -> GeneProfile:
 def _head(place: Place) -> list[Any]:
     found = _profile(place)
     gene = found.gene
-    facts = [capitalised(gene["description"] or gene["name"]), plural(gene["partners"], "partner")]
+    about = capitalised(gene["description"] or gene["name"])
+    facts = [about != gene["symbol"] and about, plural(gene["partners"], "interaction partner")]
     title = html.Div([html.H1(gene["symbol"]), html.P(" · ".join(filter(None, facts)))])
     entrez = gene["entrez"]
     return [title, outside_link(f"NCBI Gene {entrez}", GENE_PAGE + entrez) if entrez else None]
@@ -65,7 +66,7 @@ def _suggestions(place: Place) -> list[Any]:
         number("precision", "Precision", 74, "percent"),
         number("partners", "Partners", 66, tip="voting_partners"),
         number("axis", "Axis", 42, tip="suggesting_axis"),
-        words("label", "", tip="suggesting_axis"),
+        words("label", "Its label", tip="suggesting_axis"),
     ]
     links = [link("term", run=place.run, term=term) for term in found.suggestions["term"]]
     title = html.H2("Suggested functions", **tip(SUGGESTING[found.method]))

@@ -37,7 +37,7 @@ _SCOPE = {"form": "gene-list"}
 
 def layout(place: Place) -> Any:
     def entry(role: str, label: str, rows: int, hint: str) -> list[Any]:
-        box = dmc.Textarea(id={"list": role}, label=label, placeholder=hint, rows=rows)
+        box = dmc.Textarea(id={"list": role}, label=label, placeholder=hint, autosize=True, minRows=rows, maxRows=rows)
         return [box, file_row(role, "Or a file", "A list, or a table", **_SCOPE)]
 
     background = entry("background", "The genes that you measured", 3, "By default, the network's")
@@ -69,7 +69,7 @@ def _examples(place: Place) -> html.Div:
         if len(genes) >= FEWEST_IN_AN_EXAMPLE:
             href = link("gene-list", run=place.run, genes=" ".join(genes))
             chips.append(html.A(name, href=href, className="button small"))
-    return html.Div([html.Small("Try"), *chips], className="tools", hidden=not chips)
+    return html.Div(chips, className="tools examples", hidden=not chips)
 
 
 def _found(place: Place) -> Enrichment | None:
@@ -132,7 +132,11 @@ def _figure_head(place: Place) -> list[Any]:
 
 
 FIGURES: dict[str, Chooser] = {"hits": _figure}
-REGIONS: dict[str, Region] = {"hits": _hits, "list-report": _report, "hit-figure-head": _figure_head}
+REGIONS: dict[str, Region] = {
+    "hits": _hits,
+    "list-report": _report,
+    "hit-figure-head": _figure_head,
+}
 
 
 def _in_the_form(text: str) -> tuple[str, dict[str, str] | None]:

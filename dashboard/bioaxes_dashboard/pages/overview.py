@@ -13,8 +13,6 @@ from bioaxes.data.taxa import short_name
 from bioaxes.figures.text import plural
 from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
-from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages import cell_map

@@ -24,13 +24,17 @@ def layout(atlas: Atlas) -> list[Any]:
     if atlas.settings.method == "outside":
         return [card("Stability", html.P(CANNOT_REFIT, className="muted"))]
     titles = {"stability": "Stability of the axes", "refits": "Terms in refits"}
-    cards = [card(text, figure_slot(name), tools=export_button(name)) for name, text in titles.items()]
+    cards = [
+        card(text, figure_slot(name), tools=export_button(name)) for name, text in titles.items()
+    ]
     one_fit = sum(seconds_needed(atlas.dataset.report, atlas.settings).values())
     about = (
         "Fit the network again without some of its edges, and from other starts. Each fit takes "
         f"{duration(one_fit)}, and {len(LARGER_LOSSES)} more remove up to half of the edges."
     )
-    fields = [field_input(f"stability-{name}", field, field.default) for name, field in FIELDS.items()]
+    fields = [
+        field_input(f"stability-{name}", field, field.default) for name, field in FIELDS.items()
+    ]
     start = html.Button("Measure", id="start-stability", className="button")
     form = card(
         "Measure stability again" if atlas.stability else "Stability has not been measured",

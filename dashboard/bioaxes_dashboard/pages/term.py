@@ -64,7 +64,7 @@ def _genes(place: Place) -> list[Any]:
         column("symbol", "Gene", width=92, cellClass="strong"),
         words("name", "Name"),
         number("axis", "Axis", 42),
-        words("label", "", tip="label"),
+        words("label", "Its label", tip="label"),
     ]
     rows = genes.assign(link=[link("gene", run=place.run, gene=gene) for gene in genes["gene"]])
     head = [html.H2(plural(len(genes), "gene")), export_button("term-genes")]

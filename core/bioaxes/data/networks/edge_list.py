@@ -31,12 +31,17 @@ _FURTHER_COLUMNS = {
 }
 
 
-def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
+def gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, tuple[int, int]]:
+    """Return a table's header, the first line of its data, and its two columns of genes."""
     header, start = table.layout()
-    if settings.columns:
-        header, start, (a, b) = _chosen_columns(table, settings.columns, header, start)
-    else:
-        a, b = _named_columns(table, header) or _columns_by_content(table, header, start)
+    if columns:
+        header, start, (a, b) = _chosen_columns(table, columns, header, start)
+        return header, start, (a, b)
+    return header, start, _named_columns(table, header) or _columns_by_content(table, header, start)
+
+
+def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
+    header, start, (a, b) = gene_columns(table, settings.columns)
     table.report.format = (
         f"edge list (columns {column_title(header, a)} and {column_title(header, b)})"
     )
