@@ -4,35 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 import bioaxes
-
-CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
-  const frame = box.querySelector(".main-svg").getBoundingClientRect();
-  return [...box.querySelectorAll("svg text")].filter((text) => {
-    const { left, right, top, bottom, width } = text.getBoundingClientRect();
-    return width && (left < frame.left - 1 || right > frame.right + 1
-      || top < frame.top - 1 || bottom > frame.bottom + 1);
-  }).map((text) => text.textContent);
-})"""
-
+from browsing import CLIPPED_TEXTS, click_mark
 
 def shows_axis(page, axis):
     expect(page.locator(".axis-facts .number")).to_have_text(f"Axis {axis}")
 
 
-def click_mark(page, mark):
-    """Plotly listens on a layer above its marks, so click where the mark is."""
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(*centre)
-    expect(page.locator(".hovertext")).to_be_visible()
-    page.mouse.click(*centre)
-
-
 def test_from_the_overview_to_an_axis_and_back(page, human):
     page.goto("/")
     expect(page.locator(".stat.supported b")).to_have_text(str(human.summary["supported_axes"]))
-    expect(page.locator(".scatterlayer .point")).to_have_count(500)
+    expect(page.locator(".scatterlayer .point")).to_have_count(500 + len(human.themes))
     assert page.evaluate(CLIPPED_TEXTS) == []
     assert (
         page.evaluate("document.querySelector('.js-plotly-plot')._context.showSendToCloud") is False

@@ -14,6 +14,7 @@ from bioaxes.paths import PRECOMPUTED, STARTER
 from bioaxes.store import MAX_UPLOAD, jobs
 from browser.test_browsing import CLIPPED_TEXTS
 from mirror import mirror, published_files
+from browsing import upload
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
@@ -28,12 +29,6 @@ def url(browser, home, toy):
         dashboard(home, BIOAXES_MIRROR=sources.url) as url,
     ):
         yield url
-
-
-def upload(page, role, path):
-    with page.expect_file_chooser() as chooser:
-        page.click(f"[data-upload={role}]")
-    chooser.value.set_files(path)
 
 
 def choose(page, label, option):

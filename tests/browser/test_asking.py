@@ -1,0 +1,66 @@
+import re
+
+from playwright.sync_api import expect
+
+from browsing import CLIPPED_TEXTS, click_mark, upload
+
+
+def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
+    page.goto("/")
+    page.click(".theme >> text=Histone modification")
+    expect(page.locator(".overview-main h2").first).to_contain_text("› Histone modification")
+    page.click(".switch >> text=Stability")
+    expect(page.locator(".legendtext").first).to_have_text("Stability above 0.8")
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    click_mark(page, page.locator(".scatterlayer .point").last)
+    expect(page.locator(".axis-facts")).to_contain_text(re.compile(r"Stability 0\.[89]"))
+
+
+def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
+    page.goto("/gene-list")
+    page.get_by_label("Genes", exact=True).fill("snrpa\nSNRPB\nSNRPD1\nSNRPE\n<b>odd</b>")
+    page.click("#find-axes")
+    expect(page.locator("#hit-table [row-index='0']")).to_contain_text("Spliceosomal snRNP")
+    expect(page.locator(".missed")).to_contain_text("<b>odd</b>")
+    expect(page.locator(".legendtext").first).to_have_text("The list loads on it")
+
+    upload(page, "genes", write("hits.csv", "gene,fold\nPSMA1,2.5\nPSMA2,3.1\nPSMB1,1.2\n"))
+    expect(page.locator(".file-row").first).to_contain_text("hits.csv")
+    expect(page.locator("progress")).to_have_count(0)
+    page.click("#find-axes")
+    expect(page.locator("#hit-table")).to_contain_text("PSMB1")
+    page.click(".card:has(#hit-table) >> text=Export")
+    with page.expect_download() as download:
+        page.click("[data-format=tsv]")
+    assert "PSMB1" in download.value.path().read_text("utf-8")
+    page.keyboard.press("Escape")
+    page.go_back()
+    expect(page.get_by_label("Genes", exact=True)).to_have_value(re.compile("^snrpa SNRPB"))
+
+
+def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
+    page.goto("/axes")
+    page.fill("#search", "KIAA1143")
+    page.locator(".hit-row .profile").first.click()
+    expect(page.locator("h1")).to_have_text("KIAA1143")
+    page.click(".methods >> text=Neighbour voting")
+    expect(page.locator(".methods [aria-current=true]")).to_contain_text("Neighbour voting")
+    page.locator("#suggestion-table").get_by_text("RNA splicing", exact=True).click()
+    expect(page.locator("h1")).to_have_text("RNA splicing")
+    expect(page.locator(".ytick").first).to_be_visible()
+    assert page.evaluate(CLIPPED_TEXTS) == []
+
+
+def test_human_is_compared_with_mouse_and_with_itself(page):
+    page.goto("/compare")
+    page.locator("#match-table").get_by_text("Spliceosomal snRNP assembly").click()
+    expect(page.locator(".shared")).to_contain_text("via spliceosome")
+    expect(page.locator(".annotation-text").nth(1)).to_contain_text("Spliceosomal")
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    page.get_by_role("textbox", name="The run to compare with").click()
+    page.get_by_role("option", name="Human, 500 axes, GO BP").click()
+    expect(page.locator(".relations")).to_contain_text("Matches 500")
+    page.go_back()
+    expect(page.get_by_role("textbox", name="The run to compare with")).to_have_value(
+        re.compile("^Mouse")
+    )
