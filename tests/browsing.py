@@ -26,5 +26,3 @@ def upload(page, role, path):
     with page.expect_file_chooser() as chooser:
         page.click(f"[data-upload={role}]")
     chooser.value.set_files(path)
-
-

@@ -7,12 +7,20 @@ import pytest
 from bioaxes.paths import PRECOMPUTED
 from support import ROOT
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A sweep takes minutes, and its other example needs a cluster.
+PAGES_WITH_EXAMPLES = [
+    page.name for page in PAGES if "```python" in page.read_text("utf-8") and page.stem != "sweep"
+]
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
-def test_the_python_examples_run(page, capsys):
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
+def test_the_python_examples_run(page, capsys, tmp_path, monkeypatch):
+    text = next(path for path in PAGES if path.name == page).read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, {})
-    assert " rows x " in capsys.readouterr().out
+    assert capsys.readouterr().out.strip()
 
 
 def test_the_shipped_data_stays_under_40_mb():

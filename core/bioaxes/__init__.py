@@ -21,12 +21,16 @@ if TYPE_CHECKING:
     from bioaxes.axes.profiles import term_profile as term_profile
     from bioaxes.axes.theme_tree import theme_table as theme_table
     from bioaxes.data.downloads import download as download
+    from bioaxes.directions.result import Directions as Directions
     from bioaxes.errors import BioaxesError as BioaxesError
     from bioaxes.export.archive import import_run as import_run
     from bioaxes.export.saving import save as save
     from bioaxes.export.tables import write_tables as write_tables
+    from bioaxes.facets.result import Facets as Facets
+    from bioaxes.store.directions import find_directions as find_directions
     from bioaxes.store.editing import annotate as annotate
     from bioaxes.store.editing import delete as delete
+    from bioaxes.store.facets import find_facets as find_facets
     from bioaxes.store.families import evaluate as evaluate
     from bioaxes.store.families import side_by_side as side_by_side
     from bioaxes.store.pipeline import inspect as inspect
@@ -50,6 +54,10 @@ _MODULES = {
     "evaluate": "store.families",
     "interactions": "axes.interactions",
     "side_by_side": "store.families",
+    "find_directions": "store.directions",
+    "Directions": "directions.result",
+    "find_facets": "store.facets",
+    "Facets": "facets.result",
     "import_run": "export.archive",
     "inspect": "store.pipeline",
     "load": "store.runs",

@@ -21,11 +21,15 @@ def title_of(name: str, field: FieldInfo) -> str:
     return field.title or ROLES.get(name) or name.replace("_", " ").capitalize()
 
 
+def _models(base: type[Settings]) -> list[type[Settings]]:
+    return [model for kind in base.__subclasses__() for model in (kind, *_models(kind))]
+
+
 def for_form(message: str) -> str:
     """Name settings as the forms do, not by their flags."""
 
     def titled(match: re.Match[str]) -> str:
-        fields = (item for kind in Settings.__subclasses__() for item in kind.model_fields.items())
+        fields = (item for kind in _models(Settings) for item in kind.model_fields.items())
         titles = (title_of(name, field) for name, field in fields if flag(name) == match[0])
         return f"“{title}”" if (title := next(titles, None)) else match[0]
 

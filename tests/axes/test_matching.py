@@ -16,13 +16,17 @@ def test_a_run_matches_itself_axis_for_axis(human, by, axes):
 
 def test_the_spliceosomes_of_human_and_mouse_find_each_other(human):
     runs = human, bioaxes.load("mouse")
-    axes = [run.terms.query("name == 'mRNA splicing, via spliceosome'")["axis"].item() for run in runs]
+    axes = [
+        run.terms.query("name == 'mRNA splicing, via spliceosome'")["axis"].item() for run in runs
+    ]
     for step in 1, -1:
         found, (own, other) = bioaxes.compare(*runs[::step]), axes[::step]
         pair = found.pairs[found.pairs["axis"] == own].iloc[0]
         assert (found.by, pair["other_axis"]) == ("terms", other)
         assert np.median(found.best) > 3 * np.median(found.chance)
-        first, second = ({*run.terms_of(axis)["term"]} for run, axis in zip(runs, axes, strict=True))
+        first, second = (
+            {*run.terms_of(axis)["term"]} for run, axis in zip(runs, axes, strict=True)
+        )
         first, second = first & {*runs[1].terms["term"]}, second & {*human.terms["term"]}
         assert pair["shared"] == len(first & second)
         cosine = len(first & second) / np.sqrt(len(first) * len(second))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import bioaxes
 from browsing import CLIPPED_TEXTS, click_mark
 
+
 def shows_axis(page, axis):
     expect(page.locator(".axis-facts .number")).to_have_text(f"Axis {axis}")
 

@@ -12,9 +12,8 @@ from playwright.sync_api import expect
 import bioaxes
 from bioaxes.paths import PRECOMPUTED, STARTER
 from bioaxes.store import MAX_UPLOAD, jobs
-from browser.test_browsing import CLIPPED_TEXTS
+from browsing import CLIPPED_TEXTS, upload
 from mirror import mirror, published_files
-from browsing import upload
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"

@@ -38,7 +38,9 @@ def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, fi
         assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
 
 
-@pytest.mark.parametrize("figure", ["pair", "comparison", "degrees", "sweep", "stability", "refits"])
+@pytest.mark.parametrize(
+    "figure", ["pair", "comparison", "degrees", "sweep", "stability", "refits"]
+)
 @pytest.mark.parametrize("run", ["human", "human-reactome"])
 def test_the_other_figures_are_valid_plotly(human, figure, run):
     pair = bioaxes.interactions(human).iloc[0]

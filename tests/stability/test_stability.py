@@ -37,7 +37,10 @@ def test_clear_modules_are_stable_and_the_result_travels_with_the_run(toy, tmp_p
     assert atlas.axes["stability"].between(0.9, 0.9999).all()
     assert atlas.genes["stays"].mean() > 0.95
     assert (atlas.terms["stays"].isna() == atlas.terms["axis"].isna()).all()
-    for kept in bioaxes.import_run(bioaxes.save(atlas, "run", tmp_path)), bioaxes.run(**toy, fresh=True):
+    for kept in (
+        bioaxes.import_run(bioaxes.save(atlas, "run", tmp_path)),
+        bioaxes.run(**toy, fresh=True),
+    ):
         assert kept.axes["stability"].equals(atlas.axes["stability"])
 
 

@@ -36,7 +36,12 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
     notes = []
     sides = ("", found.first, left, "right"), ("other_", found.second, right, "left")
     for side, run, x, anchor in sides:
-        place = {"x": x + (4 if side else -4), "xanchor": anchor, "align": anchor, "showarrow": False}
+        place = {
+            "x": x + (4 if side else -4),
+            "xanchor": anchor,
+            "align": anchor,
+            "showarrow": False,
+        }
         name = markup(shortened(run.name, left / font / 1.15 - 1, 1))
         notes.append(
             place | {"text": name, "y": -1.1 * font, "font": {"size": font, "weight": 700}}

@@ -8,7 +8,7 @@ from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
 from bioaxes.figures.chart import Chart, axis_links
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, capitalised, ems, markup, plural, shortened
+from bioaxes.figures.text import capitalised, ems, markup, plural, shortened
 
 MOST_BARS = 15
 

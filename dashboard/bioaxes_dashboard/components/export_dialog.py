@@ -21,6 +21,7 @@ _FORMATS = {
     "xlsx": ("Excel", "The table, as a workbook"),
     "gmt": ("GMT", "Gene sets"),
     "graphml": ("GraphML", "The whole graph, for Cytoscape"),
+    "npz": ("NumPy", "Names and vectors"),
     "obo": ("OBO", "As an ontology"),
 }
 

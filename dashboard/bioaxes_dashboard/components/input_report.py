@@ -17,7 +17,11 @@ def _file(file: FileReport, unfolded: bool) -> html.Details:
     about = " · ".join(filter(None, [file.format, file.release]))
     summary = html.Summary(
         [
-            html.B(ROLES.get(file.role, file.role.replace("_", " ").capitalize())),
+            html.B(
+                ROLES.get(
+                    role := file.role.rstrip("_0123456789"), role.replace("_", " ").capitalize()
+                )
+            ),
             html.Span([file.file, html.Small(about)]),
             html.Span(f"{file.rows:,} read", className="muted"),
         ]

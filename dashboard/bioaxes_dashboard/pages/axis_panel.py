@@ -25,6 +25,7 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axis_types import types_side_by_side
+from bioaxes_dashboard.pages.facets.axis_modules import axis_modules
 from bioaxes_dashboard.state import Place
 
 SHOWN_KEYWORDS = 20
@@ -35,6 +36,7 @@ TABLES = {
     "genes": gene_table,
     "keywords": keyword_table,
     "types": types_side_by_side,
+    "modules": axis_modules,
 }
 
 
@@ -159,6 +161,7 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
         "network": "Network",
         "taxa": "Taxa",
         "types": "Types",
+        "modules": "Modules",
     }
     tools: list[Any] = []
     if place.highlight:
@@ -170,7 +173,8 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
-    tools.append(export_button(tab, axis=int(row["axis"])))
+    if tab != "modules":  # They belong to another run, and are exported from its page.
+        tools.append(export_button(tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
     return html.Div(
         [switch(titles, tab, links), html.Div(tools, className="tools")], className="tabs"

@@ -37,7 +37,14 @@ _SCOPE = {"form": "gene-list"}
 
 def layout(place: Place) -> Any:
     def entry(role: str, label: str, rows: int, hint: str) -> list[Any]:
-        box = dmc.Textarea(id={"list": role}, label=label, placeholder=hint, autosize=True, minRows=rows, maxRows=rows)
+        box = dmc.Textarea(
+            id={"list": role},
+            label=label,
+            placeholder=hint,
+            autosize=True,
+            minRows=rows,
+            maxRows=rows,
+        )
         return [box, file_row(role, "Or a file", "A list, or a table", **_SCOPE)]
 
     background = entry("background", "The genes that you measured", 3, "By default, the network's")

@@ -17,9 +17,10 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid
 from bioaxes_dashboard.components.live import Region, region
-from bioaxes_dashboard.pages.axis_tables import _TERM_PAGES
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
+from bioaxes_dashboard.pages.facets.axis_modules import overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
+from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.state import Place, link
 
 PARTS = {"module": "Network", "proteins": "Proteins", "edges": "Edges", "axes": "Axes"}
@@ -46,11 +47,8 @@ def _figure(place: Place) -> Choice | None:
 def _head(place: Place) -> list[Any]:
     facets, module, part = _chosen(place)
     row = facets.module(module)
-    pages = (page for start, page in _TERM_PAGES.items() if row["term"].startswith(start))
-    facts: list[Any] = [
-        html.A(row["term"], href=page + row["term"], target="_blank", rel="noreferrer")
-        for page in pages
-    ]
+    page = term_page(row["term"])
+    facts: list[Any] = [html.A(row["term"], href=page, target="_blank", rel="noreferrer")]
     facts += [
         html.Span(plural(row["proteins"], "protein"), **tip(TIPS["proteins"])),
         html.Span(plural(row["edges"], "edge"), **tip(TIPS["edges"])),
