@@ -45,34 +45,22 @@ window.bioaxes = window.bioaxes || {};
     const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges }, gene: { edits, gene }, term: { edits, term } };
     const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
     if (send("view", { page, run, ...view })) document.getElementById("page").scrollTop = 0;
-    else showInInputs(place);
     const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
     document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }
 
-  // The inputs that are tied to the URL, with the values that they last had.
-  let inputs = [];
-
-  bioaxes.followInputs = ({ inputs_list: [now] }) => {
-    const before = new Map(inputs.map(({ id, value }) => [id.query, value]));
-    inputs = now;
+  // Some inputs are tied to a parameter of the URL. Whichever of the two changed leads.
+  bioaxes.followInputs = ({ inputs_list: [inputs], triggered }) => {
     const place = bioaxes.place();
-    const changed = now.filter(
-      ({ id, value }) =>
-        before.has(id.query) &&
-        before.get(id.query) !== value &&
-        String(value ?? "") !== (place[id.query] || id.default),
-    );
-    const query = changed.map(({ id, value }) => [id.query, value === id.default ? null : value]);
-    if (changed.length) bioaxes.setQuery(Object.fromEntries(query));
-  };
-
-  function showInInputs(place) {
-    for (const { id, value } of inputs) {
-      const wanted = place[id.query] || id.default;
-      if (String(value ?? "") !== wanted) setProps(id, { value: wanted });
+    const wanted = ({ id }) => place[id.query] || id.default;
+    const astray = inputs.filter((input) => String(input.value ?? "") !== wanted(input));
+    if (triggered.some(({ prop_id }) => prop_id === "place.data")) {
+      for (const input of astray) setProps(input.id, { value: wanted(input) });
+    } else if (astray.length) {
+      const query = astray.map(({ id, value }) => [id.query, value === id.default ? null : value]);
+      bioaxes.setQuery(Object.fromEntries(query));
     }
-  }
+  };
 
   bioaxes.setQuery = (changes) => {
     const query = new URLSearchParams(location.search);

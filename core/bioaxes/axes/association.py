@@ -58,7 +58,7 @@ def gene_weights(basis: Array) -> Array:
 
 def fixed_point(weights: Array) -> Array:
     """Return axes × genes integers, whose sums tie exactly in whatever order they are added."""
-    scale = 2**30 / np.maximum(np.abs(weights).sum(axis=0), np.finfo(float).tiny)
+    scale = 2**30 / np.maximum(np.abs(weights).sum(axis=0), 1e-200)
     return np.ascontiguousarray(np.rint(weights * scale).T, np.int32)
 
 

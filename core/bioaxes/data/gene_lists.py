@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from bioaxes.data.tables import Table
 from bioaxes.errors import InputError
 
 MOST_NAMES = 200_000
-_JUDGED_ROWS = 200
+_JUDGED_ROWS, _JUDGED_COLUMNS = 200, 50
 
 Genes = Path | str | Iterable[str]
 """A file, a text with genes between spaces or commas, or the genes one by one."""
@@ -48,7 +49,8 @@ def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> Ge
         names = _words([genes]) if isinstance(genes, str) else [str(gene).strip() for gene in genes]
     if len(names) > MOST_NAMES:
         raise _too_long(report)
-    report.rows, given = len(names), [name for name in names if name not in NO_GENE]
+    report.rows = len(names)
+    given = [re.sub(r"^(\d+)[.,]0$", r"\1", name) for name in names if name not in NO_GENE]
     report.drop("empty or marked as missing", len(names) - len(given), unit="names")
     distinct = list(dict.fromkeys(given))
     numbers = index.resolve(distinct, report)
@@ -77,16 +79,17 @@ def _names_in(table: Table, index: GeneIndex) -> list[str]:
         lines = [[row[column].strip() if column < len(row) else ""] for row in rows]
     while len(lines) > 1 and _is_heading(lines[0], index):
         table.report.note("title or header", 1, [" ".join(lines.pop(0))], "lines")
-    return [re.sub(r"^(\d+)[.,]0+$", r"\1", name) for line in lines for name in line]
+    return [name for line in lines for name in line]
 
 
 def _gene_column(rows: list[list[str]], index: GeneIndex) -> int | None:
     """Return the column of a table that holds its genes, or None if every cell is a gene."""
-    cells = pd.DataFrame([row[:50] for row in rows], dtype="str").replace("", None)
+    across = islice(zip_longest(*rows, fillvalue=""), _JUDGED_COLUMNS)
+    filled = [[cell.strip() for cell in column if cell.strip()] for column in across]
     columns = {
-        number: values.dropna().str.strip()
-        for number, (_, values) in enumerate(cells.items())
-        if values.count() > max(len(rows) / 2, 1)
+        number: pd.Series(cells)
+        for number, cells in enumerate(filled)
+        if len(cells) > max(len(rows) / 2, 1)
     }
     known = {number: _known_share(values, index) for number, values in columns.items()}
     # Counts and ranks pass for Entrez IDs, so a column of names wins over one of numbers.
