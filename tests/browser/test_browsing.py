@@ -45,7 +45,9 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     expect(page.locator("#term-table .ag-row.lit [col-id=name]")).to_have_text(
         [re.compile("Cajal")] * 4
     )
-    expect(page.locator("#term-table [col-id=term] a").first).to_have_attribute("href", re.compile("amigo.*GO:"))
+    expect(page.locator("#term-table [col-id=term] a").first).to_have_attribute(
+        "href", re.compile("amigo.*GO:")
+    )
 
     page.keyboard.press("/")
     page.keyboard.type("TERT")

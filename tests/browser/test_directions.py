@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bioaxes.paths import STARTER
-from browser.test_working import LONG, downloaded, upload
+from browser.test_working import LONG, downloaded
+from browsing import upload
 from support import dashboard
 
 OVERLAPS = """() => {

@@ -88,7 +88,9 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def text_blocks(path: Path) -> Iterator[str]:
     """Yield a file's text in blocks of whole lines, with every line ending as a newline."""
     with open_bytes(path) as file:
-        guess = charset_normalizer.from_bytes(file.read(MAX_LINE), cp_isolation=ENCODINGS).best()
+        fitting = charset_normalizer.from_bytes(file.read(MAX_LINE), cp_isolation=ENCODINGS)
+        # Other text is hardly ever valid UTF-8, though minus signs look likelier as cp1252.
+        guess = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
         file.seek(0)
         encoding = guess.encoding if guess else "utf_8"
         with io.TextIOWrapper(file, encoding, errors="replace") as text:

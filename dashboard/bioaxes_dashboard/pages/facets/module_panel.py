@@ -18,7 +18,6 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
-from bioaxes_dashboard.pages.facets.axis_modules import overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.state import Place, link
