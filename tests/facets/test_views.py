@@ -16,6 +16,8 @@ from bioaxes.facets.links import axis_overlaps, module_edges, module_links
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems
 from bioaxes.store.facets import find_facets
+from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, axis_modules
+from bioaxes_dashboard.state import Place
 
 
 def test_a_gene_has_modules_in_several_facets(shipped):
@@ -120,3 +122,10 @@ def test_every_item_of_a_tiny_run_keeps_text_as_text(files, write, tmp_path):
             text = bioaxes.save(found, name, tmp_path / f"{name}.{ending}").read_text("utf-8")
             assert text
             assert not re.search(r"(?m)(^|\t)=", text)
+
+
+def test_an_axis_leads_to_the_modules_of_its_own_organism(shipped, human):
+    best = axis_overlaps(shipped, human).to_dict("records")[0]
+    assert f"tab=facet&module={best['module']}'" in str(axis_modules(Place(), best["axis"]))
+    assert "No facets yet" in str(axis_modules(Place(run="mouse"), 0))
+    assert atlas_for(Place(run="mouse"), shipped).record.id == "human"

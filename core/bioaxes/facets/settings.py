@@ -69,7 +69,7 @@ class FacetsSettings(Settings):
         le=200,
         title="Module size",
         description="Proteins that a module may have before its size counts against it. By "
-        "default 50, or less if under 500 genes are annotated.",
+        "default 50, or less in a small network.",
     )
     starts: int = Field(
         10, ge=1, le=100, title="Starts", description="Seeded starts, of which the best is kept."
@@ -118,7 +118,7 @@ class FacetsSettings(Settings):
 
     def size_among(self, annotated_genes: int) -> int:
         """Return the module size. In a small network, one module of 50 would swallow the rest."""
-        return self.module_size or min(max(annotated_genes // 10, 10), 50)
+        return self.module_size or min(max(annotated_genes // self.facets, 10), 50)
 
 
 class FacetsView(Settings):

@@ -1,9 +1,11 @@
 """The facets lens: several decompositions of one network, side by side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 from dash import Dash, html
+from dash.exceptions import PreventUpdate
 
 from bioaxes.facets.result import Facets
 from bioaxes.facets.wording import scope_sentence
@@ -13,6 +15,8 @@ from bioaxes_dashboard.components.live import Region
 from bioaxes_dashboard.pages.facets import comparison, forms, gene, module_panel, modules, panels
 from bioaxes_dashboard.pages.facets.parts import tab_link
 from bioaxes_dashboard.state import Place
+
+Part = Callable[[Place], Any]
 
 TITLE = "Facets"
 TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
@@ -25,12 +29,39 @@ TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
     "list": ("Gene list", forms.list_layout),
     "new": ("New run", forms.new_layout),
 }
-FIGURES: dict[str, Chooser] = panels.FIGURES | modules.FIGURES | gene.FIGURES | module_panel.FIGURES
-REGIONS: dict[str, Region] = modules.REGIONS | gene.REGIONS | module_panel.REGIONS
+
+
+def _only_on(tabs: Collection[str], parts: dict[str, Part]) -> dict[str, Part]:
+    """Stop a tab that is about to go from being drawn once more, which would double the wait."""
+
+    def guarded(fill: Part, place: Place) -> Any:
+        if _tab(place) not in tabs:
+            raise PreventUpdate
+        return fill(place)
+
+    return {name: partial(guarded, fill) for name, fill in parts.items()}
+
+
+def _tab(place: Place) -> str:
+    return place.tab if place.tab in TABS else ""
+
+
+FIGURES: dict[str, Chooser] = (
+    _only_on([""], panels.FIGURES)
+    | _only_on(["facet"], modules.FIGURES)
+    | _only_on(["facet", "modules"], module_panel.FIGURES)
+    | _only_on(["gene"], gene.FIGURES)
+    | comparison.FIGURES
+)
+REGIONS: dict[str, Region] = (
+    _only_on(["facet"], modules.REGIONS)
+    | _only_on(["facet", "modules"], module_panel.REGIONS)
+    | _only_on(["gene"], gene.REGIONS)
+)
 
 
 def layout(place: Place) -> html.Div:
-    facets, tab = place.open(Facets), place.tab if place.tab in TABS else ""
+    facets, tab = place.open(Facets), _tab(place)
     titles = {name: title for name, (title, _) in TABS.items()}
     head = [
         html.Div([html.H1(TITLE), html.P(scope_sentence(facets))]),
@@ -42,4 +73,5 @@ def layout(place: Place) -> html.Div:
 
 def register(app: Dash) -> None:
     modules.register(app)
+    gene.register(app)
     forms.register(app)

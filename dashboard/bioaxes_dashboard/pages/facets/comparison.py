@@ -10,13 +10,19 @@ from bioaxes.facets.wording import convergence_sentence
 from bioaxes_dashboard.components.basics import attributes, card, notice, stat, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, tab_link
 from bioaxes_dashboard.state import Place, export_link
 
 Column = tuple[str, str, str]
 """A title, the key of its tooltip, and its numbers' format."""
+
+FIGURES: dict[str, Chooser] = {
+    "gold": lambda place: ("gold", {}) if place.tab == "comparison" else None,
+    "convergence": lambda place: ("convergence", {}) if place.tab == "convergence" else None,
+    "objective": lambda place: ("objective", {}) if place.tab == "convergence" else None,
+}
 
 
 def layout(place: Place, facets: Facets) -> list[Any]:

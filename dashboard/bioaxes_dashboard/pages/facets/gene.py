@@ -1,13 +1,15 @@
 """A gene's modules in every facet."""
 
+from collections import defaultdict
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import html
+from dash import ALL, Dash, Input, Output, ctx, html
+from dash.exceptions import PreventUpdate
 
-from bioaxes.errors import SettingError
+from bioaxes.errors import BioaxesError
 from bioaxes.facets.result import Facets
-from bioaxes.facets.settings import MOST_FACETS, FacetsView
+from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_gene, versatile_genes
 from bioaxes.figures.text import plural
 from bioaxes_dashboard.components.basics import attributes, tip
@@ -35,7 +37,13 @@ def layout(place: Place, facets: Facets) -> list[Any]:
     tools.append(export_button("gene", "facets"))
     bar = [search, region("gene-summary", "gene-summary"), html.Div(tools, className="tools")]
     cards = [
-        facet_card(place, facets, facet, region(f"gene-modules-{facet}", "gene-modules"), "gene")
+        facet_card(
+            place,
+            facets,
+            facet,
+            html.Div(id={"gene-modules": facet}, className="gene-modules"),
+            "gene",
+        )
         for facet in facets.facets.index.tolist()
     ]
     return [html.Div(bar, className="gene-bar"), card_grid(cards)]
@@ -52,26 +60,27 @@ def _summary(place: Place) -> list[Any]:
     return [html.B(symbol), html.Span(f" {name + ': ' if name else ''}{where}", role="status")]
 
 
-def _modules_in(facet: int) -> Region:
-    def fill(place: Place) -> list[Any]:
-        facets = place.open(Facets)
+REGIONS: dict[str, Region] = {"gene-summary": _summary}
+
+
+def _module_links(place: Place, facets: Facets) -> dict[int, list[html.A]]:
+    gene, links = shown_gene(facets, place.view(FacetsView)), defaultdict(list)
+    for row in facets.modules_with(gene).to_dict("records"):
+        address = module_link(place, row["module"], gene=gene)
+        about = tip(f"{row['name']}: {row['proteins']} proteins")
+        links[row["facet"]].append(html.A(row["name"], href=address, **about))
+    return links
+
+
+def register(app: Dash) -> None:
+    # One request fills all cards, where regions would take one each.
+    @app.callback(Output({"gene-modules": ALL}, "children"), Input("place", "data"))
+    def list_modules(view: Any) -> list[list[html.A]]:
+        place = Place(**view)
+        if (place.page, place.tab) != ("facets", "gene"):
+            raise PreventUpdate
         try:
-            gene = shown_gene(facets, place.view(FacetsView))
-            modules = facets.modules_with(gene)
-        except SettingError:
-            return []  # The summary says why.
-        return [
-            html.A(
-                name, href=module_link(place, module, gene=gene), **tip(f"{name}: {size} proteins")
-            )
-            for module, name, size in modules[modules["facet"] == facet][
-                ["module", "name", "proteins"]
-            ].to_numpy()
-        ]
-
-    return fill
-
-
-REGIONS: dict[str, Region] = {"gene-summary": _summary} | {
-    f"gene-modules-{facet}": _modules_in(facet) for facet in range(1, MOST_FACETS + 1)
-}
+            links = _module_links(place, place.open(Facets))
+        except BioaxesError:
+            links = {}  # The summary says why.
+        return [links.get(card["id"]["gene-modules"], []) for card in ctx.outputs_list]
