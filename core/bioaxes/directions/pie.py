@@ -7,7 +7,6 @@ import pandas as pd
 from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse, row_sizes
-from bioaxes.axes.association import benjamini_hochberg
 from bioaxes.directions import mapping, markers
 from bioaxes.directions.chance import CALIBRATING, PUBLISHED, compare
 from bioaxes.directions.eigengenes import Eigengenes
@@ -16,6 +15,7 @@ from bioaxes.directions.findings import AXES, Findings
 from bioaxes.directions.settings import FEWEST_SAMPLES, DirectionsSettings
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
+from bioaxes.statistics import benjamini_hochberg
 
 MAPPING = "Gene directions"
 WEAKEST_PERCENT = 25
@@ -55,7 +55,7 @@ def interpret(
     terms = pd.DataFrame(aims, index=tested, columns=AXES[: points.shape[1]]).assign(
         p_published=published.p,
         p=calibrated.p,
-        q=benjamini_hochberg(calibrated.p[None])[0],
+        q=benjamini_hochberg(calibrated.p),
         size=sizes,
         score=scores,
         nes=scores / published.mean,

@@ -9,7 +9,6 @@ from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
 from bioaxes_dashboard.components.grid import column, grid, number
 from bioaxes_dashboard.components.live import Region, region
-from bioaxes_dashboard.pages.axis_tables import _TERM_PAGES
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
     OPENS_ROWS,
@@ -19,6 +18,7 @@ from bioaxes_dashboard.pages.similarity.view import (
     leading_to,
     side_by_side,
 )
+from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.state import Place
 
 
@@ -37,9 +37,7 @@ def _nearest(place: Place) -> Any:
         number("lin", "Lin", 46, ".2f", headerTooltip=TIPS["lin"]),
         number("cosine", "Cosine", 62, ".3f", headerTooltip=TIPS["cosine"]),
     ]
-    outside = html.A(
-        own["term"], href=_TERM_PAGES["GO:"] + own["term"], target="_blank", rel="noreferrer"
-    )
+    outside = html.A(own["term"], href=term_page(own["term"]), target="_blank", rel="noreferrer")
     return [
         heading(own["name"]),
         html.Small([outside, f" · {ASPECT_NAMES.get(own['aspect'], '')}"]),
