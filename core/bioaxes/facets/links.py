@@ -8,6 +8,7 @@ from scipy.special import gammaln, logsumexp
 from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 from bioaxes.axes.atlas import Atlas
 from bioaxes.facets.result import Facets
+from bioaxes.statistics import benjamini_hochberg
 
 LINKS_PER_MODULE = 2
 FEWEST_SHARED = 2
@@ -76,9 +77,9 @@ def axis_overlaps(facets: Facets, atlas: Atlas) -> pd.DataFrame:
     sizes = (facets.members @ (theirs >= 0).astype(int))[table["module"] - 1]
     drawn = on_axis.sum(axis=0)[table["axis"]]
     p = _upper_tail(table["shared"].to_numpy(), int((theirs >= 0).sum()), sizes, drawn)
-    table = table.assign(p=p).sort_values(["p", "module", "axis"], ignore_index=True)
-    ranked = table["p"].to_numpy() * np.prod(shared.shape) / np.arange(1, len(table) + 1)
-    table["q"] = np.minimum.accumulate(ranked[::-1])[::-1]
+    # The pairs that were not tested count too, with a p of 1.
+    q = benjamini_hochberg(p) * np.prod(shared.shape) / max(len(p), 1)
+    table = table.assign(p=p, q=q).sort_values(["p", "module", "axis"], ignore_index=True)
     return table[table["q"] <= SIGNIFICANT]
 
 

@@ -11,7 +11,7 @@ def scope_sentence(facets: Facets) -> str:
         listed = plural(summary["listed_genes"], "listed gene")
         near = f"{summary['genes']:,} genes within {plural(steps, 'step')} of {listed}"
         genes = f"the {near if steps else listed}"
-    terms = f" by terms under “{summary['branch']}”" if summary["branch"] else ""
+    terms = f", under “{summary['branch']}”" if summary["branch"] else ""
     return f"{summary['facets']} ways to split {genes} into modules{terms}."
 
 

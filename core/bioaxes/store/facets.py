@@ -23,7 +23,7 @@ from bioaxes.facets.settings import FacetsSettings, FacetsSources
 from bioaxes.figures.text import capitalised, plural
 from bioaxes.progress import Progress, silent
 from bioaxes.store import runs
-from bioaxes.store.pipeline import VERSIONS, Request, fitted_settings, read_inputs
+from bioaxes.store.pipeline import VERSIONS, Request, read_inputs, require_terms
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 
@@ -93,7 +93,7 @@ def _files(
     from bioaxes.facets.analysis import analyse
 
     dataset = read_inputs(request, stages)
-    fitted_settings(request, dataset)
+    require_terms(dataset, request.reading)
     report = dataset.report.model_copy(deep=True)
     ontology = read_ontology(request.inputs["ontology"].path) if report.in_ontology else None
     scope = Scope.of(dataset, ontology, (settings.branch or "").strip())

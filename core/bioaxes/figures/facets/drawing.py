@@ -12,7 +12,7 @@ from bioaxes.arrays import Array
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.network import place_in_slots
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, markup, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, markup, shortened
 
 PANEL_WIDTH, PANEL_SHAPE = 30, 0.85
 """The least width of a panel in font sizes, and its greatest height over its width."""
@@ -96,9 +96,9 @@ def side_by_side(chart: Chart, panels: Sequence[Panel], nothing: str = "") -> Ch
             "align": "left",
         }
         room = across / font - 1
-        title = {"text": markup(clipped(panel.title, room / 1.1, 1)), "y": top}
+        title = {"text": markup(shortened(panel.title, room / 1.1, 1)), "y": top}
         notes.append(start | title | {"font": {"weight": "bold", "color": panel.colour}})
-        subtitle = {"text": markup(clipped(panel.subtitle, room / 0.9, 1)), "y": top - 1.3 * font}
+        subtitle = {"text": markup(shortened(panel.subtitle, room / 0.9, 1)), "y": top - 1.3 * font}
         notes.append(
             start | subtitle | {"font": {"size": 0.9 * font, "color": style.colours.muted}}
         )
@@ -109,17 +109,6 @@ def side_by_side(chart: Chart, panels: Sequence[Panel], nothing: str = "") -> Ch
             notes.append({"text": nothing, "x": middle[0], "y": middle[1], "showarrow": False})
     chart.layout["annotations"] = notes
     return _framed(chart, width, rows * down)
-
-
-def clipped(text: str, width: float, most_lines: int) -> list[str]:
-    """Wrap a text, and end it with an ellipsis if it is too long."""
-    lines = wrap(text, width)
-    if len(lines) > most_lines:
-        last = lines[most_lines - 1]
-        if ems(last) > width - 1:
-            last = last.rpartition(" ")[0] or last[:-2]
-        lines[most_lines - 1 :] = [f"{last}…"]
-    return lines
 
 
 def _framed(chart: Chart, width: float, height: float) -> Chart:

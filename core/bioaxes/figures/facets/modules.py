@@ -16,12 +16,11 @@ from bioaxes.figures.facets.drawing import (
     Panel,
     alone,
     cells,
-    clipped,
     side_by_side,
     untangled,
 )
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, escape, markup, plural, wrap
+from bioaxes.figures.text import LINE_HEIGHT, escape, markup, plural, shortened, wrap
 
 LABEL_WIDTH, LABEL_LINES, LARGEST_DOT = 10.4, 3, 1.6
 """In font sizes and lines."""
@@ -110,7 +109,7 @@ def _label(name: str) -> list[str]:
         if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
             name = name.replace(long, short)
     if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
-        lines = clipped(name.replace("-", "- "), LABEL_WIDTH, LABEL_LINES)
+        lines = shortened(name.replace("-", "- "), LABEL_WIDTH, LABEL_LINES)
         return [line.replace("- ", "-") for line in lines]
     return wrap(name, LABEL_WIDTH)
 

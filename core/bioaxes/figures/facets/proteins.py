@@ -11,10 +11,10 @@ from bioaxes.facets.result import Facets
 from bioaxes.facets.wording import facet_title
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.facets.colours import facet_colour
-from bioaxes.figures.facets.drawing import Drawing, Panel, alone, cells, clipped, side_by_side
+from bioaxes.figures.facets.drawing import Drawing, Panel, alone, cells, side_by_side
 from bioaxes.figures.network import place_in_slots
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, markup, plural, wrap
+from bioaxes.figures.text import ems, escape, markup, plural, shortened, wrap
 
 MOST_PROTEINS, FILLED, LONGEST_SYMBOL = 80, 0.7, 9
 KEY = "Larger dots have more partners in the module."
@@ -79,7 +79,7 @@ def _drawing(
 ) -> Drawing:
     font, genes = style.smallest_font, facets.genes_of(module)
     rows, links = genes.index.to_numpy(), facets.adjacency[genes.index][:, genes.index]
-    labels = [clipped(symbol, LONGEST_SYMBOL, 1) for symbol in genes["symbol"].tolist()]
+    labels = [shortened(symbol, LONGEST_SYMBOL, 1) for symbol in genes["symbol"].tolist()]
     across = float(np.percentile([ems(line) for (line,) in labels], 95)) * font + 4
     slots = cells(width, height, across, 2.9 * font)
     # Spreading out from one protein, the lit or the best connected, keeps what is shown connected.

@@ -26,7 +26,7 @@ TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
     "gene": ("Gene", gene.layout),
     "comparison": ("Comparison", comparison.layout),
     "convergence": ("Convergence", comparison.convergence_layout),
-    "list": ("Gene list", forms.list_layout),
+    "list": ("Neighbourhood", forms.list_layout),
     "new": ("New run", forms.new_layout),
 }
 

@@ -19,7 +19,7 @@ AUTOPHAGY = (
 )
 """The core machinery of human autophagy, as an example of a list."""
 
-_PASTED = {"placeholder": "ATG5 ATG7 BECN1 …", "className": "wide"}
+_PASTED = {"minRows": 4, "maxRows": 8, "placeholder": "ATG5 ATG7 BECN1 …", "className": "wide"}
 _CHANGES: dict[str, dict[str, Any]] = {
     "species": {"data": list(SPECIES), "placeholder": "None: use my files"},
     "branch": {"placeholder": "cellular process"},

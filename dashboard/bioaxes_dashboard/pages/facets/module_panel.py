@@ -15,7 +15,7 @@ from bioaxes.figures.text import plural, q_value
 from bioaxes_dashboard.components.basics import axis_list, notice, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import column, grid
+from bioaxes_dashboard.components.grid import column, grid, words
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
@@ -47,7 +47,9 @@ def _head(place: Place) -> list[Any]:
     facets, module, part = _chosen(place)
     row = facets.module(module)
     page = term_page(row["term"])
-    facts: list[Any] = [html.A(row["term"], href=page, target="_blank", rel="noreferrer")]
+    facts: list[Any] = (
+        [html.A(row["term"], href=page, target="_blank", rel="noreferrer")] if page else []
+    )
     facts += [
         html.Span(plural(row["proteins"], "protein"), **tip(TIPS["proteins"])),
         html.Span(plural(row["edges"], "edge"), **tip(TIPS["edges"])),
@@ -97,7 +99,7 @@ def _cover(place: Place) -> Any:
         links = [tab_link(place, "gene", gene=name) for name in facets.gene_names[genes.index]]
         columns = [
             column("symbol", "Gene", width=100, cellRenderer="LinkCell"),
-            column("name", "Name", flex=1, cellRenderer="TwoLinesCell", tooltipField="name"),
+            words("name", "Name"),
             figure_column("inside", "Here", 52),
             figure_column("partners", "Partners", 72),
         ]

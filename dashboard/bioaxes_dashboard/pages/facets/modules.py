@@ -11,7 +11,7 @@ from bioaxes.facets.views import shown_facet, shown_module
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import column, grid
+from bioaxes_dashboard.components.grid import clickable_grid, words
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.facets import module_panel
 from bioaxes_dashboard.pages.facets.panels import facet_facts
@@ -41,15 +41,15 @@ def _facet_head(place: Place) -> list[Any]:
     ]
     title = html.H2(f"Facet {facet}: {facets.facets['label'][facet]}")
     tools = [html.Nav(choices, className="facet-choice"), export_button("facet", "facets")]
-    words = facets.keywords[facets.keywords["facet"] == facet]
+    ranked = facets.keywords[facets.keywords["facet"] == facet]
     chips = [
         html.Span(
             word,
             className="keyword",
-            style={"--strength": f"{score / words['score'].max():.0%}"},
+            style={"--strength": f"{score / ranked['score'].max():.0%}"},
             **tip(f"{count} mentions in the names of this facet's modules; TF-IDF {score:.1f}"),
         )
-        for word, count, score in words[["keyword", "count", "score"]].to_numpy()
+        for word, count, score in ranked[["keyword", "count", "score"]].to_numpy()
     ]
     caption = html.Span("Keywords", className="caps", **tip(TIPS["label"]))
     return [
@@ -70,7 +70,7 @@ REGIONS: dict[str, Region] = {"facet-head": _facet_head}
 def table_layout(place: Place, facets: Facets) -> list[Any]:
     columns = [
         figure_column("facet", "Facet", 50),
-        column("name", "Module", flex=1, cellRenderer="TwoLinesCell", headerTooltip=TIPS["name"]),
+        words("name", "Module", headerTooltip=TIPS["name"]),
         figure_column("proteins", "Proteins", 68),
         figure_column("edges", "Edges", 56),
         figure_column("specificity", "Specificity", 80, ".2f"),
@@ -78,20 +78,12 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
         figure_column("agreement", "In starts", 68, ".2f", "module_agreement"),
     ]
     modules = facets.module_table
-    rows = modules[[own["field"] for own in columns]].assign(
+    rows = modules.assign(
         key=modules["module"].astype(str),
         words=(modules["name"] + " " + modules["term"] + " " + modules["symbols"]).str.lower(),
         query=modules["module"].map(lambda module: {"module": module}),
     )
-    opens = {"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]}
-    table = grid(
-        "module-table",
-        rows.round(3),
-        columns,
-        getRowId="params.data.key",
-        grid={"enableCellTextSelection": False},
-        eventListeners=opens,
-    )
+    table = clickable_grid("module-table", rows.round(3), columns, getRowId="params.data.key")
     names = [
         {"value": str(n), "label": f"{n}: {name}"} for n, name in facets.facets["label"].items()
     ]

@@ -67,6 +67,8 @@ def facet_facts(facets: Facets, facet: int) -> html.Div:
     facts = [
         html.Span(plural(modules, "module"), **tip(TIPS["modules"])),
         html.Span(plural(coverage, "protein"), **tip(TIPS["coverage"])),
-        html.Span(theme, className="theme", **tip(f"{theme}. {TIPS['theme']}")) if theme else None,
+        html.Span(theme, className="facet-theme", **tip(f"{theme}. {TIPS['theme']}"))
+        if theme
+        else None,
     ]
     return html.Div(facts, className="facet-facts")
