@@ -1,6 +1,6 @@
 """Times of the Directions lens.
 
-    PYTHONPATH=tests python tests/benchmarks/bench_directions.py [WORD ...]
+    cd tests; python -m benchmarks.bench_directions [WORD ...]
 
 The words are worm, gseapy, large, page and 10x; without any it takes the first three.
 CELLS in the environment makes the large data smaller, and KEEP names a folder to keep it in.
@@ -82,7 +82,7 @@ def time_gseapy():
     run, draws = find_directions(**worm.options("local")), 10_000
     pie.warm_up()
     symbols, points = run.all_genes["symbol"].tolist(), run.points.to_numpy()
-    genes, _, test = pie.informative_genes(run.expression.whole, points, symbols, run.settings)
+    genes, _, test = pie.informative_genes(run.expression.load(), points, symbols, run.settings)
     sets = run.members[run.terms.index][:, genes.index].sorted_indices()
     enough, chance.ENOUGH_HITS[chance.PUBLISHED] = chance.ENOUGH_HITS[chance.PUBLISHED], draws + 1
     with timed("Published test: eigengenes, ranks, scores and all draws"):

@@ -1,6 +1,6 @@
 """How right and how stable the Directions lens is.
 
-    PYTHONPATH=tests python tests/benchmarks/bench_directions_quality.py [WORD ...]
+    cd tests; python -m benchmarks.bench_directions_quality [WORD ...]
 
 The words are authors, null, subsamples and umap.
 `subsamples` keeps each sample's place in the embedding; `umap` embeds each subsample again, as
@@ -45,7 +45,7 @@ def study(name):
 
 def again(run, rows=slice(None), *, sets=None, points=None, **changes):
     return pie.interpret(
-        run.expression.whole[:, rows],
+        run.expression.load()[:, rows],
         run.points.to_numpy()[rows] if points is None else points,
         run.members if sets is None else sets,
         symbols=run.all_genes["symbol"].tolist(),
@@ -95,7 +95,7 @@ def subsamples(names=("local", "pbmc"), *, embed=False):
             kept = []
             for seed in range(REPEATS):
                 rows = np.sort(rng.permutation(len(run.samples))[: round(share * len(run.samples))])
-                points = umap.embed(run.expression.whole[:, rows], seed) if embed else None
+                points = umap.embed(run.expression.load()[:, rows], seed) if embed else None
                 try:
                     found = again(run, rows, points=points, seed=seed, draws=2000)
                 except SettingError:

@@ -70,7 +70,10 @@ def test_every_figure_is_valid_and_keeps_users_text_as_text(dimensions, files, m
     sets = [[f"<i>{name}", "", *genes] for name, genes in made_up.sets.items()]
     files |= {"embedding": write("e.csv", cells.to_csv()), "gene_sets": write("s.gmt", sets)}
     run = find_directions(**files, draws=500)
-    views = [{"region": "side=<i>right", "term": "<i>east"}, {"label": "time", "plane": "xz"}]
+    views = [
+        {"region": "side=<i>right", "term": "<i>east"},
+        {"label": "time", "plane": "xz", "region": "side=left"},
+    ]
     for view in views[: dimensions - 1]:
         for figure in FIGURES:
             chart = draw(run, figure, Style(vector=dimensions == 3), **view)

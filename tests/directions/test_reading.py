@@ -115,15 +115,17 @@ def test_h5ad_gives_its_counts_embedding_and_labels(made_up, read, write, tmp_pa
         *counts.axes,
         {"side": made_up.embedding["side"].tolist()},
         X=((counts - counts.mean()) / counts.std()).to_numpy(),
-        layers={"counts": sparse.csr_matrix(counts), "dense": counts.to_numpy()},
+        layers={"counts": sparse.csr_matrix(counts), "dense": counts.to_numpy()}
+        | {"wide": sparse.csc_matrix(counts, dtype=float)},
         obsm={"X_umap": points, "X_tsne": -points, "X_pca": np.ones((150, 9))},
     )
     assert_is(read(expression=path, embedding=None), made_up)
-    assert_is(read(expression=path, layer="dense"), made_up)
+    for layer in "dense", "wide":
+        assert_is(read(expression=path, layer=layer), made_up)
     assert np.allclose(read(expression=path, embedding=None, coordinates="tsne").points, -points)
     for changes, message in (
         ({"layer": "X"}, "look like z-scores"),
-        ({"layer": "spliced"}, "Choose from counts, dense, X"),
+        ({"layer": "spliced"}, "Choose from counts, dense, wide, X"),
         ({"coordinates": "pca"}, "Choose from X_tsne, X_umap"),
         ({"expression": write("y.h5ad", "text")}, "not AnnData"),
     ):
@@ -232,6 +234,6 @@ def test_logarithms_are_undone(logarithm, made_up):
     with pytest.raises(BioaxesError, match="too high for log2"):
         linear(tpm, "log2")
     panel = logarithm(1 + tpm[:, :20])
-    assert "assumed" in linear(panel)[0].account
+    assert linear(panel)[0].is_guess
     assert np.allclose(linear(panel, logarithm.__name__)[1], tpm[:, :20], rtol=1e-4)
     assert np.allclose(linear(panel, "linear")[1], panel)

@@ -114,7 +114,7 @@ def test_any_genes_can_be_read_from_the_saved_expression(monkeypatch):
     for share in 0.1, 0.5:
         genes = np.flatnonzero(rng.random(30) < share)
         assert np.array_equal(saved.of(genes).toarray(), dense[genes])
-    assert np.array_equal(saved.whole.toarray(), dense)
+    assert np.array_equal(saved.load().toarray(), dense)
 
 
 def test_the_shipped_run_is_current_and_makes_sense(pbmc, tmp_path):

@@ -80,6 +80,7 @@ def _summary(study: Study, points: pd.DataFrame, findings: Findings) -> dict[str
         "computed_embedding": study.points is None,
         "units": study.scale.name,
         "units_account": study.scale.account,
+        **({"units_assumed": True} if study.scale.is_guess else {}),
         "taxon": study.sets.taxon,
         "steps": findings.steps,
         "informative_genes": len(findings.genes),

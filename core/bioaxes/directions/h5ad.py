@@ -37,9 +37,8 @@ def read_h5ad(path: Path, layer: str | None, report: FileReport) -> Matrix:
             is_dense = isinstance(stored, h5py.Dataset)
             shape = tuple(map(int, stored.shape if is_dense else stored.attrs["shape"]))
             check_size(path.name, shape, 0 if is_dense else len(stored["data"]))
-            values = _dense(stored, path.name) if is_dense else read_elem(stored)
-            values.check_format(full_check=True)
-            values = sparse.csr_array(values.astype(np.float32, copy=False).T)
+            values = _dense(stored, path.name) if is_dense else _sparse(stored, shape)
+            values = values.T.tocsr()
             obs, var = (read_elem(file[n]) for n in ("obs", "raw/var" if layer == "raw" else "var"))
             embeddings = {
                 name: np.asarray(array, float)
@@ -85,6 +84,16 @@ def _is_self_contained(file: Any) -> bool:
         return (isinstance(item, h5py.Dataset) and bool(item.external or item.is_virtual)) or None
 
     return not file.visititems_links(leads_outside)
+
+
+def _sparse(stored: Any, shape: tuple[int, ...]) -> Any:
+    """Narrow the types while reading, which halves the memory that a file of doubles needs."""
+    kinds = {"data": np.float32, "indices": np.int32, "indptr": np.int32}
+    parts = tuple(stored[part].astype(kind)[:] for part, kind in kinds.items())
+    layouts = {"csr_matrix": sparse.csr_array, "csc_matrix": sparse.csc_array}
+    values = layouts[stored.attrs["encoding-type"]](parts, shape=shape)
+    values.check_format(full_check=True)
+    return values
 
 
 def _dense(stored: Any, name: str) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
 UNLABELLED = "no label"
@@ -12,16 +11,16 @@ _TELLING = re.compile(r"(?i)type|annot|tissue|cluster|leiden|louvain|label|group
 
 def classes_of(values: pd.Series) -> pd.Categorical | None:
     """Return a label's classes in natural order, or None if it is a measurement."""
-    levels = values.dropna().unique()
+    codes, levels = pd.factorize(values, sort=True)
     if values.dtype.kind == "f":
-        if len(levels) > MOST_NUMBERED_CLASSES or (levels % 1).any():
+        if len(levels) > MOST_NUMBERED_CLASSES or (levels.to_numpy() % 1).any():
             return None
-        names = {level: f"{level:.0f}" for level in np.sort(levels)}
+        order = names = [f"{level:.0f}" for level in levels]
     else:
-        names = {level: level for level in sorted(levels, key=_naturally)}
-    texts = values.map(names).fillna(UNLABELLED)
-    order = dict.fromkeys([*names.values(), *[UNLABELLED] * bool(values.isna().any())])
-    return pd.Categorical(texts, list(order))
+        order = sorted(names := levels.tolist(), key=_naturally)
+    order = list(dict.fromkeys(order + [UNLABELLED] * bool(values.isna().any())))
+    places = pd.Index(order).get_indexer(pd.Index([*names, UNLABELLED]))
+    return pd.Categorical.from_codes(places[codes], pd.Index(order))
 
 
 def usual_label(labels: pd.DataFrame) -> str:

@@ -1,6 +1,7 @@
 """The method from end to end, on arrays: filter genes, map them, then map and test gene sets."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -138,6 +139,7 @@ def _check_genes(steps: dict[str, int], samples: int, settings: DirectionsSettin
     )
 
 
+@cache
 def warm_up() -> None:
     """Compile the loops ahead of need, by interpreting a little made-up data."""
     rng = np.random.default_rng(0)

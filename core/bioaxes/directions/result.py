@@ -94,7 +94,7 @@ class Directions(Result):
 
             check_points(points := self.points.to_numpy()[rows])
             return interpret(
-                self.expression.whole[:, rows],
+                self.expression.load()[:, rows],
                 points,
                 self.members,
                 symbols=self.all_genes["symbol"].tolist(),
@@ -172,7 +172,7 @@ class Directions(Result):
         found, axes = self.whole.findings, list(self.points.columns)
         numbers = self.points, found.genes[[*axes, "r"]], found.terms[[*axes, *_TERM_NUMBERS]]
         names = self.all_genes[["gene", "symbol", "name"]], self.all_sets, self.samples[["sample"]]
-        values = self.expression.whole.data
+        values = self.expression.load().data
         fits = (
             len(axes) in (2, 3)
             and self.members.shape == (len(self.all_sets), len(self.all_genes))

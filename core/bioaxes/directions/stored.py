@@ -1,6 +1,6 @@
 """A run's expression: one long table, from which a few genes can be read without the rest."""
 
-from functools import cached_property
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -34,15 +34,19 @@ class StoredExpression:
         """`entries` counts each gene's values."""
         self._source, self._samples = file, samples
         self._starts = np.r_[0, np.cumsum(entries)]
+        self._whole: Sparse | None = None
+        self._reading = threading.Lock()
 
-    @cached_property
-    def whole(self) -> Sparse:
-        """genes × samples."""
-        return self._read(np.arange(len(self._starts) - 1))
+    def load(self) -> Sparse:
+        """Return genes × samples, and keep them in memory."""
+        with self._reading:
+            if self._whole is None:
+                self._whole = self._read(np.arange(len(self._starts) - 1))
+            return self._whole
 
     def of(self, genes: Array) -> Sparse:
         """Return the rows of these genes, which must be in ascending order."""
-        return self.whole[genes] if "whole" in self.__dict__ else self._read(genes)
+        return self._read(genes) if self._whole is None else self._whole[genes]
 
     def _read(self, genes: Array) -> Sparse:
         starts, ends = self._starts[genes], self._starts[genes + 1]

@@ -15,6 +15,7 @@ LARGEST_LOG = 25
 JUDGED_SAMPLES = 200
 ROUNDING = 0.012
 """The relative error of a logarithm that was saved with two decimals."""
+_ASSUMED = "assumed"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Scale:
     """What the values are now."""
     account: str
     """What they were, and what was done."""
+    is_guess: bool = False
 
 
 def make_linear(expression: Sparse, units: Units, file: str) -> Scale:
@@ -47,7 +49,7 @@ def make_linear(expression: Sparse, units: Units, file: str) -> Scale:
     linear = _undone(samples, name)
     if not _are_counts(linear):
         if not _are_scaled_counts(linear):
-            return Scale("expression", account)
+            return Scale("expression", account, is_guess=evidence.startswith(_ASSUMED))
         # A sample's smallest value is one count, whatever total it was scaled to.
         smallest = np.full(expression.shape[1], np.inf, np.float32)
         np.minimum.at(smallest, expression.indices, data)
@@ -84,7 +86,7 @@ def _find_logarithm(samples: list[Array], units: Units, largest: float) -> tuple
             if fits(_undone(samples, name)):
                 return name, evidence
     name = "log" if largest <= math.log1p(1e6) else "log2"
-    return name, f"assumed as no value passes {largest:.3g} (correct this with --units)"
+    return name, f"{_ASSUMED} as no value passes {largest:.3g} (correct this with --units)"
 
 
 def _undone(samples: list[Array], name: str) -> list[Array]:

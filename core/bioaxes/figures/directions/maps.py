@@ -21,6 +21,8 @@ from bioaxes.figures.style import Style
 from bioaxes.figures.text import markup, plural
 
 Record = dict[Any, Any]
+MOST_EXPLAINED = 1000
+"""Weaker dots than these lie under them, and need no tooltip."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
     stage = _draw(chart, region, view, colour, marks)
     ends = named[list(view.plane)].to_numpy() * stage.radius
     for end in ends[named.index != chosen]:
-        chart.layout["annotations"].append(stage.arrow(end, style.colours.ink, 0.9, 0.55))
+        chart.layout["annotations"].append(
+            stage.arrow(end, style.colours.ink, 0.08 * style.font, 0.55)
+        )
     if chosen in named.index:
         _draw_chosen(chart, stage, named.loc[chosen], view.plane)
     return chart
@@ -115,9 +119,11 @@ def _draw(
     style, run = chart.style, region.run
     if colour.title:
         chart.caption += f" Colour: {colour.title}."
+    across, up = (run.summary["coordinates"]["xyz".index(axis)] for axis in view.plane)
     if run.points.shape[1] == 3:
-        shown = (run.summary["coordinates"]["xyz".index(axis)] for axis in view.plane)
-        chart.caption += f" Seen along {' and '.join(shown)}; what points away falls short."
+        chart.caption += f" Across: {across}; up: {up}. What points away falls short."
+    elif style.titled:
+        chart.caption += f" Across: {across}; up: {up}."
     width, font = style.width - 2 * PADDING, style.smallest_font
     height = max(min(chart.room - colour.height, width), 8 * font)
     radius = min(height / 2 - (GAP + 0.5) * font, marks.circle_share * width / 2)
@@ -146,11 +152,12 @@ def _dots(marks: _Marks, stage: Stage, plane: str, style: Style) -> Spec:
     }
     if style.vector:
         return trace
-    records = weakest_first.to_dict("records")
+    records = weakest_first.tail(MOST_EXPLAINED).to_dict("records")
+    silent = len(weakest_first) - len(records)
     return trace | {
-        "hoverinfo": "text",
-        "hovertext": [marks.hover(record) for record in records],
-        "customdata": [{"query": marks.query(record)} for record in records],
+        "hoverinfo": ["skip"] * silent + ["text"] * len(records),
+        "hovertext": [""] * silent + [marks.hover(record) for record in records],
+        "customdata": [None] * silent + [{"query": marks.query(record)} for record in records],
     }
 
 
@@ -183,7 +190,7 @@ def _draw_chosen(chart: Chart, stage: Stage, chosen: Any, plane: str) -> None:
     """In a region, a broken line shows where the same function points in all samples."""
     colour = chart.style.colours.highlight
     end = chosen[list(plane)].to_numpy(float) * stage.radius
-    chart.layout["annotations"].append(stage.arrow(end, colour, 2.2))
+    chart.layout["annotations"].append(stage.arrow(end, colour, 0.18 * chart.style.font))
     whole = np.array([chosen.get(f"global_{axis}", np.nan) for axis in plane], float)
     if np.isfinite(whole).all():
         line = {"line": {"color": colour, "width": 1.5, "dash": "dot"}}

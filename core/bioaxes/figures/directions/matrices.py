@@ -1,6 +1,5 @@
 """The mapped functions' eigengenes: across the samples, and against each other."""
 
-from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
@@ -12,24 +11,15 @@ from bioaxes.directions.findings import representatives
 from bioaxes.directions.labels import classes_of
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import DirectionsView
-from bioaxes.figures.cells import COLOUR_BAR, draw_cells
+from bioaxes.figures.cells import COLOUR_BAR
 from bioaxes.figures.chart import PADDING, Chart, Spec
 from bioaxes.figures.directions import words
-from bioaxes.figures.style import Palette, Style
-from bioaxes.figures.text import ems, escape, markup, unbroken, wrap
+from bioaxes.figures.directions.rows import cell_axis, draw_rows, name_axis, name_room
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import ems, escape, unbroken
 
 MOST_COLUMNS = 240
 LARGEST_Z = 2.5
-DIVERGING = {
-    "light": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
-    "dark": ("#8cc4f2", "#33638f", "#212533", "#a04a44", "#ffab8f"),
-}
-
-
-class _Diverging(Style):
-    @property
-    def colours(self) -> Palette:
-        return super().colours._replace(scale=DIVERGING[self.theme])
 
 
 def eigengene_heatmap(region: Region, view: DirectionsView, style: Style) -> Chart:
@@ -54,13 +44,15 @@ def eigengene_heatmap(region: Region, view: DirectionsView, style: Style) -> Cha
     chart = Chart(title, caption, table, style)
     names = np.asarray(groups)[starts]
     edges = np.r_[0, np.flatnonzero(names[1:] != names[:-1]) + 1, len(starts)]
-    font, left = _name_room(terms, chart, share=0.4, below=9 * style.smallest_font)
+    font, left = name_room(terms, chart, share=0.4, below=9 * style.smallest_font)
     width = style.width - 2 * PADDING - left - COLOUR_BAR * style.font
     columns, below = _group_axis(names, edges, width, style)
     height = max(min(chart.room - below - style.font, len(terms) * 2.8 * style.font), 20)
     across = [escape(f"{name} (column {n})".strip()) for n, name in enumerate(names, 1)]
-    _draw(chart, means, terms, height, limit=LARGEST_Z, bar="Eigengene (z-score)", columns=across)
-    chart.layout |= {"xaxis": columns, "yaxis": _name_axis(terms, region, view, font, left, style)}
+    draw_rows(
+        chart, means, terms, height, limit=LARGEST_Z, bar="Eigengene (z-score)", columns=across
+    )
+    chart.layout |= {"xaxis": columns, "yaxis": name_axis(terms, font, left, height, style)}
     line = {"type": "line", "y0": -0.5, "y1": len(terms) - 0.5}
     line |= {"line": {"color": style.colours.ink, "width": 0.6}}
     cuts = [line | {"x0": x, "x1": x} for x in (edges[1:-1] - 0.5).tolist()]
@@ -83,16 +75,16 @@ def eigengene_correlations(region: Region, view: DirectionsView, style: Style) -
     )
     chart = Chart(title, caption, table, style)
     terms = terms.assign(ending=[unbroken(f"  {n + 1}") for n in range(count)])
-    font, left = _name_room(terms, chart, share=0.45, below=2 * style.font)
+    font, left = name_room(terms, chart, share=0.45, below=2 * style.font)
     across = style.width - 2 * PADDING - left - COLOUR_BAR * style.font
     height = max(min(chart.room - 3 * style.font, count * 5 * style.font), 20)
     height = min(height, max(across, 1.25 * font * count))
     width = min(across, height)
-    _draw(chart, values, terms, height, limit=1, bar="Pearson's r")
+    draw_rows(chart, values, terms, height, limit=1, bar="Pearson's r")
     step = int(np.ceil(1.5 * font * count / width))
     ticks = {n: str(n + 1) for n in range(0, count, step)}
-    chart.layout["xaxis"] = _axis(ticks, count, font) | {"tickangle": 0}
-    chart.layout["yaxis"] = _name_axis(terms, region, view, font, left, style)
+    chart.layout["xaxis"] = cell_axis(ticks, count, font) | {"tickangle": 0}
+    chart.layout["yaxis"] = name_axis(terms, font, left, height, style)
     spare = (across - width) / 2
     right = COLOUR_BAR * style.font + spare
     chart.frame(height, left=left + spare, right=right, top=style.font, bottom=2 * style.font)
@@ -101,7 +93,10 @@ def eigengene_correlations(region: Region, view: DirectionsView, style: Style) -
 
 def _mapped(region: Region, view: DirectionsView) -> pd.DataFrame:
     best = representatives(region.significant(view.cut), view.plane)
-    return best.sort_values("angle", kind="stable").assign(ending="")
+    chosen = region.run.find_term(view.term) if view.term else None
+    return best.assign(is_chosen=best.index == chosen, ending="").sort_values(
+        "angle", kind="stable"
+    )
 
 
 def _standardised(values: Array) -> Array:
@@ -139,73 +134,6 @@ def _column_starts(groups: pd.Categorical) -> Array:
     )
 
 
-def _draw(
-    chart: Chart,
-    values: Array,
-    terms: pd.DataFrame,
-    height: float,
-    *,
-    limit: float,
-    bar: str,
-    columns: list[str] | None = None,
-) -> None:
-    """Draw values from -limit to limit. Without `columns`, they are the terms again."""
-    style = chart.style = _Diverging(**asdict(chart.style))
-    names = [markup(wrap(f"{n}. {name}", 34)) for n, name in enumerate(terms["name"], 1)]
-    on_screen: Spec = {"z": values.round(2).tolist(), "x": columns or names, "y": names}
-    on_screen["hovertemplate"] = f"%{{y}}<br>%{{x}}<br><b>{bar} %{{z}}</b><extra></extra>"
-    chart.layout |= {"meta": {"terms": terms["term"].tolist()}, "dragmode": False}
-    draw_cells(
-        chart,
-        np.clip(values / limit + 1, 0, 2) / 2,
-        bar=bar,
-        bar_length=min(max(height, 10 * style.font), 14 * style.font),
-        gap=0 if columns else 1,
-        interactive=on_screen,
-    )
-    chart.layout["coloraxis"] |= {"cmin": -limit, "cmax": limit}
-    chart.layout["coloraxis"]["colorbar"]["tickvals"] = [-int(limit), 0, int(limit)]
-
-
-def _name_room(
-    terms: pd.DataFrame, chart: Chart, share: float, below: float
-) -> tuple[float, float]:
-    """Return the names' font, and the width that they get."""
-    style = chart.style
-    font = max(
-        min(style.font, (chart.room - below - style.font) / len(terms) / 1.15), 0.6 * style.font
-    )
-    longest = max(
-        ems(words.short_name(name) + end) for name, end in terms[["name", "ending"]].values
-    )
-    return font, min(longest * font + 12, share * style.width)
-
-
-def _axis(ticks: dict[int, str] | dict[float, str], count: int, font: float) -> Spec:
-    return {
-        # Just off the cell's centre, or Plotly would show the tick's text in the tooltip too.
-        "tickvals": [at + count / 5000 for at in ticks],
-        "ticktext": list(ticks.values()),
-        **{"tickfont": {"size": font}, "range": [-0.5, count - 0.5], "fixedrange": True},
-    }
-
-
-def _name_axis(
-    terms: pd.DataFrame,
-    region: Region,
-    view: DirectionsView,
-    font: float,
-    room: float,
-    style: Style,
-) -> Spec:
-    chosen, ticks = region.run.find_term(view.term) if view.term else None, {}
-    for row, (term, name, ending) in enumerate(terms[["name", "ending"]].itertuples()):
-        (text,) = words.fitted(words.short_name(name), (room - 10) / font - ems(ending), 1)
-        lit = f'<span style="color:{style.colours.highlight}">{{}}</span>'
-        ticks[row] = (lit if term == chosen else "{}").format(escape(text + ending))
-    return _axis(ticks, len(terms), font) | {"range": [len(terms) - 0.5, -0.5]}
-
-
 def _group_axis(names: Array, edges: Array, width: float, style: Style) -> tuple[Spec, float]:
     """Name the classes, the widest first, as far as there is room. Also return their height."""
     font, middles = style.smallest_font, (edges[:-1] + edges[1:] - 1) / 2
@@ -217,5 +145,5 @@ def _group_axis(names: Array, edges: Array, width: float, style: Style) -> tuple
         if all(abs(middles[group] - at) > font * pixel for at in ticks):
             ticks[float(middles[group])] = escape(texts[group])
     height = font * (1.5 if are_level else max(map(ems, texts))) + 8
-    axis = _axis(dict(sorted(ticks.items())), edges[-1], font)
+    axis = cell_axis(dict(sorted(ticks.items())), edges[-1], font)
     return axis | {"tickangle": 0 if are_level else -90}, height

@@ -1,5 +1,6 @@
 """The samples as dots, coloured by a label, a gene or a function's eigengene."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ MOST_DOTS = 20_000
 """Beyond this, only the topmost dot of each small square is drawn. It would hide the others."""
 MOST_NAMED = 3000
 """More dots than this are drawn by WebGL on a screen, and have no tooltip."""
-BAR_HEIGHT = 3.6
+BAR_HEIGHT = 3.8
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,6 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
     size = float(np.clip(0.62 * stage.radius / np.sqrt(len(region.rows)), 2, stage.radius / 32))
     others = np.flatnonzero(is_outside)
     others = others[_visible(pixels[others], size)]
-    names = run.samples["sample"].to_numpy()
     order = np.random.default_rng(0).permutation(len(region.rows))
     if colour.values is not None:
         order = order[np.argsort(np.nan_to_num(colour.values[order], nan=-np.inf), kind="stable")]
@@ -75,17 +75,18 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
         trace = {"type": kind, "mode": "markers", **stage.at(pixels[rows]), "hoverinfo": "skip"}
         trace |= {"marker": {"size": size, **marker}, "unselected": {"marker": {"opacity": 0.25}}}
         if hover and not are_many and not style.vector:
-            texts = [escape(name) for name in names[rows]]
+            texts = [escape(name) for name in run.samples["sample"].iloc[rows].tolist()]
             trace |= {"text": texts, "hovertemplate": f"{hover}<br>%{{text}}<extra></extra>"}
             del trace["hoverinfo"]
         return trace
 
     chart.traces.append(dots(others, {"color": style.colours.grid}))
     if colour.values is not None:
-        values = [None if v != v else float(f"{v:.3g}") for v in colour.values[order].tolist()]
+        values = _rounded(colour.values[order])
         marker = {"color": values, "coloraxis": "coloraxis"}
         chart.traces.append(dots(region.rows[order], marker, "<b>%{marker.color}</b>"))
-        chart.layout["coloraxis"] = _colour_axis(colour.values, colour.title, stage, style)
+        chart.layout["coloraxis"] = _colour_axis(colour.values, stage, style)
+        chart.layout["annotations"].append(_bar_title(colour.title, stage, style.smallest_font))
     elif colour.codes is not None:
         # The largest classes go underneath.
         for entry in sorted(colour.entries, key=lambda entry: -entry.count):
@@ -98,17 +99,33 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
         chart.traces.append(dots(region.rows[order], {"color": style.colours.scale[2]}, "Sample"))
 
 
+def _rounded(values: Array) -> list[float | None]:
+    """Four digits of the largest, to keep the figure small."""
+    largest = np.abs(np.nan_to_num(values)).max() or 1
+    rounded = values.astype(float).round(max(3 - int(np.floor(np.log10(largest))), 0))
+    return [None if math.isnan(value) else value for value in rounded.tolist()]
+
+
 def _visible(pixels: Array, size: float) -> Array:
     """Return the dots to draw, of those given from the bottom one to the top one."""
     kept, square = np.arange(len(pixels)), size / 2
     while len(kept) > MOST_DOTS:
-        x, y = np.floor(pixels[::-1] / square).astype(np.int64).T
-        kept = np.sort(len(pixels) - 1 - np.unique(x * 2**20 + y, return_index=True)[1])
-        square *= 1.25
+        x, y = ((pixels - pixels.min(axis=0)) / square).astype(int).T
+        topmost = np.full((x.max() + 1, y.max() + 1), -1)
+        topmost[x, y] = np.arange(len(pixels))
+        kept, square = np.sort(topmost[topmost >= 0]), 1.25 * square
     return kept
 
 
-def _colour_axis(values: Array, title: str, stage: Stage, style: Style) -> Spec:
+def _bar_title(title: str, stage: Stage, font: float) -> Spec:
+    """Plotly's own title would overlap the bar in small type."""
+    name = short_name(title.removeprefix("the ")) if title.startswith("the ") else title
+    text = escape(fitted(name, 0.9 * stage.width / font, 1)[0])
+    place = {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0, "yanchor": "top", "borderpad": 0}
+    return place | {"text": text, "font": {"size": font}, "showarrow": False}
+
+
+def _colour_axis(values: Array, stage: Stage, style: Style) -> Spec:
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     low = float(known.min())
     low = 0.0 if 0 < low < known.max() / 50 else low
@@ -116,14 +133,12 @@ def _colour_axis(values: Array, title: str, stage: Stage, style: Style) -> Spec:
     high = float(np.percentile(known[known > low], 98)) if known.max() > low else low + 1
     colours, font = style.colours, style.smallest_font
     stops = [colours.faint, *colours.scale[2:]]
-    name = short_name(title.removeprefix("the ")) if title.startswith("the ") else title
     bar: Spec = {
-        "title": {"text": escape(fitted(name, 0.9 * stage.width / font, 1)[0]), "side": "top"},
-        **{"orientation": "h", "x": 0.5, "y": 0, "yanchor": "top", "ypad": 2, "outlinewidth": 0},
+        **{"orientation": "h", "x": 0.5, "yanchor": "top", "ypad": 0, "outlinewidth": 0},
+        "y": -1.7 * font / stage.height,
         **{"lenmode": "pixels", "len": 18 * font, "thickness": 0.7 * font},
         **{"tickvals": [low, high], "tickfont": {"size": font}},
         "ticktext": [f"{low:.3g}", f"{'≥ ' * bool(known.max() > high)}{float(f'{high:.3g}'):g}"],
     }
-    bar["title"]["font"] = {"size": font}
     scale = [[number / (len(stops) - 1), colour] for number, colour in enumerate(stops)]
     return {"colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}

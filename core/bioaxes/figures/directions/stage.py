@@ -25,8 +25,10 @@ class Stage:
     @classmethod
     def around(cls, points: Array, width: float, height: float, radius: float) -> "Stage":
         centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        distances = np.linalg.norm(points - centre, axis=1)
+        outer = points[distances >= np.quantile(distances, max(1 - 5000 / len(points), 0))]
         for step in range(60):  # Bădoiu and Clarkson's walk to the smallest enclosing circle.
-            offsets = points - centre
+            offsets = outer - centre
             centre = centre + offsets[np.einsum("ij,ij->i", offsets, offsets).argmax()] / (step + 9)
         reach = np.linalg.norm(points - centre, axis=1).max()
         return cls(width, height, radius, centre, reach / (FILLED * radius))

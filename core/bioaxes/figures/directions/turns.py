@@ -6,6 +6,7 @@ import pandas as pd
 from bioaxes.directions.findings import angles
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, Cut, DirectionsView
+from bioaxes.errors import SettingError
 from bioaxes.figures.chart import PADDING, Chart
 from bioaxes.figures.directions import words
 from bioaxes.figures.directions.key import leads_to
@@ -40,8 +41,8 @@ def _distinct(terms: pd.DataFrame, plane: str, chosen: int | None) -> pd.DataFra
 def compasses(region: Region, view: DirectionsView, style: Style) -> Chart:
     title = f"Local and global directions{words.where(region)}"
     if not region.name:
-        message = "Choose a region first: lasso samples on the map, or take a class as --region."
-        return Chart(title, "", pd.DataFrame(), style).say(message)
+        problem = "Choose a region to compare: draw around samples on the map, or use --region."
+        raise SettingError(problem, field="region")
     terms = compared(region, view.cut)
     if terms.empty:
         message = f"No function tested on both scales has {words.rule(view.cut)} on either."

@@ -15,6 +15,7 @@ from bioaxes_dashboard.components.basics import attributes, stat, tip
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown
 from bioaxes_dashboard.pages.directions.tips import TIPS
+from bioaxes_dashboard.wording import for_form
 
 MOST_CHIPS = 60
 _DATABASES = {
@@ -26,11 +27,15 @@ _DATABASES = {
 def facts(shown: Shown) -> list[Any]:
     region, cut = shown.region, shown.view.cut
     of_all = f" of {len(region.run.samples):,}" if region.name else ""
+    summary, link = region.run.summary, shown.place.link(tab="inputs")
+    about = attributes(data_tip=f"Expression was read as {for_form(summary['units_account'])}.")
+    caution = html.A("Units assumed", href=link, className="badge chance-level", **about)
     return [
         stat(f"{len(region.rows):,}", f"{of_all} samples", TIPS["samples"]),
         stat(f"{len(region.genes):,}", "informative genes", funnel(region.findings.steps)),
         stat(f"{len(region.terms):,}", "sets tested", TIPS["tested"]),
         stat(f"{len(region.significant(cut)):,}", f"with {rule(cut)}", TIPS[cut]),
+        caution if summary.get("units_assumed") else None,
     ]
 
 

@@ -1,7 +1,7 @@
 """Getting ready for a region, and showing its progress. directions.js follows the lasso."""
 
 import threading
-from functools import cache
+from contextlib import suppress
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
@@ -19,22 +19,22 @@ def parts() -> list[Any]:
     ]
 
 
-@cache
-def _warm_up() -> None:
-    """Compile while the user takes in the first view, so that the first lasso need not."""
+def _get_ready(run: Directions) -> None:
+    from bioaxes.directions.pie import warm_up
 
-    def compile_loops() -> None:
-        from bioaxes.directions.pie import warm_up
-
-        warm_up()
-
-    threading.Thread(target=compile_loops, daemon=True).start()
+    run.expression.load()
+    warm_up()
 
 
 def register(app: Dash) -> None:
-    @app.callback(Input("directions-settled", "n_intervals"), prevent_initial_call=True)
-    def prepare(_: Any) -> None:
-        _warm_up()
+    @app.callback(
+        Input("directions-settled", "n_intervals"), State("place", "data"), prevent_initial_call=True
+    )
+    def prepare(_: Any, address: Any) -> None:
+        """Read and compile while the user takes in the first view, not at the first lasso."""
+        with suppress(BioaxesError):
+            run = Place(**address).open(Directions)
+            threading.Thread(target=_get_ready, args=[run], daemon=True).start()
 
     @app.callback(
         Output("directions-progress", "children"),
