@@ -30,6 +30,8 @@ SHARES, REPEATS = (0.2, 0.4, 0.6, 0.8), int(os.environ.get("REPEATS", 10))
 def study(name):
     if name in worm.COUNTS:
         return find_directions(**worm.options(name))
+    if name == "global, filtered again":  # As many samples as the paper subsampled.
+        return find_directions(**worm.options("global") | {"keep_all_genes": False})
     if name == "pbmc":
         return bioaxes.load(name)
     sets = REFERENCE / "pie/human_GO_BP_2023.gmt.gz"
@@ -86,7 +88,7 @@ def null():
         print(f"{name}, random sets below 0.05:", shares.map("{:.1%}".format).to_dict())
 
 
-def subsamples(names=("local", "pbmc"), *, embed=False):
+def subsamples(names=("global, filtered again", "local", "pbmc"), *, embed=False):
     """The mean share of the whole run's genes and terms that a subsample finds again."""
     for name in names:
         run, rng = study(name), np.random.default_rng(0)

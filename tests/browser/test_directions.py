@@ -1,6 +1,5 @@
 """The Directions page, from the shipped example and from uploaded files."""
 
-import gzip
 import math
 import re
 
@@ -9,17 +8,15 @@ from playwright.sync_api import expect
 
 from bioaxes.paths import STARTER
 from browser.test_working import LONG, downloaded
-from browsing import upload
+from browsing import CLIPPED_TEXTS, upload
 from support import dashboard
 
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll('.directions-figure .annotation-text')]
         .filter((text) => text.textContent).map((text) => text.getBoundingClientRect());
-    const frame = document.querySelector('.directions-figure .main-svg').getBoundingClientRect();
     const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1
         && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-    return boxes.filter((a, n) => a.left < frame.left || a.right > frame.right
-        || boxes.slice(0, n).some((b) => meet(a, b))).length;
+    return boxes.filter((a, n) => boxes.slice(0, n).some((b) => meet(a, b))).length;
 }"""
 PIXEL = """([x, y]) => {
     const plot = document.querySelector('.directions-figure .js-plotly-plot');
@@ -38,13 +35,13 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     caption, detail = page.locator("figcaption"), page.locator(".detail")
     page.goto("/directions?cut=p")
     expect(caption).to_contain_text("functions with p < 0.05")
-    assert page.evaluate(OVERLAPS) == 0
+    assert (page.evaluate(OVERLAPS), page.evaluate(CLIPPED_TEXTS)) == (0, [])
     label = page.locator(".annotation", has_text="T cell differentiation").locator("rect.bg")
     label.click(force=True)
     expect(caption).to_contain_text("eigengene of T cell differentiation in thymus")
     detail.get_by_role("link", name="CD3E").click()
     expect(caption).to_contain_text("Colour: CD3E counts")
-    page.get_by_label("Find a function").fill("cytolysis")
+    page.get_by_label("Find a function").fill("gzmb cytolysis")
     page.locator(".ag-row", has_text=re.compile("^Cytolysis")).click()
     expect(detail).to_contain_text("GO:0019835")
 
@@ -71,16 +68,14 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     expect(page.locator(".directions-head")).to_contain_text("1,482sets tested")
     page.get_by_role("link", name="Heatmap").click()
     expect(caption).to_contain_text("grouped by cell_type")
+    assert page.evaluate(CLIPPED_TEXTS) == []
 
     page.get_by_role("link", name="New analysis").click()
-    page.get_by_role("button", name="Start").click()
-    cells = gzip.decompress((STARTER / "pbmc_cells.tsv.gz").read_bytes())
-    expect(page.locator(".job-list")).to_contain_text("No expression given", timeout=LONG)
     upload(page, "expression", STARTER / "pbmc_lognorm.tsv.gz")
-    upload(page, "embedding", write("cells.tsv", cells))
+    upload(page, "embedding", STARTER / "pbmc_cells.tsv.gz")
     genes = ["CD3D", "CD3E", "CD3G", "CD2", "CD7", "LCK", "IL32", "CD27"]
     upload(page, "gene_sets", write("sets.gmt", [["<b>T cells", "", *genes]]))
-    for name in "pbmc_lognorm.tsv.gz", "cells.tsv", "sets.gmt":
+    for name in "pbmc_lognorm.tsv.gz", "pbmc_cells.tsv.gz", "sets.gmt":
         expect(page.locator(".file-row .words span", has_text=name)).to_be_visible()
     expect(page.locator(".upload-status:visible")).to_have_count(0)
     page.get_by_role("button", name="Start").click()

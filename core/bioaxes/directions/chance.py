@@ -13,7 +13,7 @@ from bioaxes.progress import Progress, silent
 
 PUBLISHED, CALIBRATING = "Published test", "Calibrated test"
 BATCH = 250
-ENOUGH_HITS = {PUBLISHED: 1000, CALIBRATING: 100}
+ENOUGH_HITS = {PUBLISHED: 500, CALIBRATING: 100}
 """A size needs no more draws once each of its sets has been matched this often."""
 
 Null = Callable[[Array, Array], list[Array]]
@@ -43,7 +43,7 @@ def compare(
     """Draw random sets until each p is well enough known."""
     hits, drawn, sums, squares = np.zeros((4, len(scores)))
     done = 0
-    while (unsure := _unsure(hits, done, draws, stage)).any():
+    while (unsure := _unsure(hits, drawn, done, draws, stage)).any():
         progress(stage, min(done / draws, 0.99))
         wanted = np.unique(sizes[unsure])
         end = done + max(2 * BATCH, done // BATCH // 4 * 2 * BATCH)
@@ -63,13 +63,15 @@ def compare(
     return Comparison((1 + hits) / (1 + drawn), mean, deviation)
 
 
-def _unsure(hits: Array, done: int, draws: int, stage: str) -> Array:
+def _unsure(hits: Array, drawn: Array, done: int, draws: int, stage: str) -> Array:
     if done < draws:
         return np.asarray(hits < ENOUGH_HITS[stage])
+    if stage == PUBLISHED:  # Its draws are cheap, so luck need not decide the side of the level.
+        is_close = np.abs(hits - LEVEL * drawn) < 2.5 * np.sqrt(LEVEL * drawn)
+        return np.asarray(is_close & (done < 10 * draws))
     # One true set among thousands must not fail the FDR merely because p cannot go lower.
     unmatched = hits == 0
-    is_capped = len(hits) / (1 + done) >= LEVEL * unmatched.sum()
-    return np.asarray(unmatched & is_capped & (stage == CALIBRATING))
+    return np.asarray(unmatched & (len(hits) / (1 + done) >= LEVEL * unmatched.sum()))
 
 
 def _draw(null: Null, sizes: Array, genes: int, seed: int, batch: range) -> Array:

@@ -9,7 +9,7 @@ MOST_NUMBERED_CLASSES = 30
 _TELLING = re.compile(r"(?i)type|annot|tissue|cluster|leiden|louvain|label|group|state")
 
 
-def classes_of(values: pd.Series) -> pd.Categorical | None:
+def classes_of(values: pd.Series) -> "pd.Categorical[str] | None":
     """Return a label's classes in natural order, or None if it is a measurement."""
     codes, levels = pd.factorize(values, sort=True)
     if values.dtype.kind == "f":

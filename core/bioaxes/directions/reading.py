@@ -42,7 +42,7 @@ def read_study(
     """Read the files, keyed by their role. The small ones go first, so that they fail early."""
     paths = {role: file.path for role, file in inputs.items()}
     reports = {
-        role: FileReport(role=role, file=file.name, sha256=file.sha256, release=file.release)
+        role: FileReport(role=role, file=file.name, sha256=file.sha256)
         for role, file in inputs.items()
         if role not in ("features", "barcodes")
     }
@@ -75,6 +75,8 @@ def read_study(
     progress(READING, 0.7)
     sets = set_files.read(matrix, taxon, settings)
     labels = useful_labels(labels, reports.get("labels") or reports.get("embedding") or report)
+    for role, account in reports.items():
+        account.release = inputs[role].release or account.release
     progress(READING, 1)
     return Study(matrix.values, scale, matrix.samples, points, labels, sets, [*reports.values()])
 

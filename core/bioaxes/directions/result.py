@@ -196,8 +196,9 @@ class Directions(Result):
 
 def _find(names: pd.DataFrame, text: str, field: str, kind: str) -> int:
     text = text.strip()
-    for is_named in names == text, names.apply(lambda own: own.str.lower()) == text.lower():
-        for column in names:
-            if is_named[column].any():
-                return int(is_named[column].argmax())
+    for is_exact in True, False:
+        for _, own in names.items():
+            is_named = own == text if is_exact else own.str.lower() == text.lower()
+            if is_named.any():
+                return int(is_named.argmax())
     raise SettingError(f"This run has no {kind} '{text[:80]}'. Check the spelling.", field=field)

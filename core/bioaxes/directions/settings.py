@@ -119,7 +119,7 @@ class DirectionsSettings(Settings):
         ge=100,
         le=1_000_000,
         title="Random sets",
-        description="Random sets of each size for a small p; more only where q needs them.",
+        description="Random sets of each size for a small p; more only for close calls.",
     )
     seed: int = Field(0, ge=0, lt=2**32, title="Seed", description="Of the random sets and UMAP.")
 

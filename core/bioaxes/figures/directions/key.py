@@ -8,9 +8,8 @@ import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.figures.chart import PADDING, Spec
-from bioaxes.figures.directions.words import fitted
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, plural
+from bioaxes.figures.text import ems, escape, plural, shortened
 
 MOST_IN_KEY = 24
 _COLOURS = {
@@ -32,7 +31,7 @@ class Entry:
     symbol: str = "circle"
 
 
-def entries(classes: pd.Categorical, rows: Array, style: Style) -> list[Entry]:
+def entries(classes: "pd.Categorical[str]", rows: Array, style: Style) -> list[Entry]:
     """List the classes that these samples have. A class keeps its colour in every region."""
     colours, symbols = _COLOURS[style.theme].split(), list(_SYMBOLS)
     counts = np.bincount(classes.codes[rows], minlength=len(classes.categories))
@@ -57,7 +56,7 @@ def legend(label: str, shown: list[Entry], style: Style) -> tuple[list[Spec], fl
     lines: list[list[tuple[Entry, str, float]]] = [[]]
     for entry in shown:
         numbered = f"{label} {entry.name}" if entry.name.isdigit() and not lines[0] else entry.name
-        (text,) = fitted(numbered, 20, 1)
+        (text,) = shortened(numbered, 20, 1)
         width = (ems(text) + 2.2) * font
         if lines[-1] and sum(used for *_, used in lines[-1]) + width > room:
             lines.append([])

@@ -53,6 +53,8 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
             f"Dots on the circle: {plural(len(passing), 'function')} with {words.rule(view.cut)}, "
             f"larger for smaller p. Arrows: the best {PER_SECTOR} in each of {SECTORS} sectors."
         )
+    if view.cut == "p_published":
+        caption += " This p is circular: random sets pass it too often."
     if region.name and chosen in named.index and chosen in region.run.terms.index:
         caption += " Dotted: the chosen function's direction in all samples."
     chart = Chart(f"Functions{words.where(region)}", caption, named, style)

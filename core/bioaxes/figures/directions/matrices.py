@@ -16,7 +16,7 @@ from bioaxes.figures.chart import PADDING, Chart, Spec
 from bioaxes.figures.directions import words
 from bioaxes.figures.directions.rows import cell_axis, draw_rows, name_axis, name_room
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, unbroken
+from bioaxes.figures.text import ems, escape, shortened, unbroken
 
 MOST_COLUMNS = 240
 LARGEST_Z = 2.5
@@ -138,7 +138,7 @@ def _group_axis(names: Array, edges: Array, width: float, style: Style) -> tuple
     """Name the classes, the widest first, as far as there is room. Also return their height."""
     font, middles = style.smallest_font, (edges[:-1] + edges[1:] - 1) / 2
     pixel, sizes = edges[-1] / width, np.diff(edges)
-    texts = [words.fitted(str(name), 15, 1)[0] for name in names[edges[:-1]]]
+    texts = [shortened(str(name), 15, 1)[0] for name in names[edges[:-1]]]
     are_level = all(ems(t) * font * pixel < n for t, n in zip(texts, sizes, strict=True))
     ticks: dict[float, str] = {}
     for group in np.argsort(-sizes, kind="stable"):

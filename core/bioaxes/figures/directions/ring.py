@@ -6,8 +6,7 @@ import numpy as np
 
 from bioaxes.arrays import Array
 from bioaxes.figures.directions.stage import Stage
-from bioaxes.figures.directions.words import fitted
-from bioaxes.figures.text import LINE_HEIGHT, ems
+from bioaxes.figures.text import LINE_HEIGHT, ems, shortened
 
 MOST_LINES = 4
 GAP = 1.5
@@ -53,7 +52,7 @@ def _column(
         rooms, edges = np.full(len(texts), float(WIDEST)), targets[:, 0]
         for _ in range(4):
             rooms = np.minimum(rooms, (stage.width / 2 - edges) / font)
-            lines = [fitted(text, room, most) for text, room in zip(texts, rooms, strict=True)]
+            lines = [shortened(text, room, most) for text, room in zip(texts, rooms, strict=True)]
             heights = np.array([len(own) * LINE_HEIGHT + BETWEEN for own in lines]) * font
             middles = _spread(targets[:, 1], heights, stage.height / 2)
             nearest = np.maximum(np.abs(middles) - heights / 2, 0)

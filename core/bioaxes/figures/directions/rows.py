@@ -10,7 +10,7 @@ from bioaxes.figures.cells import draw_cells
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.directions import words
 from bioaxes.figures.style import Palette, Style
-from bioaxes.figures.text import ems, escape, markup, wrap
+from bioaxes.figures.text import ems, escape, markup, shortened, wrap
 
 DIVERGING = {
     "light": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
@@ -80,7 +80,7 @@ def name_axis(terms: pd.DataFrame, font: float, room: float, height: float, styl
     font *= 0.88 if most > 1 and not fits else 1
     for row, term in enumerate(terms.to_dict("records")):
         width = (room - 10) / font - ems(term["ending"])
-        lines = words.fitted(words.short_name(term["name"]), width, most)
+        lines = shortened(words.short_name(term["name"]), width, most)
         colour = style.colours.highlight if term["is_chosen"] else style.colours.ink
         lines[-1] += term["ending"]
         ticks[row] = "<br>".join(f'<span style="color:{colour}">{escape(x)}</span>' for x in lines)

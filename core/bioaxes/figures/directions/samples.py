@@ -12,9 +12,9 @@ from bioaxes.directions.settings import DirectionsView
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.directions import key
 from bioaxes.figures.directions.stage import Stage
-from bioaxes.figures.directions.words import fitted, short_name
+from bioaxes.figures.directions.words import short_name
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import escape
+from bioaxes.figures.text import escape, shortened
 
 MOST_DOTS = 20_000
 """Beyond this, only the topmost dot of each small square is drawn. It would hide the others."""
@@ -120,7 +120,7 @@ def _visible(pixels: Array, size: float) -> Array:
 def _bar_title(title: str, stage: Stage, font: float) -> Spec:
     """Plotly's own title would overlap the bar in small type."""
     name = short_name(title.removeprefix("the ")) if title.startswith("the ") else title
-    text = escape(fitted(name, 0.9 * stage.width / font, 1)[0])
+    text = escape(shortened(name, 0.9 * stage.width / font, 1)[0])
     place = {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0, "yanchor": "top", "borderpad": 0}
     return place | {"text": text, "font": {"size": font}, "showarrow": False}
 

@@ -12,7 +12,7 @@ from bioaxes.figures.directions import words
 from bioaxes.figures.directions.key import leads_to
 from bioaxes.figures.directions.stage import Stage
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, markup, plural
+from bioaxes.figures.text import LINE_HEIGHT, markup, plural, shortened
 
 CELL_WIDTH, CELL_HEIGHT, NAME_LINES = 13, 11.5, 3
 """The least, in font sizes."""
@@ -71,7 +71,7 @@ def compasses(region: Region, view: DirectionsView, style: Style) -> Chart:
             is_sure = term[prefix + view.cut] < LEVEL
             look = (2.2, 1) if is_sure else (1, 0.55)
             chart.layout["annotations"].append(dial.arrow(end, colour, *look))
-        name = words.fitted(words.short_name(term["name"]), cell[0] / font - 1, NAME_LINES)
+        name = shortened(words.short_name(term["name"]), cell[0] / font - 1, NAME_LINES)
         scales = f"{words.CUTS[view.cut]} in all samples: {words.small(term[f'global_{view.cut}'])}"
         alike = f" (and {term['alike']} alike)" if term["alike"] else ""
         chart.layout["annotations"].append(

@@ -6,8 +6,8 @@ import pandas as pd
 
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, Cut
-from bioaxes.figures.heatmap import _abbreviated
-from bioaxes.figures.text import capitalised, ems, markup, plural, wrap
+from bioaxes.figures.matrix import abbreviated
+from bioaxes.figures.text import capitalised, markup, plural, wrap
 
 CUTS: dict[Cut, str] = {"q": "q", "p": "p", "p_published": "published p"}
 
@@ -25,18 +25,7 @@ def where(region: Region) -> str:
 
 
 def short_name(name: str) -> str:
-    return capitalised(_abbreviated(name)) if name[:2].islower() else _abbreviated(name)
-
-
-def fitted(text: str, width: float, most: int) -> list[str]:
-    """Wrap a text to `width` font sizes, and cut it short after `most` lines."""
-    lines = wrap(text, width)
-    if len(lines) <= most:
-        return lines
-    last = " ".join(lines[most - 1 : most + 1])
-    while len(last) > 1 and ems(f"{last}…") > width:
-        last = last[:-1]
-    return [*lines[: most - 1], f"{last.rstrip()}…"]
+    return capitalised(abbreviated(name)) if name[:2].islower() else abbreviated(name)
 
 
 def term_hover(term: dict[Any, Any]) -> str:

@@ -10,11 +10,11 @@ from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.directions import controls, detail, lasso, setup, tables
-from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, figure_of
+from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, choose_figure
 from bioaxes_dashboard.state import Place
 
 TITLE = "Directions"
-FIGURES: dict[str, Chooser] = {SLOT: lambda place: (figure_of(place), {})}
+FIGURES: dict[str, Chooser] = {SLOT: choose_figure}
 REGIONS: dict[str, Region] = {
     "directions-controls": controls.controls,
     "directions-facts": lambda place: detail.facts(Shown.at(place)),

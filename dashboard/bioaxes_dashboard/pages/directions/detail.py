@@ -1,6 +1,5 @@
 """The headline numbers, and the card on the chosen function or gene."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,10 @@ from bioaxes_dashboard.components.basics import attributes, stat, tip
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown
 from bioaxes_dashboard.pages.directions.tips import TIPS
+from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.wording import for_form
 
 MOST_CHIPS = 60
-_DATABASES = {
-    r"GO:\d{7}": "https://amigo.geneontology.org/amigo/term/",
-    r"R-[A-Z]{3}-\d+": "https://reactome.org/content/detail/",
-}
 
 
 def facts(shown: Shown) -> list[Any]:
@@ -72,10 +68,8 @@ def _guide(shown: Shown) -> list[Any]:
 def _term(shown: Shown, row: int) -> list[Any]:
     region, place = shown.region, shown.place
     names: Any = region.run.all_sets.loc[row]
-    links = [
-        url + names["id"] for form, url in _DATABASES.items() if re.fullmatch(form, names["id"])
-    ]
-    source = [html.A(names["id"], href=url, target="_blank", rel="noreferrer") for url in links]
+    url = term_page(names["id"])
+    source = [html.A(names["id"], href=url, target="_blank", rel="noreferrer")] if url else []
     head = _head(capitalised(str(names["name"])), place.link(term=None, gene=None))
     if row not in region.terms.index:
         settings = region.run.settings

@@ -28,7 +28,9 @@ def _get_ready(run: Directions) -> None:
 
 def register(app: Dash) -> None:
     @app.callback(
-        Input("directions-settled", "n_intervals"), State("place", "data"), prevent_initial_call=True
+        Input("directions-settled", "n_intervals"),
+        State("place", "data"),
+        prevent_initial_call=True,
     )
     def prepare(_: Any, address: Any) -> None:
         """Read and compile while the user takes in the first view, not at the first lasso."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from bioaxes.directions.region import Region
 from bioaxes.directions.result import Directions
 from bioaxes.directions.settings import DirectionsView
+from bioaxes.errors import SettingError
+from bioaxes_dashboard.components.figure import Choice
 from bioaxes_dashboard.state import Place
 
 SLOT = "directions"
@@ -20,6 +22,17 @@ FIGURES = {
 def figure_of(place: Place) -> str:
     wanted = str(place.query.get("figure"))
     return wanted if wanted in FIGURES else "map"
+
+
+def choose_figure(place: Place) -> Choice:
+    """A mistyped gene is reported in the card beside the figure, which can stay."""
+    run = place.open(Directions)
+    try:
+        if gene := place.query.get("gene"):
+            run.find_gene(gene)
+    except SettingError:
+        return figure_of(place), {"gene": ""}
+    return figure_of(place), {}
 
 
 @dataclass(frozen=True)

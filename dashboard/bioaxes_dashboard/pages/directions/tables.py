@@ -12,12 +12,13 @@ from bioaxes.errors import BioaxesError
 from bioaxes.figures.text import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.pages.directions.shown import Shown, figure_of
 from bioaxes_dashboard.pages.directions.tips import TIPS
 from bioaxes_dashboard.state import Place
 
 GRID = "directions-table"
+_SEARCHED = {"function": "params.value + ' ' + params.data.words"}
 
 
 def card() -> html.Section:
@@ -27,27 +28,20 @@ def card() -> html.Section:
 
 def _listing(shown: Shown, of_genes: bool) -> list[Any]:
     kind = "genes" if of_genes else "terms"
-    words = (
+    hint = (
         "Find a gene; Enter also shows one not listed"
         if of_genes
         else "Find a function, or a gene in it"
     )
     search = dmc.TextInput(
-        id="directions-filter", placeholder=words, size="xs", flex=1, **attributes(aria_label=words)
+        id="directions-filter", placeholder=hint, size="xs", flex=1, **attributes(aria_label=hint)
     )
     rows, columns = _genes(shown) if of_genes else _terms(shown)
-    opens = {"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]}
-    options = {"enableCellTextSelection": False, "includeHiddenColumnsInQuickFilter": True}
-    table = grid(
-        GRID,
-        rows.assign(key=rows.index.astype(str)),
-        [*columns, {"field": "words", "hide": True}],
-        getRowId="params.data.key",
-        grid=options,
-        eventListeners=opens,
+    table = clickable_grid(
+        GRID, rows.assign(key=rows.index.astype(str)), columns, getRowId="params.data.key"
     )
     head = html.Div([search, export_button(kind, "directions")], className="tools")
-    return [head, html.Div(table, className="rows", **attributes(data_kind=kind))]
+    return [head, html.Div(table, className="rows")]
 
 
 def _number(field: str, title: str, width: int, spec: str = ",") -> dict[str, Any]:
@@ -67,7 +61,7 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
     terms = region.terms.assign(genes=region.gene_lists)
     terms = terms.sort_values(cut, kind="stable")
     columns = [
-        column("name", "Function", flex=1, cellRenderer="TwoLinesCell", tooltipField="name"),
+        words("name", "Function", getQuickFilterText=_SEARCHED),
         _number("size", "Genes", 48),
         _angle("turn", "Turn") if region.name else _angle("angle", "Angle"),
         _number("p_published", "Publ. p", 56, "p-value"),
@@ -84,14 +78,14 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
         query=terms["term"].map(lambda term: {"term": term, "gene": ""}),
         unsupported=terms[cut] >= LEVEL,
     )
-    return rows[[*(c["field"] for c in columns), "words", "query", "unsupported"]], columns
+    return rows, columns
 
 
 def _genes(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
     genes = shown.region.genes
     columns = [
         column("symbol", "Gene", width=104, cellClass="strong"),
-        column("name", "Name", flex=1, cellRenderer="TwoLinesCell", tooltipField="name"),
+        words("name", "Name", getQuickFilterText=_SEARCHED),
         _angle("angle", "Angle"),
         _number("r", "r", 50, ".2f"),
     ]
