@@ -20,7 +20,7 @@ from bioaxes.figures.facets.drawing import (
     untangled,
 )
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, escape, markup, plural, shortened, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, plural, shortened, wrap
 
 LABEL_WIDTH, LABEL_LINES, LARGEST_DOT = 10.4, 3, 1.6
 """In font sizes and lines."""
@@ -108,7 +108,7 @@ def _label(name: str) -> list[str]:
     for long, short in _SHORTER.items():
         if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
             name = name.replace(long, short)
-    if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES:
+    if len(wrap(name, LABEL_WIDTH)) > LABEL_LINES or max(map(ems, name.split(" "))) > LABEL_WIDTH:
         lines = shortened(name.replace("-", "- "), LABEL_WIDTH, LABEL_LINES)
         return [line.replace("- ", "-") for line in lines]
     return wrap(name, LABEL_WIDTH)
