@@ -26,3 +26,50 @@ def upload(page, role, path):
     with page.expect_file_chooser() as chooser:
         page.click(f"[data-upload={role}]")
     chooser.value.set_files(path)
+
+
+VIEWS = [
+    "/",
+    "/axes?axis=76",
+    "/axes?axis=76&tab=genes",
+    "/evolution",
+    "/interactions",
+    "/evaluation",
+    "/compare",
+    "/gene-list?genes=PSMA1+PSMA2+PSMB1+PSMC1+SNRPA+SNRPB+SF3B1",
+    "/gene?gene=TERT",
+    "/term?term=GO:0008380",
+    "/directions",
+    "/directions?tab=new",
+    "/facets",
+    "/similarity",
+    "/runs",
+]
+
+# Resolves, with the time taken, once nothing has been under way for a while.
+_GO = """async (view) => {
+  const start = performance.now();
+  let last = start, asked = 0;
+  const touch = () => (last = performance.now());
+  const { fetch } = window;
+  window.fetch = (url, options) => {
+    if (!url.includes("_dash")) return fetch(url, options);
+    asked += 1;
+    return fetch(url, options).finally(() => ((asked -= 1), touch()));
+  };
+  const changes = new MutationObserver(touch);
+  changes.observe(document.getElementById("page"), { childList: true, subtree: true });
+  bioaxes.go(view);
+  const isDrawn = () => [...document.querySelectorAll(".figure-box")].every((box) => box.querySelector(".main-svg"));
+  do await new Promise(requestAnimationFrame);
+  while (asked || !isDrawn() || performance.now() - last < 250);
+  changes.disconnect();
+  window.fetch = fetch;
+  return last - start;
+}"""
+
+
+def go(page, view):
+    """Move to a view as a link does, wait until it is drawn, and return the milliseconds."""
+    page.wait_for_selector(".page-root")
+    return page.evaluate(_GO, view)

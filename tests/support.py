@@ -63,10 +63,11 @@ def flags(options):
 
 
 @contextmanager
-def dashboard(home, *, stop_jobs=True, **environment):
+def dashboard(home, *, stop_jobs=True, command=COMMAND, folder=None, **environment):
     """Start the real command on a free port, yield its address, and kill it."""
     process = subprocess.Popen(
-        [*COMMAND, "--no-browser", "--port", "0"],
+        [*command, "--no-browser", "--port", "0"],
+        cwd=folder,
         env=os.environ | {"BIOAXES_HOME": str(home)} | environment,
         stdout=subprocess.PIPE,
         text=True,

@@ -1,5 +1,6 @@
 """The figures and tables about a gene, a term, a gene list or another run."""
 
+import threading
 from functools import lru_cache
 
 import pandas as pd
@@ -19,11 +20,15 @@ from bioaxes.figures.theme_map import theme_map
 from bioaxes.store import runs
 from bioaxes.store.gene_lists import referred
 
+_one_at_a_time = threading.Lock()
+"""A page's parts ask at once. The first computes the answer, and the others find it cached."""
+
 
 def enrichment(atlas: Atlas, view: AxesView) -> Enrichment:
     if not view.genes:
         raise SettingError("This shows a gene list. Give --genes.", field="genes")
-    return _enriched(atlas, view.genes, view.background)
+    with _one_at_a_time:
+        return _enriched(atlas, view.genes, view.background)
 
 
 @lru_cache(maxsize=8)
@@ -34,7 +39,8 @@ def _enriched(atlas: Atlas, genes: str, background: str) -> Enrichment:
 def comparison(atlas: Atlas, view: AxesView) -> Comparison:
     if not view.other:
         raise SettingError("This compares two runs. Give --other.", field="other")
-    return compare(atlas, runs.of_kind(Atlas, runs.opened(view.other)), by=view.by)
+    with _one_at_a_time:
+        return compare(atlas, runs.of_kind(Atlas, runs.opened(view.other)), by=view.by)
 
 
 def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:

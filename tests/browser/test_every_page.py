@@ -1,0 +1,47 @@
+"""What must hold on all pages: they fit, a screen reader can use them, and odd addresses are safe."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from browsing import CLIPPED_TEXTS, VIEWS, go
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
+    page.emulate_media(color_scheme=theme)
+    page.goto("/runs")
+    faults = []
+    # Only colours differ in the dark, and that check is the slow one, so each theme takes half.
+    for number, view in enumerate(VIEWS):
+        has_colours = number % 2 == (theme == "dark")
+        if theme == "dark" and not has_colours:
+            continue
+        go(page, view)
+        rules = {"color-contrast": {"enabled": has_colours}}
+        found = Axe().run(page, options={"rules": rules, "resultTypes": ["violations"]})
+        faults += [
+            (view, fault["id"], fault["nodes"][0]["html"][:200])
+            for fault in found.response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+        faults += [(view, "clipped", text) for text in page.evaluate(CLIPPED_TEXTS)]
+    assert faults == []
+
+
+def test_odd_addresses_explain_themselves(page):
+    page.goto("/runs")
+    for view, said in {
+        "/no/such/page": "No such page",
+        "/?run=../../etc": "There is no run",
+        "/?run=pbmc": "belongs to the directions lens",
+        "/facets?result=human": "belongs to the axes lens",
+        "/?theme_number=999&self=1&model=2": "There is no theme 999",
+        "/gene?gene=<img src=x onerror=alert(1)>": "names no single gene",
+        "/term?term=%00": "is not among this run's terms",
+        "/compare?other=nonesuch": "There is no run 'nonesuch'",
+        "/compare?by=genes": "share no genes",
+        "/gene-list?genes=upload:x:/etc/passwd": "No gene of the list",
+    }.items():
+        go(page, view)
+        expect(page.locator("#page")).to_contain_text(said)

@@ -1,0 +1,62 @@
+"""Every part of every page, with nonsense in each parameter: an answer or a BioaxesError."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from dash.exceptions import PreventUpdate
+
+from bioaxes.errors import BioaxesError
+from bioaxes.export.items import items_of
+from bioaxes.export.saving import Export
+from bioaxes.figures.style import Style
+from bioaxes.lenses import LENSES, view_model
+from bioaxes_dashboard.pages import PAGES
+from bioaxes_dashboard.state import EXAMPLES, Place
+
+ODD = (
+    "-1",
+    "0",
+    "9" * 30,
+    "1e9",
+    "nan",
+    "²",
+    "<b>$x$",
+    "../..",
+    "\0",
+    "(",
+    "a,b,c",
+    " ",
+    "TP53",
+    "x" * 5000,
+)
+
+
+def odd_queries(lens, count):
+    rng, names = random.Random(0), list(view_model(lens).model_fields)
+    for name in names:
+        for value in rng.sample(ODD, count):
+            yield {name: value}
+
+
+@pytest.mark.parametrize("path", [path for path in PAGES if hasattr(PAGES[path], "REGIONS")])
+def test_pages(path):
+    page, answers = PAGES[path], 0
+    parts = [page.layout, *page.REGIONS.values(), *getattr(page, "FIGURES", {}).values()]
+    usual = {"page": path, "gene": "TP53", "term": "GO:0008380"} if path in ("gene", "term") else {}
+    for query in odd_queries(Place(page=path).lens, 1 if usual else 2):
+        for part in parts:
+            with suppress(BioaxesError, PreventUpdate):
+                part(Place(**{"page": path} | usual | query))
+                answers += 1
+    assert answers
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_figures(lens):
+    result, rng, drawn = Place(page=lens, result=EXAMPLES[lens]).shown, random.Random(0), 0
+    figures = [name for name, item in items_of(lens).items() if item.figure]
+    for query in odd_queries(lens, 4):
+        with suppress(BioaxesError):
+            drawn += bool(Export(result, rng.choice(figures), query).chart(Style()).spec)
+    assert drawn
