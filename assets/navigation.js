@@ -9,6 +9,7 @@ window.bioaxes = window.bioaxes || {};
   const QUESTIONS = ["genes", "background", "term", "other"];
   const sent = {};
   let edits = 0;
+  let moves = 0;
   let libraryChanges = 0;
   document.documentElement.dataset.theme = theme;
 
@@ -39,12 +40,13 @@ window.bioaxes = window.bioaxes || {};
   function publish() {
     const place = bioaxes.place();
     const { page, run, result, start, aspect, gene, term } = place;
-    send("place", place);
+    const hasMoved = send("place", place);
     send("library", { page: lensOf(page) ?? "", run, result, edits, libraryChanges });
     // Nothing but another starting point may clear the form on the Runs page.
     const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges }, gene: { edits, gene }, term: { edits, term } };
     const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
     if (send("view", { page, run, ...view })) document.getElementById("page").scrollTop = 0;
+    else if (hasMoved) setProps("moved", { data: ++moves });
     const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
     document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }

@@ -27,14 +27,18 @@ def seat(ties: Array, width: float, height: float, aspect: float) -> tuple[Array
             for cell in range(length)
         ]
     )
-    # Swap the two things that gain most by it, for as long as any do.
-    for _ in range(4 * count):
-        distances = np.linalg.norm(cells[:, None] - cells, axis=2)
-        costs = ties @ distances
+    return shorten_ties(cells, ties), across, down
+
+
+def shorten_ties(places: Array, ties: Array, *, power: int = 1) -> Array:
+    """Swap the two things that gain most by it, for as long as any do."""
+    places = places.copy()
+    while True:
+        lengths = np.linalg.norm(places[:, None] - places, axis=2) ** power
+        costs = ties @ lengths
         change = costs - costs.diagonal()[:, None]
-        change = change + change.T + 2 * ties * distances
+        change = change + change.T + 2 * ties * lengths
         first, second = np.unravel_index(change.argmin(), change.shape)
-        if change[first, second] > -1e-6:
-            break
-        cells[[first, second]] = cells[[second, first]]
-    return cells, across, down
+        if not change[first, second] < -1e-3:
+            return places
+        places[[first, second]] = places[[second, first]]

@@ -51,12 +51,13 @@ def register(app: Dash, choosers: dict[str, dict[str, Chooser]]) -> None:
     @app.callback(
         Output(part("graph", MATCH), "figure"),
         Output(part("caption", MATCH), "children"),
-        Input("place", "data"),
+        Input("moved", "data"),
         Input(part("size", MATCH), "data"),
+        State("place", "data"),
         State(part("size", MATCH), "id"),
         prevent_initial_call=True,
     )
-    def redraw(view: Any, size: Any, own: dict[str, str]) -> tuple[dict[str, Any], str]:
+    def redraw(_: Any, size: Any, view: Any, own: dict[str, str]) -> tuple[dict[str, Any], str]:
         place, slot = Place(**view), own["slot"]
         if not size or size["page"] != place.page:
             raise PreventUpdate

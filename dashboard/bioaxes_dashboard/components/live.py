@@ -27,10 +27,11 @@ def bound(place: Place, name: str, default: str = "") -> dict[str, Any]:
 def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:
     @app.callback(
         Output({"region": MATCH}, "children"),
-        Input("place", "data"),
+        Input("moved", "data"),
+        State("place", "data"),
         State({"region": MATCH}, "id"),
     )
-    def fill(view: Any, own: dict[str, str]) -> Any:
+    def fill(_: Any, view: Any, own: dict[str, str]) -> Any:
         place = Place(**view)
         if own["region"] not in regions.get(place.page, {}):
             raise PreventUpdate  # The last page is about to go.

@@ -60,6 +60,8 @@ def shell() -> Any:
             # The browser fills these from the URL: `view` only when the whole page must change.
             dcc.Store(id="view"),
             dcc.Store(id="place"),
+            # Changes with `place` unless `view` does, so that a leaving page is not drawn again.
+            dcc.Store(id="moved"),
             # Changes when the chosen run does, or the list of runs.
             dcc.Store(id="library"),
             export_dialog(),

@@ -11,6 +11,7 @@ import numpy as np
 from bioaxes.arrays import Array
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.network import place_in_slots
+from bioaxes.figures.seating import shorten_ties
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, markup, shortened
 
@@ -59,16 +60,7 @@ def untangled(graph: nx.Graph, slots: Array) -> Array:
     places = np.vstack([places, free])
     links = np.zeros((len(slots), len(slots)))
     links[: len(graph), : len(graph)] = nx.to_numpy_array(graph, weight=None)
-    while True:
-        lengths = np.square(places[:, None] - places).sum(axis=2)
-        cost = links @ lengths
-        change = (
-            cost + cost.T - np.add.outer(cost.diagonal(), cost.diagonal()) + 2 * links * lengths
-        )
-        a, b = np.unravel_index(change.argmin(), change.shape)
-        if change[a, b] > -1:
-            return places[: len(graph)]
-        places[[a, b]] = places[[b, a]]
+    return shorten_ties(places, links, power=2)[: len(graph)]
 
 
 def alone(chart: Chart, draw: Callable[[float, float], Drawing]) -> Chart:

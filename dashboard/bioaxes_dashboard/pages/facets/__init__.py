@@ -16,8 +16,6 @@ from bioaxes_dashboard.pages.facets import comparison, forms, gene, module_panel
 from bioaxes_dashboard.pages.facets.parts import tab_link
 from bioaxes_dashboard.state import Place
 
-Part = Callable[[Place], Any]
-
 TITLE = "Facets"
 TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
     "": ("Side by side", panels.layout),
@@ -31,33 +29,14 @@ TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
 }
 
 
-def _only_on(tabs: Collection[str], parts: dict[str, Part]) -> dict[str, Part]:
-    """Stop a tab that is about to go from being drawn once more, which would double the wait."""
-
-    def guarded(fill: Part, place: Place) -> Any:
-        if _tab(place) not in tabs:
-            raise PreventUpdate
-        return fill(place)
-
-    return {name: partial(guarded, fill) for name, fill in parts.items()}
-
-
 def _tab(place: Place) -> str:
     return place.tab if place.tab in TABS else ""
 
 
 FIGURES: dict[str, Chooser] = (
-    _only_on([""], panels.FIGURES)
-    | _only_on(["facet"], modules.FIGURES)
-    | _only_on(["facet", "modules"], module_panel.FIGURES)
-    | _only_on(["gene"], gene.FIGURES)
-    | comparison.FIGURES
+    panels.FIGURES | modules.FIGURES | module_panel.FIGURES | gene.FIGURES | comparison.FIGURES
 )
-REGIONS: dict[str, Region] = (
-    _only_on(["facet"], modules.REGIONS)
-    | _only_on(["facet", "modules"], module_panel.REGIONS)
-    | _only_on(["gene"], gene.REGIONS)
-)
+REGIONS: dict[str, Region] = modules.REGIONS | module_panel.REGIONS | gene.REGIONS
 
 
 def layout(place: Place) -> html.Div:
