@@ -122,8 +122,8 @@ class GeneTerms:
         combined = np.full((3, len(rows), len(columns)), np.nan, np.float32)
         if len(own) and len(other):
             values = self.measures.matrix(measure, own, own if rows is columns else other)
-            best_left = max_by_row(right, np.ascontiguousarray(values.T)).T
-            best_right = max_by_row(left, np.ascontiguousarray(values)).T
+            best_left = max_by_row(right, values.T).T
+            best_right = max_by_row(left, values).T
             combined[:] = (
                 max_by_row(left, best_left),
                 _means(right, _means(left, values).T).T,

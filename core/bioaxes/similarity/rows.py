@@ -11,7 +11,7 @@ def column_sizes(matrix: Sparse) -> Array:
 
 def max_by_row(members: Sparse, values: Array, empty: float = 0) -> Array:
     """Return, for each row, the element-wise maximum of the `values` rows that it marks."""
-    sizes = row_sizes(members)
+    sizes, values = row_sizes(members), np.ascontiguousarray(values)
     order = np.argsort(-sizes, kind="stable")
     starts, longer = members.indptr[order], len(sizes) - np.bincount(sizes).cumsum()[:-1]
     best = np.full((len(sizes), *values.shape[1:]), empty, values.dtype)
