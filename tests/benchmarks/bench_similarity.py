@@ -1,0 +1,147 @@
+"""Time the Similarity lens, or measure its accuracy.
+
+    python tests/benchmarks/bench_similarity.py [timings|go3|page|training|paper|variants|species]
+
+`timings`, the default, is the next three together. `paper` trains 30 models.
+"""
+
+import gzip
+import os
+import resource
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import bioaxes
+from benchmarks.timing import time_command
+from bioaxes.paths import STARTER
+from bioaxes.similarity.metrics import by_method
+from bioaxes.store.similarity import evaluate_similarity, run_similarity, score_pairs, train_similarity
+from similarity.paper import TASKS, annotations, pairs_file
+from support import REFERENCE, species_inputs
+
+PAIRS = 100_000
+
+
+@contextmanager
+def clock(title):
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"{title:<56}{wall:7.2f} s {cpu:7.2f} s CPU {peak:5.2f} GB", flush=True)
+
+
+def go3(scratch):
+    """GO3 follows only is_a, so we do too. Both get the same GAF, and genes by name."""
+    import go3
+
+    human = bioaxes.load("similarity-human").corpus
+    genes, terms = human.annotations.by_aspect["BP"].nonzero()
+    names = human.genes["gene"].to_numpy()[genes]
+    line = "X\t{0}\t{0}\tinvolved_in\t{1}\tR\tIDA\t\tP\t\t\tprotein\ttaxon:9606\t20220901\tX\t\t\n"
+    lines = map(line.format, names, human.terms["term"].to_numpy()[terms])
+    gaf, obo = scratch / "human.gaf", scratch / "go.obo"
+    gaf.write_text("!gaf-version: 2.2\n" + "".join(lines), "utf-8")
+    obo.write_bytes(gzip.decompress((STARTER / "go-basic.obo.gz").read_bytes()))
+    rng = np.random.default_rng(0)
+    lists = [list(map(tuple, rng.choice(np.unique(names), (PAIRS, 2)).tolist())) for _ in range(2)]
+
+    with clock("GO3: reading"):
+        go3.load_go_terms(str(obo))
+        counter = go3.build_term_counter(go3.load_gaf(str(gaf)))
+    with clock("bioaxes: reading, and saving a run"):
+        run = run_similarity(goal="prepare", annotations=gaf, relations="is_a")
+    for which, pairs in zip(("first", "next"), lists, strict=True):
+        with clock(f"GO3: Lin BMA, the {which} {PAIRS:,} pairs"):
+            theirs = go3.compare_gene_pairs_batch(pairs, "BP", "lin", "bma", counter)
+        with clock(f"bioaxes: Lin BMA, the {which} {PAIRS:,} pairs"):
+            ours = score_pairs(pairs, run=run, measure="lin").table["score"]
+
+    # GO3 pools both genes' best matches; the method averages the two genes' means.
+    counts = pd.Series(names).value_counts()
+    same = np.array([counts[a] == counts[b] for a, b in pairs])
+    gaps = np.abs(ours - theirs)
+    print(f"Largest difference: {gaps[same].max():.1e} in {same.sum():,} pairs of equal sizes")
+    print(f"Largest difference: {gaps.max():.1e} in all; correlation {np.corrcoef(ours, theirs)[0, 1]:.4f}")
+    shipped = bioaxes.load("similarity-human")
+    with clock(f"bioaxes: deepSimDEF, {PAIRS:,} pairs"):
+        score_pairs(pairs, run=shipped)
+
+
+def page(scratch):
+    """Time all that the server computes for a view. TP53 has more terms than almost any gene."""
+    from bioaxes.export.saving import Export
+    from bioaxes.figures.style import Style
+    from bioaxes_dashboard.pages import similarity
+    from bioaxes_dashboard.state import Place
+
+    def view(title, region, item, **query):
+        with clock(f"page: {title}"):
+            place = Place(page="similarity", **query)
+            similarity.layout(place)
+            similarity.REGIONS[region](place)
+            changes = similarity.FIGURES[item](place)[1]
+            Export(place.shown, item, place.query | changes).chart(Style(titled=False))
+
+    view("the first view, which loads the run", "sim-pair", "pair")
+    many = " ".join(Place(page="similarity").shown.corpus.symbols[:200])
+    for measure in "deepsimdef", "lin", "grasm", "simdef":
+        view(f"TP53 and MDM2, {measure}", "sim-pair", "pair", gene="TP53", other="MDM2", measure=measure)
+        view(f"nearest to AKT1, {measure}", "sim-nearest", "neighbours", tab="nearest", gene="AKT1", measure=measure)
+        view(f"200 genes, {measure}", "sim-list", "heatmap", tab="list", genes=many, measure=measure)
+    view("an axis", "sim-axis", "axis", tab="axis")
+    view("a term", "sim-terms", "terms", tab="terms")
+
+
+def training(scratch):
+    train = "similarity", "train", "--fresh"
+    if REFERENCE.is_dir():
+        files = [word for file in annotations() for word in ("--annotations", file)]
+        time_command("train, yeast interactions", scratch, *train, *files, "--pairs", pairs_file("ppi"))
+    time_command("train, human network", scratch, *train, "--species", "human")
+
+
+def timings(scratch):
+    for part in page, go3, training:
+        part(scratch)
+
+
+def paper(scratch):
+    for task in TASKS:
+        with clock(f"{task}, ten folds"):
+            run = evaluate_similarity(annotations=annotations(), pairs=pairs_file(task))
+        print(by_method(run.scores).round(3).to_string())
+
+
+def variants(scratch):
+    """One model each, tested on a third of the genes."""
+    changes = [{}, {"vectors": "random"}, {"overlaps": "without"}, {"aspect": "BP"}]
+    changes += [{"negatives": "both"}, {"annotations": annotations("without")}]
+    for change in changes:
+        options = {"annotations": annotations(), "pairs": pairs_file("ppi"), "folds": 3} | change
+        print(str(change)[:30], _beside_the_rest(train_similarity(**options)), flush=True)
+
+
+def species(scratch):
+    for name in "mouse", *(["pombe", "rat", "yeast"] if REFERENCE.is_dir() else []):
+        print(name, _beside_the_rest(train_similarity(**species_inputs(name), folds=3)), flush=True)
+
+
+def _beside_the_rest(run):
+    table = by_method(run.scores)
+    classic = table[~table.index.str.contains("control|deepSimDEF")]
+    shown = table.drop(classic.index).T.assign(classic=classic.max(), best=classic.idxmax())
+    return f"{run.summary['pairs']:,} pairs, {run.summary['test_pairs']:,} tested\n{shown.round(3).to_string()}"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BIOAXES_HOME"] = folder
+        for name in sys.argv[1:] or ["timings"]:
+            globals()[name](Path(folder))
