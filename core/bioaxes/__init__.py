@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from bioaxes.export.saving import save as save
     from bioaxes.export.tables import write_tables as write_tables
     from bioaxes.facets.result import Facets as Facets
+    from bioaxes.similarity.result import Similarity as Similarity
     from bioaxes.store.directions import find_directions as find_directions
     from bioaxes.store.editing import annotate as annotate
     from bioaxes.store.editing import delete as delete
@@ -36,6 +37,10 @@ if TYPE_CHECKING:
     from bioaxes.store.pipeline import inspect as inspect
     from bioaxes.store.pipeline import run as run
     from bioaxes.store.runs import load as load
+    from bioaxes.store.similarity import evaluate_similarity as evaluate_similarity
+    from bioaxes.store.similarity import run_similarity as run_similarity
+    from bioaxes.store.similarity import score_pairs as score_pairs
+    from bioaxes.store.similarity import train_similarity as train_similarity
     from bioaxes.store.stability import measure_stability as measure_stability
 
 # Loaded on first use, so that `bioaxes --help` does not wait for pandas.
@@ -58,6 +63,11 @@ _MODULES = {
     "Directions": "directions.result",
     "find_facets": "store.facets",
     "Facets": "facets.result",
+    "Similarity": "similarity.result",
+    "score_pairs": "store.similarity",
+    "train_similarity": "store.similarity",
+    "evaluate_similarity": "store.similarity",
+    "run_similarity": "store.similarity",
     "import_run": "export.archive",
     "inspect": "store.pipeline",
     "load": "store.runs",

@@ -12,16 +12,21 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import bioaxes
 from benchmarks.timing import time_command
 from bioaxes.paths import STARTER
 from bioaxes.similarity.metrics import by_method
-from bioaxes.store.similarity import evaluate_similarity, run_similarity, score_pairs, train_similarity
+from bioaxes.store.similarity import (
+    evaluate_similarity,
+    run_similarity,
+    score_pairs,
+    train_similarity,
+)
 from similarity.paper import TASKS, annotations, pairs_file
 from support import REFERENCE, species_inputs
 
@@ -59,19 +64,35 @@ def go3(scratch):
         run = run_similarity(goal="prepare", annotations=gaf, relations="is_a")
     for which, pairs in zip(("first", "next"), lists, strict=True):
         with clock(f"GO3: Lin BMA, the {which} {PAIRS:,} pairs"):
-            theirs = go3.compare_gene_pairs_batch(pairs, "BP", "lin", "bma", counter)
+            go3.compare_gene_pairs_batch(pairs, "BP", "lin", "bma", counter)
         with clock(f"bioaxes: Lin BMA, the {which} {PAIRS:,} pairs"):
-            ours = score_pairs(pairs, run=run, measure="lin").table["score"]
+            score_pairs(pairs, run=run, measure="lin")
 
-    # GO3 pools both genes' best matches; the method averages the two genes' means.
-    counts = pd.Series(names).value_counts()
-    same = np.array([counts[a] == counts[b] for a, b in pairs])
-    gaps = np.abs(ours - theirs)
-    print(f"Largest difference: {gaps[same].max():.1e} in {same.sum():,} pairs of equal sizes")
-    print(f"Largest difference: {gaps.max():.1e} in all; correlation {np.corrcoef(ours, theirs)[0, 1]:.4f}")
+    _agreement(go3, counter, run, pairs[:3000])
     shipped = bioaxes.load("similarity-human")
     with clock(f"bioaxes: deepSimDEF, {PAIRS:,} pairs"):
         score_pairs(pairs, run=shipped)
+
+
+def _agreement(go3, counter, run, pairs):
+    """GO3 takes the deepest common ancestor, not the most informative, and its BMA equals the
+    method's only for genes with equally many terms."""
+    information, above = counter.ic, cache(lambda term: set(go3.ancestors(term)))
+
+    def is_same(s, t):
+        most = max(information[term] for term in above(s) & above(t))
+        return information[go3.deepest_common_ancestor(s, t)] == most
+
+    terms = [[go3.get_terms_for_gene(gene) for gene in pair] for pair in pairs]
+    same = np.array([all(is_same(s, t) for s in x for t in y) for x, y in terms])
+    even = np.array([len(x) == len(y) for x, y in terms])
+    for combine, agreed in ("max", same), ("bma", same & even):
+        theirs = go3.compare_gene_pairs_batch(pairs, "BP", "lin", combine, counter)
+        ours = score_pairs(pairs, run=run, measure="lin", combine=combine).table["score"]
+        print(
+            f"Lin {combine}: within {np.abs(ours - theirs)[agreed].max():.0e} of GO3 for the "
+            f"{agreed.sum():,} of {len(pairs):,} pairs where the definitions agree"
+        )
 
 
 def page(scratch):
@@ -92,9 +113,25 @@ def page(scratch):
     view("the first view, which loads the run", "sim-pair", "pair")
     many = " ".join(Place(page="similarity").shown.corpus.symbols[:200])
     for measure in "deepsimdef", "lin", "grasm", "simdef":
-        view(f"TP53 and MDM2, {measure}", "sim-pair", "pair", gene="TP53", other="MDM2", measure=measure)
-        view(f"nearest to AKT1, {measure}", "sim-nearest", "neighbours", tab="nearest", gene="AKT1", measure=measure)
-        view(f"200 genes, {measure}", "sim-list", "heatmap", tab="list", genes=many, measure=measure)
+        view(
+            f"TP53 and MDM2, {measure}",
+            "sim-pair",
+            "pair",
+            gene="TP53",
+            other="MDM2",
+            measure=measure,
+        )
+        view(
+            f"nearest to AKT1, {measure}",
+            "sim-nearest",
+            "neighbours",
+            tab="nearest",
+            gene="AKT1",
+            measure=measure,
+        )
+        view(
+            f"200 genes, {measure}", "sim-list", "heatmap", tab="list", genes=many, measure=measure
+        )
     view("an axis", "sim-axis", "axis", tab="axis")
     view("a term", "sim-terms", "terms", tab="terms")
 
@@ -103,7 +140,9 @@ def training(scratch):
     train = "similarity", "train", "--fresh"
     if REFERENCE.is_dir():
         files = [word for file in annotations() for word in ("--annotations", file)]
-        time_command("train, yeast interactions", scratch, *train, *files, "--pairs", pairs_file("ppi"))
+        time_command(
+            "train, yeast interactions", scratch, *train, *files, "--pairs", pairs_file("ppi")
+        )
     time_command("train, human network", scratch, *train, "--species", "human")
 
 
@@ -137,7 +176,8 @@ def _beside_the_rest(run):
     table = by_method(run.scores)
     classic = table[~table.index.str.contains("control|deepSimDEF")]
     shown = table.drop(classic.index).T.assign(classic=classic.max(), best=classic.idxmax())
-    return f"{run.summary['pairs']:,} pairs, {run.summary['test_pairs']:,} tested\n{shown.round(3).to_string()}"
+    counts = f"{run.summary['pairs']:,} pairs, {run.summary['test_pairs']:,} tested"
+    return f"{counts}\n{shown.round(3).to_string()}"
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from browser.test_browsing import CLIPPED_TEXTS
-from browser.test_working import LONG, choose, downloaded, upload
+from browser.test_working import LONG, choose, downloaded
+from browsing import CLIPPED_TEXTS, click_mark, upload
 from support import dashboard
 
 
@@ -42,9 +42,12 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     page.click("text=Compare")
     expect(page.locator(".sim-missing")).to_have_text("Not recognised (1): <b>x")
     shows(page, "of 3 genes")
-    page.click("text=Export")
+    page.get_by_role("button", name="Export").click()
     assert len(downloaded(page, "[data-format=tsv]", tmp_path).read_text().splitlines()) == 4
     page.keyboard.press("Escape")
+
+    click_mark(page, page.locator(".heatmaplayer image"))
+    expect(page.locator(".sim-genes")).to_contain_text("minichromosome maintenance")
 
     page.click(".switch >> text=Axis")
     expect(page.locator(".stats")).to_contain_text("among random genes")
@@ -53,6 +56,14 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     page.keyboard.press("Enter")
     expect(page.locator("#sim-near-terms [row-index='0']")).to_contain_text("telomere")
     shows(page, "By their definitions")
+
+
+def test_an_axis_heatmap_offers_the_other_term_measures(page):
+    page.goto("/axes")
+    choose(page, "Similarity measure", "simDEF")
+    shows(page, "simDEF similarity of its")
+    page.click(".tabs >> text=Keywords")
+    expect(page.locator(".term-measure")).to_be_hidden()
 
 
 def test_training_from_the_page(page, home, toy):

@@ -55,6 +55,7 @@ def test_the_value_column_can_be_chosen(write):
         ([*CLEAN, ["A", "D", "high"]], "line 5: expected a number"),
         ([*CLEAN, ["A", "D", "1e99"]], "line 5: this value is too large"),
         ([[a, b, "bound" if v > 0 else "free"] for a, b, v in CLEAN], "Write labels as 1 and 0"),
+        ([["gene1", "gene2", "label"], ["A", "B", ""], ["A", "C", ""]], "column label is empty"),
         ([["A"], ["B"]], "two columns of genes"),
     ],
 )
@@ -112,7 +113,7 @@ def test_unknown_and_unannotated_genes_get_a_note_and_no_score(shipped):
             f"no annotation: {bare}",
         ]
         assert sum(n.count for n in scored.inputs[0].notes if n.unit == "pairs") == 3
-    assert score_pairs(pairs[1:], run=shipped, measure="lin").table["score"].isna().all()
+        assert score_pairs(pairs[1:2], run=shipped, measure=measure).table["score"].isna().all()
     matrix = shipped.matrix(f"TP53 MDM2 NOSUCH {bare}")
     assert (len(matrix.values), matrix.unknown, matrix.unannotated) == (2, ["NOSUCH"], [bare])
     with pytest.raises(BioaxesError, match=f"{bare} has no annotation"):

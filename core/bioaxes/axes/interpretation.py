@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, Arrays, row_sizes
 from bioaxes.axes import support
@@ -18,12 +17,12 @@ from bioaxes.axes.themes import find_themes
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.similarity.lin import Measure, jaccard, lin, mean_over_pairs
+from bioaxes.similarity.terms import clustered
 from bioaxes.statistics import from_log
 
 GENE_KEYWORDS = 20
 FEW_GENES = 4
 MENTIONS_FOR_A_LABEL = 3
-LARGEST_OPTIMAL_ORDER = 300
 LARGEST_HEATMAP = 1000
 """An axis with more terms keeps the similarities of its best-supported ones only."""
 
@@ -198,7 +197,7 @@ def _similarities(similarity: Measure, terms_of: list[Array]) -> tuple[Array, Ar
             means[axis] = mean_over_pairs(lambda a, b, t=terms: similarity(t[a], t[b]), len(terms))  # type: ignore[misc]
         elif len(terms) > 1:
             means[axis] = matrix[np.triu_indices(len(terms), 1)].mean(dtype=np.float64)
-        order = _clustered(matrix)
+        order = clustered(matrix)
         orders.append(shown[order])
         matrices.append(matrix[np.ix_(order, order)].ravel())
     return means, {
@@ -206,15 +205,6 @@ def _similarities(similarity: Measure, terms_of: list[Array]) -> tuple[Array, Ar
         "terms": np.concatenate(orders).astype(np.int32),
         "values": np.concatenate(matrices).astype(np.float32),
     }
-
-
-def _clustered(similarity: Array) -> Array:
-    size = len(similarity)
-    if size < 3:
-        return np.arange(size)
-    distances = np.maximum(1 - similarity[np.triu_indices(size, 1)], 0)
-    tree = hierarchy.linkage(distances, "average", optimal_ordering=size <= LARGEST_OPTIMAL_ORDER)
-    return np.asarray(hierarchy.leaves_list(tree))
 
 
 def _conservation(dataset: Dataset, terms_of: list[Array]) -> pd.DataFrame:

@@ -103,6 +103,11 @@ class AxesView(Settings):
         "",
         description="A keyword, term ID or gene to light up; for a pair, two term IDs and a comma.",
     )
+    measure: str = Field(
+        "",
+        description="The measure of a heatmap's terms: lin (the default), resnik, jiang, grasm, "
+        "aic or simdef. A Similarity run also takes deepsimdef (its default), simgic and simui.",
+    )
     show: Literal["supported", "all"] = Field(
         "supported", description="Whether chance-level axes are included."
     )

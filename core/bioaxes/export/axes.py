@@ -32,7 +32,8 @@ Sheets = dict[str, pd.DataFrame]
 
 def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     axis = view.needed_axis
-    return lin_heatmap(atlas, axis, style, lit_terms(atlas, axis, view.highlight))
+    lit, measure = lit_terms(atlas, axis, view.highlight), view.measure.lower() or "lin"
+    return lin_heatmap(atlas, axis, style, lit, measure)
 
 
 def _network(atlas: Atlas, view: AxesView, style: Style) -> Chart:

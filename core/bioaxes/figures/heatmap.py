@@ -7,13 +7,11 @@ import numpy as np
 from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.cells import span_of
 from bioaxes.figures.chart import Chart, axis_title
-from bioaxes.figures.matrix import abbreviated, draw_matrix
+from bioaxes.figures.matrix import draw_matrix
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import plural
 from bioaxes.similarity.axis_terms import axis_similarity
 from bioaxes.similarity.settings import IN_NATS, TERM_MEASURES
-
-_abbreviated = abbreviated
 
 
 def lin_heatmap(

@@ -1,6 +1,5 @@
 """A square matrix with names on its edges, readable from one row to hundreds."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
@@ -10,7 +9,7 @@ from bioaxes.arrays import Array
 from bioaxes.figures.cells import COLOUR_BAR, draw_cells
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, unbroken, wrap
+from bioaxes.figures.text import LINE_HEIGHT, abbreviated, ems, escape, markup, unbroken, wrap
 
 LARGEST_CELL = 9.5
 """In font sizes, like the two below."""
@@ -136,15 +135,6 @@ def _fit(names: list[str], priority: Array, chart: Chart, upright: float) -> _Fi
         ):
             named[row] = own
     return _Fit(width, height, font, dict(sorted(named.items())))
-
-
-def abbreviated(name: str) -> str:
-    return re.sub(r"\b(?:(pos)itive |(neg)ative )?regulation of", _shorter, name)
-
-
-def _shorter(match: re.Match[str]) -> str:
-    sign = match[1] or match[2]
-    return f"{sign}. reg. of" if sign else "reg. of"
 
 
 def _column_labels(names: list[str], fit: _Fit, chart: Chart) -> tuple[dict[int, list[str]], float]:

@@ -1,6 +1,7 @@
 """Text in figures: kept as text, measured, and wrapped to fit."""
 
 import html
+import re
 from functools import lru_cache
 
 import pandas as pd
@@ -60,6 +61,15 @@ def shortened(text: str, width: float, most: int) -> list[str]:
     while len(rest) > 1 and ems(rest) > width - 1:
         rest = rest[: min(len(rest) - 1, round(5 * width))]
     return [*lines[: most - 1], f"{rest.rstrip(' ,;')}…"]
+
+
+def abbreviated(name: str) -> str:
+    return re.sub(r"\b(?:(pos)itive |(neg)ative )?regulation of", _shorter, name)
+
+
+def _shorter(match: re.Match[str]) -> str:
+    sign = match[1] or match[2]
+    return f"{sign}. reg. of" if sign else "reg. of"
 
 
 def unbroken(text: str) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.data.genes import NO_GENE
-from bioaxes.data.networks.edge_list import _chosen_columns, _columns_by_content, _named_columns
+from bioaxes.data.networks.edge_list import gene_columns
 from bioaxes.data.report import FileReport
 from bioaxes.data.rows import Row, column_title, plain
 from bioaxes.data.tables import Table, stack
-from bioaxes.errors import SettingError
+from bioaxes.errors import InputError, SettingError
 
 MOST_PAIRS = 5_000_000
 _MOST_COLUMNS = 60
@@ -51,7 +51,10 @@ def read_valued_pairs(
     rows = _rows(table, header, start, found | ({} if at is None else {"value": at}))
     missing = rows["a"].isin(NO_GENE) | rows["b"].isin(NO_GENE)
     rows = report.without(rows, missing, "a gene is missing", "a", "b")
+    if rows.empty:
+        raise table.error("no row has two genes. Check its columns.", start)
     if at is None:
+        report.note("with no label or value, so each is taken as a link", len(rows), unit="rows")
         return rows.assign(value=1.0), ""
     missing = rows["value"].str.lower().isin(_MISSING)
     rows = report.without(rows, missing, "the value is missing", "a", "b")
@@ -66,25 +69,25 @@ def read_valued_pairs(
 
 
 def _gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, dict[str, int]]:
-    header, start = table.layout()
-    if columns:
-        header, start, (a, b) = _chosen_columns(table, columns, header, start)
+    try:
+        header, start, (a, b) = gene_columns(table, columns)
+    except InputError:
+        header, start = table.layout()
+        if columns or len(named := _beside_values(table, start)) != 2:
+            raise
+        a, b = named
     if header is None and (header := _header_over_numbers(table, start)):
         start = header.line + 1
-    if not columns:
-        a, b = _named_columns(table, header) or _by_content(table, header, start)
     return header, start, {"a": a, "b": b}
 
 
-def _by_content(table: Table, header: Row | None, start: int) -> tuple[int, int]:
+def _beside_values(table: Table, start: int) -> list[int]:
+    """Find the columns that hold no values. Unlike a network's, they may share no gene."""
     sample = table.sample(start)
     cells = [sample.column(n) for n in range(min(sample.widths.max(initial=0), _MOST_COLUMNS))]
     worded = [n for n, column in enumerate(cells) if _share_of_values(column) < 0.5]
-    if len(worded) == 2:
-        return worded[0], worded[1]
-    if not worded and len(cells) == 3 and cells[2].nunique() <= 2:  # Entrez IDs and a label.
-        return 0, 1
-    return _columns_by_content(table, header, start)
+    are_ids_and_labels = not worded and len(cells) == 3 and cells[2].nunique() <= 2
+    return [0, 1] if are_ids_and_labels else worded
 
 
 def _header_over_numbers(table: Table, start: int) -> Row | None:
@@ -108,7 +111,12 @@ def _value_column(
     sample = table.sample(start)
     width = min(sample.widths.max(initial=0), _MOST_COLUMNS)
     others = {n: sample.column(n) for n in range(width) if n not in genes}
-    others = {n: cells for n, cells in others.items() if (cells != "").any()}
+    empty = [n for n, cells in others.items() if not (cells != "").any()]
+    titled = [n for n in empty if header and n < len(header.cells) and header.cells[n]]
+    others = {n: cells for n, cells in others.items() if n not in empty}
+    if titled and not others:
+        title = column_title(header, titled[0])
+        raise table.error(f"column {title} is empty. Fill it in, or give the file as --network.")
     if target:
         named = header.find(plain(target)) if header else None
         at = int(target) - 1 if named is None and target.isdecimal() else named

@@ -141,6 +141,6 @@ def clustered(similarity: Array) -> Array:
     if size < 3:
         return np.arange(size)
     values = np.nan_to_num(similarity[np.triu_indices(size, 1)])
-    distances = max(values.max(), 1) - values
+    distances = np.maximum((values.max() if values.max() > 1.001 else 1) - values, 0)
     tree = hierarchy.linkage(distances, "average", optimal_ordering=size <= LARGEST_OPTIMAL_ORDER)
     return np.asarray(hierarchy.leaves_list(tree))

@@ -23,7 +23,7 @@ FIGURES = axis_panel.FIGURES
 def layout(place: Place) -> Any:
     atlas = place.atlas
     table = html.Section([_filters(atlas), _table(atlas)], className="card axis-table")
-    return html.Div([table, axis_panel.layout()], className="axes-page")
+    return html.Div([table, axis_panel.layout(place)], className="axes-page")
 
 
 def _filters(atlas: Atlas) -> html.Div:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import dash_mantine_components as dmc
 import pandas as pd
 from dash import Dash, Input, Output, dcc, html, no_update
 from dash.exceptions import PreventUpdate
@@ -11,6 +12,7 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.figures.text import capitalised, plural
+from bioaxes.similarity.settings import TERM_MEASURES
 from bioaxes_dashboard.components.basics import (
     attributes,
     class_dot,
@@ -22,6 +24,7 @@ from bioaxes_dashboard.components.basics import (
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
+from bioaxes_dashboard.components.live import bound
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axis_types import types_side_by_side
@@ -61,11 +64,20 @@ def _figure(place: Place) -> Choice | None:
 FIGURES: dict[str, Chooser] = {"axis": _figure}
 
 
-def layout() -> html.Section:
+def layout(place: Place) -> html.Section:
+    measure = dmc.Select(
+        **bound(place, "measure", "lin"),
+        data=[{"value": name, "label": title} for name, title in TERM_MEASURES.items()],
+        allowDeselect=False,
+        size="xs",
+        className="term-measure",
+        **attributes(aria_label="Similarity measure"),
+    )
+    body = [figure_slot("axis"), measure, html.Div(id="axis-cover")]
     return html.Section(
         [
             html.Div(id="axis-head"),
-            html.Div([figure_slot("axis"), html.Div(id="axis-cover")], className="axis-body"),
+            html.Div(body, className="axis-body"),
             dcc.Store(id="shown-axis"),
         ],
         className="card axis-panel",
@@ -176,6 +188,8 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     if tab != "modules":  # They belong to another run, and are exported from its page.
         tools.append(export_button(tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
+    has_measures = tab == "heatmap" and row["terms"] > 1 and place.atlas.dataset.report.in_ontology
     return html.Div(
-        [switch(titles, tab, links), html.Div(tools, className="tools")], className="tabs"
+        [switch(titles, tab, links), html.Div(tools, className="tools")],
+        className="tabs has-measures" if has_measures else "tabs",
     )

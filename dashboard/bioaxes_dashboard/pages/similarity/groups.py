@@ -14,12 +14,11 @@ from bioaxes.similarity import queries
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
 from bioaxes_dashboard.components.basics import stat, support_badge
-from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.components.live import Region, bound, region
 from bioaxes_dashboard.pages.similarity.pair import meaning
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
-    OPENS_ROWS,
     current,
     examples,
     export,
@@ -31,7 +30,7 @@ from bioaxes_dashboard.state import Place, link
 
 LISTED = 200
 _GENE = column("symbol", "Gene", width=86, cellClass="strong")
-_NAME = column("name", "Name", flex=1, cellRenderer="TwoLinesCell", tooltipField="name")
+_NAME = words("name", "Name")
 
 
 def nearest_body(place: Place) -> Any:
@@ -74,7 +73,7 @@ def _nearest(place: Place) -> Any:
     return [
         heading(f"Most similar to {symbol}", export(place, "nearest")),
         html.Small(note),
-        grid("sim-ranking", rows, columns, **OPENS_ROWS),
+        clickable_grid("sim-ranking", rows, columns),
     ]
 
 
@@ -100,7 +99,7 @@ def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
     rows = scorer.corpus.genes[["symbol", "name"]].iloc[matrix.rows].assign(mean=means)
     rows = leading_to(rows, [{"tab": "nearest", "gene": symbol} for symbol in rows["symbol"]])
     columns = [_GENE, _NAME, number("mean", "Mean", 62, ".2f", headerTooltip=TIPS["mean"])]
-    table = grid("sim-members", rows.sort_values("mean", ascending=False), columns, **OPENS_ROWS)
+    table = clickable_grid("sim-members", rows.sort_values("mean", ascending=False), columns)
     return [html.Div(figures, className="stats"), *notes, table]
 
 

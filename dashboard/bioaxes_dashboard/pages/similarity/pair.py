@@ -67,7 +67,7 @@ def _scores(place: Place) -> Any:
 def _gene(place: Place, scorer: Scorer, row: int) -> html.Li:
     gene = scorer.corpus.genes.iloc[row]
     counts = (f"{row_sizes(own)[row]} {aspect}" for aspect, own in scorer.genes.by_aspect.items())
-    link = html.A(gene["symbol"], href=place.link(tab="nearest", gene=gene["symbol"], other=None))
+    link = html.A(gene["symbol"], href=place.link(tab="nearest", gene=gene["symbol"]))
     return html.Li([link, html.Span([gene["name"], html.Small(f"Terms: {', '.join(counts)}")])])
 
 

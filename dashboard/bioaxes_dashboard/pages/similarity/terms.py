@@ -7,11 +7,10 @@ from dash import html
 from bioaxes.figures.similarity.terms import NEAREST_TERMS
 from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
-from bioaxes_dashboard.components.grid import column, grid, number
+from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
-    OPENS_ROWS,
     current,
     export,
     heading,
@@ -32,7 +31,7 @@ def _nearest(place: Place) -> Any:
     rows = result.nearest_terms(own["term"]).head(NEAREST_TERMS)
     rows = leading_to(rows, [{"term": term} for term in rows["term"]])
     columns = [
-        column("name", "Term", flex=1, cellRenderer="TwoLinesCell", tooltipField="term"),
+        words("name", "Term"),
         number("genes", "Genes", 58, headerTooltip=TIPS["genes"]),
         number("lin", "Lin", 46, ".2f", headerTooltip=TIPS["lin"]),
         number("cosine", "Cosine", 62, ".3f", headerTooltip=TIPS["cosine"]),
@@ -41,7 +40,7 @@ def _nearest(place: Place) -> Any:
     return [
         heading(own["name"]),
         html.Small([outside, f" · {ASPECT_NAMES.get(own['aspect'], '')}"]),
-        grid("sim-near-terms", rows, columns, **OPENS_ROWS),
+        clickable_grid("sim-near-terms", rows, columns),
     ]
 
 

@@ -21,10 +21,6 @@ _PAIR = "BRCA1", "BARD1"
 _LIST = "MCM2 MCM3 MCM5 CDT1 PSMA1 PSMB5 PSMD1 RPL5 RPL11 RPS6 NDUFS1 SDHA COX4I1 CYC1 SF3B1 SNRPB"
 _TERM = "GO:0045292"
 ASPECTS = {"all": "All aspects"} | {key: capitalised(name) for key, name in ASPECT_NAMES.items()}
-OPENS_ROWS = {
-    "eventListeners": {"rowClicked": ["openRow(params)"], "cellKeyDown": ["openRow(params)"]},
-    "grid": {"enableCellTextSelection": False},
-}
 
 
 @lru_cache(maxsize=8)
