@@ -39,7 +39,7 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
 
     page.click(".switch >> text=Gene list")
     page.get_by_label("Genes", exact=True).fill("mcm2, MCM3\nRPL5 <b>x")
-    page.click("text=Compare")
+    page.click("text=Draw the heatmap")
     expect(page.locator(".sim-missing")).to_have_text("Not recognised (1): <b>x")
     shows(page, "of 3 genes")
     page.get_by_role("button", name="Export").click()
@@ -77,7 +77,7 @@ def test_training_from_the_page(page, home, toy):
         page.get_by_label("Most epochs").fill("3")
         page.get_by_role("button", name="Start").click()
         expect(page.locator(".job-form .curves")).to_contain_text("Validation loss", timeout=LONG)
-        page.locator(".job-form").get_by_text("Open").click(timeout=LONG)
+        page.locator(".job-form").get_by_role("link", name="Open").click(timeout=LONG)
         expect(page.locator(".sim-title")).to_contain_text("112 annotated genes")
         page.click(".switch >> text=Model")
         expect(page.locator("#sim-scores")).to_contain_text("Lin BMA")

@@ -140,6 +140,9 @@ def test_settings_that_do_not_fit_are_refused(toy, toy_files, options, message):
 def test_files_that_do_not_fit_are_refused(toy_files, write):
     with pytest.raises(InputError, match="none of its pairs has two annotated genes"):
         train_similarity(**toy_files, pairs=write("pairs.txt", CLEAN))
+    loop = toy_files["ontology"].read_text("utf-8").replace("GO:0000100\n\n", "GO:0000300\n\n", 1)
+    with pytest.raises(BioaxesError, match="form a cycle"):
+        run_similarity(goal="prepare", **toy_files | {"ontology": write("loop.obo", loop)})
     sets = write("sets.txt", [["gene", "term"], ["toy1", "glycolysis"]])
     with pytest.raises(InputError, match="needs GO annotations"):
         run_similarity(goal="prepare", **toy_files | {"annotations": sets})

@@ -20,6 +20,7 @@ from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import SimilarityView
 from bioaxes.store import runs
+from bioaxes.store.gene_lists import referred
 
 NEIGHBOURS = 20
 Sheets = dict[str, pd.DataFrame]
@@ -35,7 +36,8 @@ def _needed(view: SimilarityView, *names: str) -> list[str]:
 @lru_cache(maxsize=8)
 def drawn_matrix(scorer: Scorer, genes: str | tuple[str, ...]) -> queries.GeneMatrix:
     """A page's figure and its words share one computation."""
-    return queries.gene_matrix(scorer, genes, MOST_DRAWN)
+    listed = referred(genes) if isinstance(genes, str) else genes
+    return queries.gene_matrix(scorer, listed, MOST_DRAWN)
 
 
 def _pair(result: Similarity, view: SimilarityView, style: Style) -> Chart:

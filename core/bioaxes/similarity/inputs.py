@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from bioaxes.bundle import Files, encode
+from bioaxes.data.genes import Gene
 from bioaxes.data.inputs import InputFile, default_files, species_files
 from bioaxes.data.networks import read_interactions
 from bioaxes.data.ontology import Ontology, read_ontology, read_wording
@@ -47,6 +48,7 @@ class Inputs:
             )
             raise SettingError(f"{problem} Give only one.", field="taxon")
         self.settings = settings.model_copy(update={"taxon": taxon})
+        self._described: list[Gene] = []
         self.reports = {
             role: FileReport(role=role, file=file.name, sha256=file.sha256, release=file.release)
             for role, file in self.files.items()
@@ -81,13 +83,15 @@ class Inputs:
         self.settings = self.settings.model_copy(
             update={"taxon": self.settings.taxon or found.taxon}
         )
+        self._described = found.genes
         return found.pairs.assign(value=1.0), ""
 
     def corpus(self, pairs: pd.DataFrame | None) -> Files:
         names = pd.Series(dtype="str") if pairs is None else pd.concat([pairs["a"], pairs["b"]])
         paths = {role: file.path for role, file in self.files.items()}
+        wanted = pd.Index(names.unique())
         return read_corpus(
-            paths, self.ontology, self.settings, self.reports, pd.Index(names.unique())
+            paths, self.ontology, self.settings, self.reports, wanted, self._described
         )
 
     def definitions(self, progress: Progress) -> Files:

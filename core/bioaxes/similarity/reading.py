@@ -28,12 +28,15 @@ def read_corpus(
     settings: AnnotationSettings,
     reports: dict[str, FileReport],
     wanted: "pd.Index[str]",
+    described: list[Gene],
 ) -> Files:
-    """Return the files of a `Corpus`. The `wanted` genes help to tell the organism."""
+    """Return the files of a `Corpus`. The `wanted` genes help to tell the organism, and
+    `described` holds what their own file says about their other names."""
     files = [TermsFile(paths[role], reports[role]) for role in ANNOTATION_ROLES if role in paths]
     table, reading = GeneTable(paths["genes"], reports["genes"]), settings.reading()
     taxon = reading.taxon or find_taxon(wanted, table, files[0])[0]
     index = GeneIndex(table.read(taxon))
+    index.learn(described)
     if taxon and len(wanted):
         about = reports.get("pairs") or reports.get("network") or FileReport(role="", file="Pairs")
         refuse_other_organism(wanted, taxon, index, table, about)

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, Sparse, row_members, row_sizes
+from bioaxes.errors import SettingError
 from bioaxes.similarity.lin import Measure, lin_ratio, shared_information
 from bioaxes.similarity.rows import column_sizes, spans
 
@@ -34,7 +35,9 @@ class Hierarchy:
             paths = paths + frontier
             if frontier.diagonal().any():
                 break
-        raise ValueError("The terms form a cycle.")
+        raise SettingError(
+            "The ontology's terms form a cycle. Give go-basic.obo.", field="ontology"
+        )
 
     @cached_property
     def ancestors(self) -> Sparse:

@@ -66,10 +66,16 @@ def draw_bars(
     )
     low, high = min(0, *(bar.value for bar in shown)), max(*ends, 1e-9)
     right = (max(map(ems, texts)) + 0.8) * font
+    ticks = min(max(int((across - left - right) / (3.5 * font)), 3), 7)
     chart.layout["barmode"] = "overlay"
     chart.layout["xaxis"] = {
         "title": {"text": "<br>".join(map(escape, titles))},
-        **{"range": [low * 1.05, high * 1.01], "fixedrange": True, "showgrid": True, "nticks": 6},
+        **{
+            "range": [low * 1.05, high * 1.01],
+            "fixedrange": True,
+            "showgrid": True,
+            "nticks": ticks,
+        },
         **{"zeroline": True, "zerolinecolor": style.colours.faint, "tickangle": 0},
     }
     chart.layout["yaxis"] = {

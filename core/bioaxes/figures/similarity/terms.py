@@ -44,12 +44,16 @@ def pair_terms(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
         chart.caption = "The most specific terms that both genes have, directly or by a descendant."
         bars = [_bar(term) for term in terms]
     else:
-        title, noun = "Information content of their common ancestor (nats)", "matches"
+        title, noun = "Shared information (nats)", "matches"
+        name = MEASURES[scorer.measure].partition("–")[0]
         chart.caption = (
-            f"Terms of both genes, and best matches ({first}'s above {second}'s), each with its "
-            f"{MEASURES[scorer.measure]} similarity."
+            f"Terms of both genes, and best matches ({first}'s above {second}'s), by the "
+            "information content of their common ancestor."
         )
-        bars = [replace(_bar(t), value=t["information"], text=f"{t['value']:.2f}") for t in terms]
+        bars = [
+            replace(_bar(term), value=term["information"], text=f"{name} {term['value']:.2f}")
+            for term in terms
+        ]
     ending = f" The first {{}} of {len(table):,} {noun}."
     # The figure is sized around its caption, which in turn counts the bars that fit.
     caption, chart.caption = chart.caption, chart.caption + ending.format(MOST_BARS)

@@ -48,7 +48,9 @@ def list_body(place: Place) -> Any:
         maxRows=5,
     )
     # Leaving the box is what sends it.
-    form = html.Div([box, html.Button("Compare", className="button primary")], className="sim-list")
+    form = html.Div(
+        [box, html.Button("Draw the heatmap", className="button primary")], className="sim-list"
+    )
     return side_by_side([form, region("sim-list", "sim-fill")], "sim-list-head", "heatmap")
 
 
