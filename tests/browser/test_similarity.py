@@ -28,7 +28,7 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     page.click(".sim-table >> text=Lin BMA")
     choose(page, "Aspect", "Cellular component")
     expect(page.locator(".stats")).to_contain_text("Lin BMA (cellular component)")
-    shows(page, "Lin similarity")
+    shows(page, "best matches")
 
     page.click(".switch >> text=Most similar")
     shows(page, "Lin BMA (cellular component) of 21 genes")

@@ -6,8 +6,7 @@ import pandas as pd
 
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, Cut
-from bioaxes.figures.matrix import abbreviated
-from bioaxes.figures.text import capitalised, markup, plural, wrap
+from bioaxes.figures.text import abbreviated, capitalised, markup, plural, wrap
 
 CUTS: dict[Cut, str] = {"q": "q", "p": "p", "p_published": "published p"}
 
