@@ -186,13 +186,24 @@ def time_page(folder):
         for run in bioaxes.load("pbmc"), large:
             page.goto(f"{url}/directions?result={run.record.id}")
             page.wait_for_selector(".annotation")
+            page.wait_for_timeout(20_000)  # The server gets ready for a lasso.
             views = [{"term": term} for term in run.terms["term"][:2]]
             views += [{"figure": name} for name in ("heatmap", "correlation", "ring")]
-            for view in [*views, {"gene": run.genes["gene"].iloc[0]}]:
+            views += [{"gene": run.genes["gene"].iloc[0]}, {"region": box(run.points, 0, 0.3 if run is large else 0.7)}]
+            for view in views:
+                before = children_cpu()
+                wall = page.evaluate(change, view) / 1000
+                server, browser = children_cpu() - before
+                title = f"{run.name}: {' '.join(*view.items())}"[:56]
+                print(f"{title:<58}{wall:7.2f} s, CPU {server:6.2f} s + {browser:.2f} s in Chromium")
                 page.wait_for_timeout(1500)
-                print(
-                    f"{run.name:<30}{view!s:<32}{page.evaluate(change, view):6.0f} ms", flush=True
-                )
+
+
+def children_cpu():
+    used = np.zeros(2)
+    for child in psutil.Process().children(recursive=True):
+        used[int("python" not in child.name())] += sum(child.cpu_times()[:2])
+    return used
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def test_the_map_names_the_best_three_of_each_sector(cut, pbmc):
     for sector, own in passing.groupby(sectors):
         assert chart.table.query(f"sector == {sector}")[cut].tolist() == sorted(own[cut])[:3]
     notes = chart.layout["annotations"]
-    assert sum("arrowhead" in note for note in notes) == len(chart.table)
+    assert chart.layout["shapes"][-1]["path"].count("M") == len(chart.table)
     linked = {json.loads(note["name"]).get("term") for note in notes if "name" in note}
     assert linked - {None} == set(chart.table["term"])
 

@@ -1,5 +1,7 @@
 """From input files to the files of a run."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pandas as pd
 
 from bioaxes.arrays import pack, row_sizes
@@ -7,7 +9,7 @@ from bioaxes.bundle import Files, encode
 from bioaxes.data.inputs import InputFile
 from bioaxes.directions import umap
 from bioaxes.directions.findings import AXES, Findings
-from bioaxes.directions.pie import check_samples, interpret
+from bioaxes.directions.pie import check_samples, interpret, warm_up
 from bioaxes.directions.reading import Study, read_study
 from bioaxes.directions.settings import LEVEL, DirectionsSettings
 from bioaxes.directions.stored import encode_expression
@@ -24,7 +26,9 @@ def analyse(
     taxon: int | None,
     progress: Progress = silent,
 ) -> Files:
-    study = read_study(inputs, settings, taxon, progress)
+    with ThreadPoolExecutor(1) as second_core:
+        second_core.submit(warm_up)
+        study = read_study(inputs, settings, taxon, progress)
     points = study.points
     if points is None:
         check_samples(len(study.samples))

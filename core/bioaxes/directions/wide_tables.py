@@ -16,6 +16,7 @@ from bioaxes.data.tables import Table
 from bioaxes.directions.matrix import Matrix, check_size
 from bioaxes.directions.numbers import Numbers, is_missing
 
+JUDGED_CELLS = 200_000
 _ID_TITLE = r"(?i)gene|entrez|(\b|_)id$|^(sample|cell)$"
 _SUMMARY = (
     r"(?i)(grand )?total|sum|mean|average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
@@ -101,6 +102,7 @@ def read_matrix(path: Path, report: FileReport) -> Matrix:
 
 def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Numbers, Array, int]:
     """Return how numbers are written, the columns that hold them, and the column of names."""
+    block = block.where(np.arange(len(block.lines)) < max(JUDGED_CELLS // len(names), 10))
     cells = cells_of(block, np.arange(len(names)))
     numbers = Numbers.of(cells, table)
     shape = len(block.lines), len(names)

@@ -14,11 +14,13 @@ from bioaxes.figures.text import ems, escape, plural, shortened
 MOST_IN_KEY = 24
 _COLOURS = {
     "light": "#4477AA #EE8866 #44AA99 #CC6677 #88CCEE #999933 #882255 #DDBB44 #332288 #117733 "
-    "#AA4499 #8C6D4F",
+    "#AA4499 #8C6D4F #CC3311 #BBCC33 #225555 #FFAABB #0099DD #663333 #9591DE #EE3377 #88DDAA "
+    "#B36B00 #222255 #C9B59B",
     "dark": "#5E93CC #EE8866 #44BB99 #E07A8B #99DDFF #AAAA00 #C4568D #EEDD88 #8F82E8 #3FA05A "
-    "#D99AD0 #B08D69",
+    "#D99AD0 #B08D69 #E8502F #CCDD55 #3F8F8F #FFCCD5 #22AAEE #A86060 #CCC9FF #FF4F90 #AAEEC4 "
+    "#D98A14 #6666B3 #E0D2BE",
 }
-"""After Paul Tol's colour-blind-safe schemes. Past twelve classes, the symbol changes."""
+"""The first dozen follow Paul Tol's colour-blind-safe schemes; the rest have another symbol."""
 _SYMBOLS = {"circle": "●", "diamond": "◆"}
 
 
@@ -41,9 +43,11 @@ def entries(classes: "pd.Categorical[str]", rows: Array, style: Style) -> list[E
     named, others = np.sort(by_size[:MOST_IN_KEY]), by_size[MOST_IN_KEY:]
     found = []
     for place, code in enumerate(named.tolist()):
-        turn, colour = divmod(place if is_crowded else code, len(colours))
+        look = place if is_crowded else code
         name = str(classes.categories[code])
-        found.append(Entry(name, [code], counts[code], colours[colour], symbols[turn]))
+        found.append(
+            Entry(name, [code], counts[code], colours[look], symbols[2 * look // MOST_IN_KEY])
+        )
     if len(others):
         name = plural(len(others), "other")
         found.append(Entry(name, others.tolist(), counts[others].sum(), style.colours.muted))

@@ -71,10 +71,8 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
     )
     stage = _draw(chart, region, view, colour, marks)
     ends = named[list(view.plane)].to_numpy() * stage.radius
-    for end in ends[named.index != chosen]:
-        chart.layout["annotations"].append(
-            stage.arrow(end, style.colours.ink, 0.08 * style.font, 0.55)
-        )
+    arrows = stage.arrows(ends[named.index != chosen], style.colours.ink, 0.08 * style.font, 0.6)
+    chart.layout["shapes"].append(arrows)
     if chosen in named.index:
         _draw_chosen(chart, stage, named.loc[chosen], view.plane)
     return chart
@@ -192,7 +190,7 @@ def _draw_chosen(chart: Chart, stage: Stage, chosen: Any, plane: str) -> None:
     """In a region, a broken line shows where the same function points in all samples."""
     colour = chart.style.colours.highlight
     end = chosen[list(plane)].to_numpy(float) * stage.radius
-    chart.layout["annotations"].append(stage.arrow(end, colour, 0.18 * chart.style.font))
+    chart.layout["shapes"].append(stage.arrows(end[None], colour, 0.17 * chart.style.font))
     whole = np.array([chosen.get(f"global_{axis}", np.nan) for axis in plane], float)
     if np.isfinite(whole).all():
         line = {"line": {"color": colour, "width": 1.5, "dash": "dot"}}

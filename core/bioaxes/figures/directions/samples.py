@@ -19,7 +19,7 @@ from bioaxes.figures.text import escape, shortened
 MOST_DOTS = 20_000
 """Beyond this, only the topmost dot of each small square is drawn. It would hide the others."""
 MOST_NAMED = 3000
-"""More dots than this are drawn by WebGL on a screen, and have no tooltip."""
+"""More dots than this are drawn by WebGL on a screen, and their tooltips name no sample."""
 BAR_HEIGHT = 3.8
 
 
@@ -74,10 +74,12 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
     def dots(rows: Array, marker: Spec, hover: str = "") -> Spec:
         trace = {"type": kind, "mode": "markers", **stage.at(pixels[rows]), "hoverinfo": "skip"}
         trace |= {"marker": {"size": size, **marker}, "unselected": {"marker": {"opacity": 0.25}}}
-        if hover and not are_many and not style.vector:
-            texts = [escape(name) for name in run.samples["sample"].iloc[rows].tolist()]
-            trace |= {"text": texts, "hovertemplate": f"{hover}<br>%{{text}}<extra></extra>"}
+        if hover and not style.vector:
             del trace["hoverinfo"]
+            if not are_many:
+                trace["text"] = [escape(name) for name in run.samples["sample"].iloc[rows].tolist()]
+                hover += "<br>%{text}"
+            trace["hovertemplate"] = f"{hover}<extra></extra>"
         return trace
 
     chart.traces.append(dots(others, {"color": style.colours.grid}))

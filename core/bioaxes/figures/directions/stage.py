@@ -9,6 +9,7 @@ from bioaxes.figures.chart import HIDDEN_AXIS, Spec
 
 FILLED = 0.94
 """How much of the circle's radius the samples take."""
+STANDOFF = 5
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,15 @@ class Stage:
 
         return {"type": "path", "path": "".join(f"M{moves(line)}" for line in lines)}
 
-    def arrow(self, end: Array, colour: str, width: float, opacity: float = 1) -> Spec:
-        """An annotation from the centre to `end`."""
-        look = {"arrowcolor": colour, "arrowwidth": width, "opacity": opacity, "arrowhead": 2}
-        tail = {"ax": -end[0], "ay": end[1], "arrowsize": 1.3 if width < 1.5 else 0.9}
-        return self.at(end) | tail | look | {"text": "", "standoff": 3}
+    def arrows(self, ends: Array, colour: str, width: float, opacity: float = 1) -> Spec:
+        """One shape for arrows from the centre: an annotation for each would draw far slower."""
+        head, lines = 3 + 2.6 * width, []
+        for end in ends:
+            length = float(np.linalg.norm(end))
+            if length > head + STANDOFF:
+                along = end / length
+                tip, aside = along * (length - STANDOFF), np.array([-along[1], along[0]])
+                neck, barb = tip - along * head, aside * 0.3 * head
+                lines.append(np.array([[0, 0], neck, neck + barb, tip, neck - barb, neck]))
+        look = {"line": {"color": colour, "width": width}, "fillcolor": colour, "opacity": opacity}
+        return self.path(lines or [np.zeros((2, 2))]) | look | {"fillrule": "nonzero"}

@@ -69,8 +69,8 @@ def compasses(region: Region, view: DirectionsView, style: Style) -> Chart:
         for prefix, colour in ("global_", colours.muted), ("", colours.accent):
             end = np.array([term[prefix + axis] for axis in view.plane]) * (radius + 3)
             is_sure = term[prefix + view.cut] < LEVEL
-            look = (2.2, 1) if is_sure else (1, 0.55)
-            chart.layout["annotations"].append(dial.arrow(end, colour, *look))
+            look = (1.8, 1) if is_sure else (0.8, 0.55)
+            chart.layout["shapes"].append(dial.arrows(end[None], colour, *look))
         name = shortened(words.short_name(term["name"]), cell[0] / font - 1, NAME_LINES)
         scales = f"{words.CUTS[view.cut]} in all samples: {words.small(term[f'global_{view.cut}'])}"
         alike = f" (and {term['alike']} alike)" if term["alike"] else ""

@@ -23,8 +23,13 @@ def where(region: Region) -> str:
     return f" in {region.name}" if region.name else ""
 
 
+def titled(name: str) -> str:
+    """Begin with a capital, but leave mRNA and cGMP as they are."""
+    return capitalised(name) if name.partition(" ")[0].partition("-")[0].islower() else name
+
+
 def short_name(name: str) -> str:
-    return capitalised(abbreviated(name)) if name[:2].islower() else abbreviated(name)
+    return titled(abbreviated(name))
 
 
 def term_hover(term: dict[Any, Any]) -> str:

@@ -29,7 +29,7 @@ def layout(place: Place) -> Any:
     run = place.open(Directions)
     if place.tab == "inputs":
         return setup.inputs_page(place, run)
-    title = html.H1(run.name, **(tip(run.notes.run.text) if run.notes.run.text else {}))
+    title = html.H1(run.name, **tip(": ".join(filter(None, [run.name, run.notes.run.text]))))
     head = [title, region("directions-facts"), region("directions-actions", "tools")]
     figure = [region("directions-controls"), figure_slot(SLOT, doubleClick=False), *lasso.parts()]
     side = [

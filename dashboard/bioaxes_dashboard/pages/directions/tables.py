@@ -9,7 +9,7 @@ from dash.exceptions import PreventUpdate
 from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
 from bioaxes.errors import BioaxesError
-from bioaxes.figures.text import capitalised
+from bioaxes.figures.directions.words import titled
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
@@ -72,7 +72,7 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
         columns[3:5] = []
         columns.append(_number("global_q", "Global q", 62, "p-value"))
     rows = terms.assign(
-        name=terms["name"].map(capitalised),
+        name=terms["name"].map(titled),
         angle=angles(terms, shown.view.plane).round() % 360,
         words=terms["id"] + " " + terms["genes"],
         query=terms["term"].map(lambda term: {"term": term, "gene": ""}),
