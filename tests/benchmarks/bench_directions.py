@@ -189,13 +189,18 @@ def time_page(folder):
             page.wait_for_timeout(20_000)  # The server gets ready for a lasso.
             views = [{"term": term} for term in run.terms["term"][:2]]
             views += [{"figure": name} for name in ("heatmap", "correlation", "ring")]
-            views += [{"gene": run.genes["gene"].iloc[0]}, {"region": box(run.points, 0, 0.3 if run is large else 0.7)}]
+            views += [
+                {"gene": run.genes["gene"].iloc[0]},
+                {"region": box(run.points, 0, 0.3 if run is large else 0.7)},
+            ]
             for view in views:
                 before = children_cpu()
                 wall = page.evaluate(change, view) / 1000
                 server, browser = children_cpu() - before
                 title = f"{run.name}: {' '.join(*view.items())}"[:56]
-                print(f"{title:<58}{wall:7.2f} s, CPU {server:6.2f} s + {browser:.2f} s in Chromium")
+                print(
+                    f"{title:<58}{wall:7.2f} s, CPU {server:6.2f} s + {browser:.2f} s in Chromium"
+                )
                 page.wait_for_timeout(1500)
 
 
