@@ -11,7 +11,6 @@ from bioaxes.similarity.queries import GeneMatrix
 from bioaxes.similarity.scoring import Scorer
 
 MOST_DRAWN = 200
-MOST_LINKED = 60
 NAMED_AS_MISSING = 6
 
 
@@ -30,7 +29,7 @@ def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -
         return chart.say("A heatmap needs two or more annotated genes.")
 
     own_units = values if scorer.model else np.append(values, 0)
-    draw_matrix(
+    return draw_matrix(
         chart,
         values,
         names,
@@ -41,12 +40,6 @@ def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -
         span=(0, 1) if scorer.is_share else span_of(own_units),
         symbols=True,
     )
-    if not style.vector and len(names) <= MOST_LINKED:
-        chart.traces[0]["customdata"] = [
-            [{"query": {"tab": None, "gene": gene, "other": other}} for other in names]
-            for gene in names
-        ]
-    return chart
 
 
 def listed(genes: list[str]) -> str:

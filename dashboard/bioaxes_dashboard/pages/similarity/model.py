@@ -135,4 +135,9 @@ def new_body(place: Place) -> Any:
     ]  # fmt: skip
     how = html.Ol([html.Li([html.B(f"{step}. "), text]) for step, text in steps])
     form = FORM.layout(place.open(Similarity) if place.start == "run" else None)
-    return html.Div([card("New run", form), card("How it works", how)], className="sim-new")
+    # The loss curve belongs beside the form: below it, it would be off the screen.
+    parts: Any = form.children
+    (jobs,) = (part for part in parts if getattr(part, "className", "") == "job-list")
+    parts.remove(jobs)
+    side = html.Div([card("Jobs", jobs), card("How it works", how)], className="column")
+    return html.Div([card("New run", form), side], className="sim-new")
