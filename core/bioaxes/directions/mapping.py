@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse
+from bioaxes.parallel import kernel
 
 CIRCLE_STEPS, SPHERE_STEPS = 360, 2000
 """Spearman's directions are searched on half a circle, 0.5° apart, or half a sphere, 3° apart."""
@@ -61,7 +62,7 @@ def spearman_aim(expression: Sparse, points: Array, rng: np.random.Generator) ->
         starts = np.arange(0, members.size + 1, members.shape[1])
         parts = weights.ravel(), members.ravel(), starts
         eigengenes = sparse.csr_array(parts, shape=(len(members), len(values))) @ values
-        return _best(_ranks(eigengenes).astype(np.float32) @ projections, grid)[0]
+        return _best(_ranks(eigengenes) @ projections, grid)[0]
 
     return aim
 
@@ -90,14 +91,28 @@ def _grid(dimensions: int) -> Array:
 
 
 def _ranks(values: Array) -> Array:
-    from scipy.stats import rankdata  # Half a second to import, and Pearson does without.
+    """Rank along the last axis, ties by their average. SciPy's stable sort is far slower."""
+    rows = np.ascontiguousarray(np.atleast_2d(values), float)
+    ranks = np.empty(rows.shape, np.float32)
+    _average_ranks(rows, np.argsort(rows, axis=1), ranks)
+    return ranks.reshape(values.shape)
 
-    return np.asarray(rankdata(values, axis=-1))
+
+@kernel
+def _average_ranks(values: Array, orders: Array, ranks: Array) -> None:
+    for row in range(len(values)):
+        own, order, first = values[row], orders[row], 0
+        for end in range(1, len(order) + 1):
+            if end == len(order) or own[order[end]] != own[order[first]]:
+                for tied in range(first, end):
+                    ranks[row, order[tied]] = (first + end + 1) / 2
+                first = end
 
 
 def _ranked_projections(points: Array, grid: Array) -> Array:
     """Return samples × directions: ranks along each direction, centred and of length 1."""
-    return np.ascontiguousarray(unit(_ranks(grid @ points.T) - (len(points) + 1) / 2).T)
+    ranks = _ranks(grid @ points.T).astype(float)
+    return np.ascontiguousarray(unit(ranks - (len(points) + 1) / 2).T)
 
 
 def _best(scores: Array, grid: Array) -> tuple[Array, Array]:
