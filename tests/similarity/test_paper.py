@@ -5,8 +5,8 @@ from support import needs_reference
 
 
 @needs_reference
-def test_three_epochs_on_the_papers_yeast_interactions_beat_every_other_method():
-    run = train_similarity(annotations=annotations(), pairs=pairs_file("ppi"), folds=3, epochs=3)
+def test_two_epochs_on_the_papers_yeast_interactions_beat_every_other_method():
+    run = train_similarity(annotations=annotations(), pairs=pairs_file("ppi"), folds=6, epochs=2)
     assert (run.summary["genes"], run.summary["pairs"]) == (4591, 50_134)
     f1 = by_method(run.scores)["f1"]
     assert f1.index[0] == "deepSimDEF"

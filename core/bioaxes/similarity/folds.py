@@ -8,10 +8,12 @@ from bioaxes.arrays import Array
 from bioaxes.errors import SettingError
 from bioaxes.similarity.pairs import Negatives, Pairs
 
-VALIDATION_SHARE = 0.1
 MATCHED = "_matched"
 FEWEST_PAIRS = 8
-ENOUGH_NEW_PAIRS = 1000
+FEW_PAIRS = 4000
+VALIDATION, VALIDATION_OF_FEW = (0.1, 1000), (0.25, 60)
+"""The share of genes that validate, and how many pairs of two such genes are enough to use alone.
+A network soon knows a small set's hubs by heart, and then any pair with one of them flatters it."""
 MOST_TRAINING, MOST_CHECKS, MOST_TEST = 600_000, 6000, 20_000
 
 
@@ -47,15 +49,16 @@ def split(
     """
     test = pairs[held_out[pairs.first] & held_out[pairs.second]].sample(MOST_TEST, rng)
     rest = pairs[~held_out[pairs.first] & ~held_out[pairs.second]].sample(MOST_TRAINING, rng)
+    share, enough = VALIDATION_OF_FEW if len(rest) < FEW_PAIRS else VALIDATION
     validating, candidates = np.zeros(len(held_out), bool), rng.permutation(rest.genes)
-    validating[candidates[: int(np.ceil(VALIDATION_SHARE * len(candidates)))]] = True
+    validating[candidates[: int(np.ceil(share * len(candidates)))]] = True
     touches = validating[rest.first] | validating[rest.second]
     training, validation = rest[~touches], rest[touches]
     for name, part in ("test", test), ("training", training), ("validation", validation):
         _require_enough(name, part)
-    # Two validation genes are as new as a test pair's, but a small set has too few such pairs.
+    # Two validation genes are as new as a test pair's, but there may be too few such pairs.
     new = validation[validating[validation.first] & validating[validation.second]]
-    checks = (new if len(new) >= ENOUGH_NEW_PAIRS else validation).sample(MOST_CHECKS, rng)
+    checks = (new if len(new) >= enough else validation).sample(MOST_CHECKS, rng)
     plain, tests = (training, validation), {"": test}
     if negatives is None:
         return Fold(training, validation, checks, plain, tests, {})

@@ -74,10 +74,16 @@ class Model:
         if overlaps is None:
             overlaps = network.overlap_inputs(genes, self.design.overlap_aspects, first, second)
         rows, ends = np.unique(np.r_[first, second], return_inverse=True)
-        embedded, outputs = self.embed(genes, rows), np.zeros(len(first), np.float32)
+        return self.compare(
+            self.embed(genes, rows), ends[: len(first)], ends[len(first) :], overlaps
+        )
+
+    def compare(self, embedded: Array, first: Array, second: Array, overlaps: Array) -> Array:
+        """Return `outputs` for pairs of rows of `embedded`."""
+        outputs = np.zeros(len(first), np.float32)
         for start in range(0, len(first), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
-            a, b = embedded[ends.reshape(2, -1)[:, part]]
+            a, b = embedded[first[part]], embedded[second[part]]
             outputs[part] = network.compare_genes(np, self.layers, a, b, overlaps[part])
         return outputs
 

@@ -77,7 +77,11 @@ class Similarity(Result):
         return {metric: np.nan if own[metric] is None else own[metric] for metric in own}
 
     def scorer(self, **method: Any) -> Scorer:
-        scorer: Scorer = self._scorer(Method.checked(method))
+        chosen = Method.checked(method)
+        measure = chosen.measure or (MODEL if "model.json" in self.bundle.files else "lin")
+        # The model has no use for `combine`, and one scorer for it keeps one set of embeddings.
+        same = {"measure": measure} | ({"combine": "bma"} if measure == MODEL else {})
+        scorer: Scorer = self._scorer(chosen.model_copy(update=same))
         return scorer
 
     def score(self, gene: str, other: str, **method: Any) -> float:
@@ -112,10 +116,10 @@ class Similarity(Result):
 
     def gene_embeddings(self) -> pd.DataFrame:
         """Return the model's vector for each gene that has a term in its aspects."""
-        model, scorer = self.needed_model, self.scorer()
+        scorer = self.scorer(measure=MODEL)
         rows = np.flatnonzero(scorer.term_counts)
         genes = self.corpus.genes[["gene", "symbol"]].iloc[rows]
-        return _beside(genes, model.embed(scorer.genes, rows))
+        return _beside(genes, scorer.embedded[rows])
 
     def term_embeddings(self, *, trained: bool = False) -> pd.DataFrame:
         """Return each term's pretrained vector, or the model's."""
@@ -158,8 +162,7 @@ class Similarity(Result):
     @cached_property
     def _scorer(self) -> Any:
         def make(method: Method) -> Scorer:
-            wants_model = method.measure in (None, MODEL)
-            return Scorer(self.corpus, self.model if wants_model else None, method)
+            return Scorer(self.corpus, self.model if method.measure == MODEL else None, method)
 
         return lru_cache(maxsize=16)(make)
 

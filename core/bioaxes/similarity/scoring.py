@@ -14,6 +14,7 @@ from bioaxes.progress import Progress, silent
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.model import Model
+from bioaxes.similarity.network import overlap_inputs
 from bioaxes.similarity.pairs import locate_ends
 from bioaxes.similarity.settings import (
     ASPECT_NAMES,
@@ -81,6 +82,12 @@ class Scorer:
             np.sum([row_sizes(self.genes.by_aspect[a]) for a in self.aspects], axis=0)
         )
 
+    @cached_property
+    def embedded(self) -> Array:
+        """The model's embedding of every gene."""
+        assert self.model
+        return self.model.embed(self.genes, np.arange(len(self.corpus.genes)))
+
     @property
     def lacking(self) -> str:
         """What is wrong with a gene that has no terms."""
@@ -91,7 +98,8 @@ class Scorer:
         """Return each pair's 'score' and, for a classic measure, its score in each aspect."""
         if self.model:
             progress(self.title, 0)
-            scores = self.model.scores(self.model.outputs(self.genes, first, second))
+            overlaps = overlap_inputs(self.genes, self.model.design.overlap_aspects, first, second)
+            scores = self.model.scores(self.model.compare(self.embedded, first, second, overlaps))
             scores[(self.term_counts[first] == 0) | (self.term_counts[second] == 0)] = np.nan
             return {"score": scores}
         if self.measure in SET_MEASURES:

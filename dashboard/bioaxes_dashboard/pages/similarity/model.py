@@ -128,7 +128,7 @@ def new_body(place: Place) -> Any:
     steps = [
         ("Pairs", "Give two genes in each row, with a label (1 or 0) or a number such as "
          "co-expression. Or give a network: non-edges are then drawn for you."),
-        ("Training", "One block of genes is held out. A tenth of the others tell when to stop. "
+        ("Training", "One block of genes is held out. Some of the others tell when to stop. "
          "It takes a few minutes at most, and the loss is drawn as it falls."),
         ("Testing", "deepSimDEF, the classic measures and two controls score the same pairs of "
          "held-out genes. Cross-validation does this for every block."),
