@@ -60,7 +60,7 @@ _GO = """async (view) => {
   const changes = new MutationObserver(touch);
   changes.observe(document.getElementById("page"), { childList: true, subtree: true });
   bioaxes.go(view);
-  const isDrawn = () => [...document.querySelectorAll(".figure-box")].every((box) => box.querySelector(".main-svg"));
+  const isDrawn = () => !document.querySelector(".figure-box:not(:has(.main-svg))");
   do await new Promise(requestAnimationFrame);
   while (asked || !isDrawn() || performance.now() - last < 250);
   changes.disconnect();

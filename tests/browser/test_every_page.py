@@ -1,4 +1,4 @@
-"""What must hold on all pages: they fit, a screen reader can use them, and odd addresses are safe."""
+"""All pages fit, can be used with a screen reader, and take odd addresses."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe

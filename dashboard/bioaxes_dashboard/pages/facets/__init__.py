@@ -1,11 +1,9 @@
 """The facets lens: several decompositions of one network, side by side."""
 
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from dash import Dash, html
-from dash.exceptions import PreventUpdate
 
 from bioaxes.facets.result import Facets
 from bioaxes.facets.wording import scope_sentence
