@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bioaxes.data.downloads import download as download
     from bioaxes.directions.result import Directions as Directions
     from bioaxes.errors import BioaxesError as BioaxesError
-    from bioaxes.export.archive import import_run as import_run
+    from bioaxes.export.importing import import_run as import_run
     from bioaxes.export.saving import save as save
     from bioaxes.export.tables import write_tables as write_tables
     from bioaxes.facets.result import Facets as Facets
@@ -68,7 +68,7 @@ _MODULES = {
     "train_similarity": "store.similarity",
     "evaluate_similarity": "store.similarity",
     "run_similarity": "store.similarity",
-    "import_run": "export.archive",
+    "import_run": "export.importing",
     "inspect": "store.pipeline",
     "load": "store.runs",
     "run": "store.pipeline",

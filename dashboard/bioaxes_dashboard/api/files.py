@@ -5,7 +5,7 @@ import io
 from flask import Blueprint, Response, jsonify, request, send_file
 from plotly.io.json import to_json_plotly
 
-from bioaxes.export import archive, images
+from bioaxes.export import images, importing
 from bioaxes.export.saving import Export
 from bioaxes.export.settings import ExportSettings
 from bioaxes.store import known_files
@@ -24,7 +24,7 @@ def upload() -> Response:
 @routes.put("/imports")
 def import_run() -> Response:
     record = known_files.store_upload(request.args.get("name", ""), request.stream)
-    return jsonify(href=run_link(archive.import_run(known_files.locate(record).path)))
+    return jsonify(href=run_link(importing.import_run(known_files.locate(record).path)))
 
 
 @routes.get("/export/<run>/<item>")
