@@ -7,7 +7,7 @@ MODULES, MODULE_SIZE = 8, 20
 
 
 def organism(folder):
-    """Write its files, and return the options of `run`: eight modules of genes, each with a function."""
+    """Write eight modules of genes, each with a function, and return the options of `run`."""
     rng = np.random.default_rng(0)
     module = np.repeat(np.arange(MODULES), MODULE_SIZE)
     linked = np.triu(

@@ -18,5 +18,3 @@ def pack_run(result: Result) -> bytes:
         for name in sorted(result.bundle.files.keys() & files_of(type(result))):
             archive.writestr(zipfile.ZipInfo(name), result.bundle.read(name))
     return buffer.getvalue()
-
-
