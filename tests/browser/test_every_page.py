@@ -26,7 +26,7 @@ def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
             if fault["impact"] in ("serious", "critical")
         ]
         faults += [(view, "clipped", text) for text in page.evaluate(CLIPPED_TEXTS)]
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_odd_addresses_explain_themselves(page):

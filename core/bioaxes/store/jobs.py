@@ -94,7 +94,7 @@ class Job:
 
     def _process(self) -> psutil.Process | None:
         with suppress(OSError, ValueError, psutil.Error):
-            process = psutil.Process(int((self.folder / "pid").read_text()))
+            process = psutil.Process(int((self.folder / "pid").read_bytes()))
             if process.cmdline()[-1:] == [self.id]:  # After a restart, the number is another's.
                 return process
         return None

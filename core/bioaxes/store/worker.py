@@ -79,7 +79,7 @@ def _yield_to_the_dashboard() -> None:
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     # Linux ranks processes only within a session, and a job has one to itself: see sched(7).
     with suppress(OSError):
-        Path("/proc/self/autogroup").write_text("19")
+        Path("/proc/self/autogroup").write_bytes(b"19")
 
 
 def main(job: Job) -> None:
