@@ -106,8 +106,9 @@ window.bioaxes = window.bioaxes || {};
   };
 
   bioaxes.openAxis = (axis) => {
-    const { run, page, tab } = bioaxes.place();
-    const query = new URLSearchParams({ run, axis, ...(page === "axes" && tab ? { tab } : {}) });
+    const { run, page, tab, measure } = bioaxes.place();
+    const kept = Object.entries(page === "axes" ? { tab, measure } : {}).filter(([, value]) => value);
+    const query = new URLSearchParams([["run", run], ["axis", axis], ...kept]);
     bioaxes.go(`/axes?${query}`);
   };
 

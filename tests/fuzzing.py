@@ -109,7 +109,7 @@ def targets(folder):
         "annotations.gaf": "!gaf-version: 2.2\n" + "".join(map(gaf.format, ids[:30])),
         "annotations.gmt": study["gene_sets"].read_text("utf-8"),
         "network.sif": "".join(f"{a}\tpp\t{b}\n" for a, b in edges),
-        "network.graphml": f'<graphml>\n<graph>\n{graph}</graph></graphml>',
+        "network.graphml": f"<graphml>\n<graph>\n{graph}</graph></graphml>",
         "list.txt": "gene\tfold\n" + "".join(f"toy{gene}\t1.5\n" for gene in range(12)),
     }
     own = {name: folder / f"own-{name}" for name in texts}

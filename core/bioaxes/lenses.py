@@ -1,7 +1,6 @@
 """The four lenses. Each has one module in store, export and cli, under its own name."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -11,9 +10,7 @@ if TYPE_CHECKING:
     from bioaxes.result import Result
 
 LensName = Literal["axes", "directions", "facets", "similarity"]
-LENSES: tuple[LensName, ...] = tuple(
-    lens for lens in get_args(LensName) if find_spec(f"bioaxes.export.{lens}")
-)
+LENSES: tuple[LensName, ...] = get_args(LensName)
 
 
 def lens_module(package: str, lens: LensName) -> ModuleType:

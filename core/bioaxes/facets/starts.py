@@ -10,8 +10,8 @@ from bioaxes.arrays import Array
 from bioaxes.errors import SettingError
 from bioaxes.facets.measures import Pairs, jaccard_table, largest_between
 from bioaxes.facets.search import Search, Start
-from bioaxes.figures.text import plural
 from bioaxes.progress import Progress, silent
+from bioaxes.wording import plural
 
 STARTING = "Seeded starts"
 

@@ -1,7 +1,7 @@
 """A run in sentences, for the terminal and the page alike."""
 
 from bioaxes.facets.result import Facets
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 
 
 def scope_sentence(facets: Facets) -> str:

@@ -8,8 +8,8 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.figures.chart import Spec, axis_links
 from bioaxes.figures.style import CLASS_COLOURS, Style
-from bioaxes.figures.text import capitalised
 from bioaxes.stability.settings import STABLE
+from bioaxes.wording import capitalised
 
 SHAKY = 0.6
 STABILITIES = f"stability above {STABLE}", f"{SHAKY} to {STABLE}", f"below {SHAKY}"

@@ -11,7 +11,8 @@ from bioaxes.axes.conservation import conserved_axes
 from bioaxes.figures.cells import COLOUR_BAR, draw_cells
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_links, axis_title
 from bioaxes.figures.style import CLASS_COLOURS, Style
-from bioaxes.figures.text import capitalised, ems, escape, plural
+from bioaxes.figures.text import ems, escape
+from bioaxes.wording import capitalised, plural
 
 NEEDS_GO = "Conservation needs GO terms, and this run's gene sets are not part of GO."
 CHANCE = "Chance level (hollow)"

@@ -9,9 +9,9 @@ from bioaxes.figures.cells import span_of
 from bioaxes.figures.chart import Chart, axis_title
 from bioaxes.figures.matrix import draw_matrix
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import plural
 from bioaxes.similarity.axis_terms import axis_similarity
 from bioaxes.similarity.settings import IN_NATS, TERM_MEASURES
+from bioaxes.wording import plural
 
 
 def lin_heatmap(

@@ -9,7 +9,8 @@ from bioaxes.axes.matching import MATCH, MERGE, SHUFFLES, SPLIT, Comparison
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.panels import lay_out_panels, titled
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import capitalised, escape, markup, plural, shortened
+from bioaxes.figures.text import escape, markup, shortened
+from bioaxes.wording import capitalised, plural
 
 _CURVE = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
 _EDGES = np.linspace(0, 1, 21)

@@ -14,7 +14,8 @@ from bioaxes.axes.subnetwork import SHARED_PARTNERS, subnetwork
 from bioaxes.errors import SettingError
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, markup, plural, wrap
+from bioaxes.figures.text import ems, escape, markup, wrap
+from bioaxes.wording import plural
 
 MOST_GENES = 50
 PARTNER = "Shared partner, off the axis"

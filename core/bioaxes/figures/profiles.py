@@ -8,7 +8,8 @@ from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
 from bioaxes.figures.chart import Chart, axis_links
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import capitalised, ems, markup, plural, shortened
+from bioaxes.figures.text import ems, markup, shortened
+from bioaxes.wording import capitalised, plural
 
 MOST_BARS = 15
 

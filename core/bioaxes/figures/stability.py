@@ -8,8 +8,8 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.panels import in_panel, lay_out_panels, titled
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import plural
 from bioaxes.stability.settings import REMOVED, STABLE
+from bioaxes.wording import plural
 
 NOT_MEASURED = "This run's stability has not been measured yet."
 CURVES = {

@@ -5,8 +5,9 @@ import pandas as pd
 from bioaxes.axes.settings import METHODS
 from bioaxes.figures.chart import PADDING, Chart, Spec
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import capitalised, escape
+from bioaxes.figures.text import escape
 from bioaxes.sweep.results import RULE, suggested
+from bioaxes.wording import capitalised
 
 PANELS = {"axes_pct": "Axes with terms (%)", "terms_pct": "Terms captured (%)"}
 SUGGESTED = "Suggested size"

@@ -80,14 +80,6 @@ def markup(lines: list[str]) -> str:
     return "<br>".join(map(escape, lines))
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
-
-
 def q_value(q: float) -> str:
     return "< 0.001" if q < 0.001 else f"= {q:.2g}"
 

@@ -13,7 +13,8 @@ from bioaxes.figures.axis_dots import HIT, dots, kinds_of, legend_of
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.seating import seat
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, markup, plural, shortened, wrap
+from bioaxes.figures.text import LINE_HEIGHT, markup, shortened, wrap
+from bioaxes.wording import plural
 
 LABEL_LINES = 3
 MOST_CLOSE_UP = 48

@@ -20,12 +20,12 @@ from bioaxes.errors import InputError, SettingError
 from bioaxes.facets.result import Facets
 from bioaxes.facets.scope import Scope
 from bioaxes.facets.settings import FacetsSettings, FacetsSources
-from bioaxes.figures.text import capitalised, plural
 from bioaxes.progress import Progress, silent
 from bioaxes.store import runs
 from bioaxes.store.pipeline import VERSIONS, Request, read_inputs, require_terms
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
+from bioaxes.wording import capitalised, plural
 
 VERSION = 1
 """Raise it whenever the result changes, and rebuild the shipped run."""

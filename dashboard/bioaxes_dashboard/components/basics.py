@@ -7,7 +7,8 @@ from dash import html
 
 from bioaxes.axes import support
 from bioaxes.figures.style import CLASS_COLOURS
-from bioaxes.figures.text import capitalised, q_value
+from bioaxes.figures.text import q_value
+from bioaxes.wording import capitalised
 from bioaxes_dashboard.glossary import TIPS
 
 

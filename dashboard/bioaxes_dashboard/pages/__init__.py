@@ -4,26 +4,34 @@ A page has `layout(place)`, and may have `FIGURES`, `REGIONS` and `register(app)
 it is in the side bar.
 """
 
-from importlib import import_module
-from importlib.util import find_spec
+from bioaxes_dashboard.pages import (
+    axes,
+    compare,
+    directions,
+    evaluation,
+    evolution,
+    facets,
+    gene,
+    gene_list,
+    interactions,
+    overview,
+    runs,
+    similarity,
+    term,
+)
 
-_MODULES = {
-    "": "overview",
-    "axes": "axes",
-    "evolution": "evolution",
-    "interactions": "interactions",
-    "evaluation": "evaluation",
-    "compare": "compare",
-    "gene-list": "gene_list",
-    "gene": "gene",
-    "term": "term",
-    "directions": "directions",
-    "facets": "facets",
-    "similarity": "similarity",
-    "runs": "runs",
-}
 PAGES = {
-    path: import_module(f"{__name__}.{name}")
-    for path, name in _MODULES.items()
-    if find_spec(f"{__name__}.{name}")
+    "": overview,
+    "axes": axes,
+    "evolution": evolution,
+    "interactions": interactions,
+    "evaluation": evaluation,
+    "compare": compare,
+    "gene-list": gene_list,
+    "gene": gene,
+    "term": term,
+    "directions": directions,
+    "facets": facets,
+    "similarity": similarity,
+    "runs": runs,
 }

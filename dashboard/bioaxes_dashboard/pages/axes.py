@@ -8,7 +8,7 @@ from dash import Dash, Input, html
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.style import CLASS_COLOURS
-from bioaxes.figures.text import capitalised
+from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import axis_columns, clickable_grid, column, number

@@ -5,8 +5,8 @@ from typing import Any
 from dash import html
 
 from bioaxes.axes.atlas import Atlas
-from bioaxes.figures.text import plural
 from bioaxes.store.families import USUAL_TYPES, siblings
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import support_badge
 from bioaxes_dashboard.state import Place, link, open_atlas
 

@@ -7,7 +7,7 @@ from dash import html
 from bioaxes.axes import support
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.theme_tree import theme_axes
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, axis_list, card, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot

@@ -8,8 +8,8 @@ from dash import html
 from bioaxes.axes.matching import Comparison
 from bioaxes.axes.settings import AxesView
 from bioaxes.export.questions import comparison
-from bioaxes.figures.text import capitalised
 from bioaxes.store import runs
+from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes, card, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot

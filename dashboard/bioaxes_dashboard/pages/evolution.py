@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.conservation import class_keywords, conserved_axes
 from bioaxes.figures.conservation import NEEDS_GO
-from bioaxes.figures.text import capitalised, plural
+from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot

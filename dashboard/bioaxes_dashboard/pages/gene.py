@@ -7,7 +7,7 @@ from dash import html
 from bioaxes.axes.profiles import GeneProfile, gene_profile
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.suggestions import METHODS, SHOWN
-from bioaxes.figures.text import capitalised, plural
+from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import card, notice, outside_link, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot

@@ -10,9 +10,9 @@ from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import BioaxesError
 from bioaxes.export.questions import enrichment
-from bioaxes.figures.text import plural
 from bioaxes.record import InputRecord
 from bioaxes.store.gene_lists import reference, referred
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import card, notice, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot

@@ -9,7 +9,8 @@ from dash.exceptions import PreventUpdate
 
 from bioaxes.axes import support
 from bioaxes.axes.interactions import FAR_APART, OWN_GENES, interactions, low_lin_axes
-from bioaxes.figures.text import capitalised, plural, verdict
+from bioaxes.figures.text import verdict
+from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot

@@ -10,7 +10,7 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.settings import METHODS
 from bioaxes.data.settings import ASPECTS
 from bioaxes.data.taxa import short_name
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.input_report import input_report

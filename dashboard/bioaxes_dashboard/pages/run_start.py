@@ -7,11 +7,11 @@ from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 
 from bioaxes.data.inputs import manifest_path
 from bioaxes.errors import BioaxesError, SettingError
-from bioaxes.figures.text import capitalised, plural
 from bioaxes.record import InputRecord
 from bioaxes.store import drafts, tasks
 from bioaxes.store.drafts import Start
 from bioaxes.store.pipeline import Request
+from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import stat
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.pages.run_form import FIELDS, FIRST_FIELDS, FIRST_FILES

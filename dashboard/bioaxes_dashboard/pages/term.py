@@ -8,7 +8,8 @@ from dash import html
 from bioaxes.axes.labels import sentence_case
 from bioaxes.axes.profiles import TermProfile, term_profile
 from bioaxes.axes.settings import AxesView
-from bioaxes.figures.text import plural, q_value, verdict
+from bioaxes.figures.text import q_value, verdict
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import card, notice, outside_link
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot

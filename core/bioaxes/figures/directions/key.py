@@ -9,7 +9,8 @@ import pandas as pd
 from bioaxes.arrays import Array
 from bioaxes.figures.chart import PADDING, Spec
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, plural, shortened
+from bioaxes.figures.text import ems, escape, shortened
+from bioaxes.wording import plural
 
 MOST_IN_KEY = 24
 _COLOURS = {

@@ -18,7 +18,8 @@ from bioaxes.figures.directions.ring import GAP, place_labels
 from bioaxes.figures.directions.samples import Colouring, colouring, draw_samples
 from bioaxes.figures.directions.stage import Stage
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import markup, plural
+from bioaxes.figures.text import markup
+from bioaxes.wording import plural
 
 Record = dict[Any, Any]
 MOST_EXPLAINED = 1000

@@ -12,7 +12,8 @@ from bioaxes.figures.directions import words
 from bioaxes.figures.directions.key import leads_to
 from bioaxes.figures.directions.stage import Stage
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, markup, plural, shortened
+from bioaxes.figures.text import LINE_HEIGHT, markup, shortened
+from bioaxes.wording import plural
 
 CELL_WIDTH, CELL_HEIGHT, NAME_LINES = 13, 11.5, 3
 """The least, in font sizes."""

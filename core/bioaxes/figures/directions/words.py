@@ -6,7 +6,8 @@ import pandas as pd
 
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, Cut
-from bioaxes.figures.text import abbreviated, capitalised, markup, plural, wrap
+from bioaxes.figures.text import abbreviated, markup, wrap
+from bioaxes.wording import capitalised, plural
 
 CUTS: dict[Cut, str] = {"q": "q", "p": "p", "p_published": "published p"}
 

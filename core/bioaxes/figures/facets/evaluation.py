@@ -5,7 +5,8 @@ from bioaxes.facets.result import Facets
 from bioaxes.figures.chart import PADDING, Chart
 from bioaxes.figures.facets.colours import facet_colour
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, plural
+from bioaxes.figures.text import ems, escape
+from bioaxes.wording import plural
 
 NO_GOLD = "This run has no gold standard. Start one with --gold."
 

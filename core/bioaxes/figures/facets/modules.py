@@ -20,7 +20,8 @@ from bioaxes.figures.facets.drawing import (
     untangled,
 )
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, plural, shortened, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, shortened, wrap
+from bioaxes.wording import plural
 
 LABEL_WIDTH, LABEL_LINES, LARGEST_DOT = 10.4, 3, 1.6
 """In font sizes and lines."""

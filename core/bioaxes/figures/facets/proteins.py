@@ -14,7 +14,8 @@ from bioaxes.figures.facets.colours import facet_colour
 from bioaxes.figures.facets.drawing import Drawing, Panel, alone, cells, side_by_side
 from bioaxes.figures.network import place_in_slots
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, escape, markup, plural, shortened, wrap
+from bioaxes.figures.text import ems, escape, markup, shortened, wrap
+from bioaxes.wording import plural
 
 MOST_PROTEINS, FILLED, LONGEST_SYMBOL = 80, 0.7, 9
 KEY = "Larger dots have more partners in the module."

@@ -4,10 +4,10 @@ from bioaxes.errors import SettingError
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.similarity.bars import Bar, draw_bars
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import plural
 from bioaxes.similarity.metrics import leading
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.settings import JACCARD, MEASURES, METRICS, MODEL, RIDGE
+from bioaxes.wording import plural
 
 SHOWN_METHODS = 11
 

@@ -6,9 +6,9 @@ from bioaxes.figures.cells import span_of
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.matrix import draw_matrix
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import plural
 from bioaxes.similarity.queries import GeneMatrix
 from bioaxes.similarity.scoring import Scorer
+from bioaxes.wording import plural
 
 MOST_DRAWN = 200
 NAMED_AS_MISSING = 6

@@ -8,12 +8,12 @@ import numpy as np
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.similarity.bars import MOST_BARS, Bar, draw_bars
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import capitalised
 from bioaxes.similarity.explanations import explain
 from bioaxes.similarity.queries import find_gene, find_term
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES, SET_MEASURES
+from bioaxes.wording import capitalised
 
 NEAREST_TERMS = 200
 

@@ -9,7 +9,7 @@ from dash import html
 from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
 from bioaxes.figures.directions.words import nothing_passes, rule, small, titled, where
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, stat, tip
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown

@@ -11,7 +11,7 @@ from bioaxes.errors import BioaxesError
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_gene, versatile_genes
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.live import Region, bound, region

@@ -11,7 +11,8 @@ from bioaxes.facets.links import module_edges
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_module
-from bioaxes.figures.text import plural, q_value
+from bioaxes.figures.text import q_value
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import axis_list, notice, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot

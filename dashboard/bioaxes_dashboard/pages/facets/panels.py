@@ -7,7 +7,7 @@ from dash import html
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import MOST_FACETS
 from bioaxes.figures.facets.colours import facet_colour
-from bioaxes.figures.text import plural
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot

@@ -9,10 +9,10 @@ from dash import html
 
 from bioaxes.export.similarity import NEIGHBOURS, drawn_matrix
 from bioaxes.figures.similarity.genes import MOST_DRAWN
-from bioaxes.figures.text import plural
 from bioaxes.similarity import queries
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import stat, support_badge
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.components.live import Region, bound, region

@@ -7,10 +7,10 @@ import pandas as pd
 from dash import html
 
 from bioaxes.arrays import row_sizes
-from bioaxes.figures.text import capitalised
 from bioaxes.similarity.queries import find_gene
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, MEASURES, MODEL
+from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes, stat, tip
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.similarity import tips

@@ -8,10 +8,10 @@ import pandas as pd
 from dash import html
 
 from bioaxes.arrays import row_members, row_sizes
-from bioaxes.figures.text import capitalised
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, MODEL, SimilarityView
+from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.live import region
