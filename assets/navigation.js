@@ -6,7 +6,7 @@ window.bioaxes = window.bioaxes || {};
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
   let theme = localStorage.getItem("bioaxes-theme") || (prefersDark ? "dark" : "light");
-  const QUESTIONS = ["genes", "background", "term", "other"];
+  const QUESTIONS = ["genes", "background", "gene", "term", "other"];
   const sent = {};
   let edits = 0;
   let moves = 0;

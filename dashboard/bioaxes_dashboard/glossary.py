@@ -34,7 +34,7 @@ TIPS = {
         "second run. Merge: the reverse. Only: nothing in the other run is close enough."
     ),
     "similarity": "The cosine of the two axes, from 0 to 1; for a lone axis, with its nearest.",
-    "chance": "The axis's best similarity in 19 shuffles of the second run. A link must beat it.",
+    "chance": "The two axes' best similarities in 19 shuffles, averaged. A link must beat it.",
     "terms": "Terms whose largest coordinate is on this axis, and significantly so.",
     "genes": "Genes whose largest coordinate is on this axis.",
     "lin": (

@@ -67,6 +67,13 @@ def test_the_saddlepoint_agrees_with_the_exact_tail_and_with_drawing():
         "7157,4193,4735,1956,672",
         "rank,gene,reads\n" + "".join(f"{n},{g},{9 + n}\n" for n, g in enumerate(GENES, 1)),
         "rank\tentrez\n1\t7157\n2\t4193\n3\t4735\n4\t1956\n5\t672\n",
+        '"","x"\n"1","7157"\n"2","4193"\n"3","4735"\n"4","1956"\n"5","672"\n',
+        ",0\n0,7157\n1,4193\n2,4735\n3,1956\n4,672\n",
+        "7157\t12\n4193\t3\n4735\t40\n1956\t7\n672\t11\n",
+        '[1] "TP53" "MDM2" "SEPTIN2"\n[4] "EGFR" "BRCA1"',
+        "['TP53', 'MDM2', 'SEPTIN2', 'EGFR', 'BRCA1']",
+        "Prey\tHit\n" + "".join(f"{gene}\tyes\n" for gene in GENES),
+        "Proteins\tLFQ\nTP53;MDM2\t1.5\nSEPTIN2/EGFR\t2.5\nsp|P38398|BRCA1_HUMAN\t1e5\n",
         "".join(f"{gene};0,0{n}\n" for n, gene in enumerate(GENES)),
     ],
 )
@@ -75,6 +82,14 @@ def test_a_list_is_read_however_it_was_saved_or_pasted(human, write, content):
         found = read_gene_list(source, human.dataset.gene_index)
         assert human.genes["symbol"][found.rows].tolist() == GENES
         assert found.unrecognised == []
+
+
+def test_a_wrapped_list_is_no_table_and_mitochondrial_genes_are_found(human, write):
+    found = read_gene_list(
+        write("genes.txt", "TP53, MT-CO1, XIST\nMDM2, MT-CYB, MALAT1\n"), human.dataset.gene_index
+    )
+    assert human.genes["symbol"][found.rows].tolist() == ["TP53", "COX1", "MDM2", "CYTB"]
+    assert found.unrecognised == ["XIST", "MALAT1"]
 
 
 def test_every_name_is_accounted_for(human):

@@ -33,10 +33,19 @@ def test_the_spliceosomes_of_human_and_mouse_find_each_other(human):
         assert pair["similarity"] == pytest.approx(cosine, abs=1e-4)
 
 
+def test_the_links_do_not_depend_on_the_order(human):
+    runs = human, bioaxes.load("mouse")
+    there, back = (bioaxes.compare(*runs[::step]).pairs.dropna(subset="shared") for step in (1, -1))
+    assert sorted(there[["axis", "other_axis"]].to_numpy().tolist()) == sorted(
+        back[["other_axis", "axis"]].to_numpy().tolist()
+    )
+    assert bioaxes.compare(*runs).chosen("merge")["other_axis"].value_counts().min() > 1
+
+
 def test_links_are_told_apart():
     cosines = np.zeros((6, 6))
     cosines[[0, 1, 1, 2, 3, 4, 5], [0, 1, 2, 3, 3, 4, 5]] = 0.9, 0.7, 0.6, 0.8, 0.5, 0.3, 0.45
-    pairs = _links(cosines, np.array([0, 0, 0, 0, 0, 0.5]), 0.4, np.arange(6), np.arange(6))
+    pairs = _links(cosines, np.diag([0, 0, 0, 0, 0, 0.5]), 0.4, np.arange(6), np.arange(6))
     found = pairs.fillna(-1).groupby("relation")[["axis", "other_axis"]]
     assert {name: sorted(rows.to_numpy().tolist()) for name, rows in found} == {
         "match": [[0, 0]],

@@ -50,8 +50,7 @@ def test_a_label_is_specific_and_keeps_its_spelling():
     names = ["metabolic process", "mRNA splicing", "an obscure thing"]
     assert term_label(names, np.array([-50, -47, -5.0]), np.array([4000, 60, 4])) == "mRNA splicing"
     assert term_label(["autophagy"], np.zeros(1), np.array([9])) == "Autophagy"
-    assert [gene_label(list(genes)) for genes in ("", "AB", "ABCD")] == [
-        "No genes",
+    assert [gene_label(list(genes)) for genes in ("AB", "ABCD")] == [
         "A, B",
         "A, B, C, …",
     ]

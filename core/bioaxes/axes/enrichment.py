@@ -34,7 +34,8 @@ class Enrichment:
 
     @property
     def hits(self) -> pd.DataFrame:
-        return self.axes[self.axes["q"] <= HIT_Q]
+        """The significant axes, but for those on which no gene of the list lies far out."""
+        return self.axes[(self.axes["q"] <= HIT_Q) & (self.axes["genes"] > 0)]
 
 
 def enrich(atlas: Atlas, genes: Genes, *, background: Genes | None = None) -> Enrichment:
@@ -62,7 +63,7 @@ def enrich(atlas: Atlas, genes: Genes, *, background: Genes | None = None) -> En
     p = from_log(log_p)
     tested = pd.DataFrame(
         {"p": p, "q": benjamini_hochberg(p), "fold": sums / np.maximum(expected, 1e-9)}
-    ).join(_behind(atlas, rows, np.flatnonzero(p < 0.05)))
+    ).join(_behind(atlas, rows, np.flatnonzero(p <= HIT_Q)))
     about = atlas.axes[["axis", "label", "support", "support_q", "stability"]]
     table = about.join(tested).loc[np.argsort(log_p, kind="stable")]
     table = table.fillna({"genes": 0, "symbols": "", "term": ""}).astype({"genes": int})

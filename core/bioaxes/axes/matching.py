@@ -1,17 +1,15 @@
 """Matching the axes of two runs: by genes within a species, by terms across species."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from bioaxes.arrays import Array, Sparse, incidence
-from bioaxes.axes import support
+from bioaxes.arrays import Array
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.shared_vectors import Vectors, by_genes, by_terms, common_genes
 from bioaxes.errors import SettingError
 
 By = Literal["genes", "terms"]
@@ -22,10 +20,7 @@ MATCH, SPLIT, MERGE, ONLY_FIRST, ONLY_SECOND = RELATIONS = (
     "only in first",
     "only in second",
 )
-SHUFFLES = 19
-"""Beating all of them has a chance of 1 in 20."""
 WEAKEST = {"genes": 0.4, "terms": 0.25}
-AXES_PER_GENE = 5
 EXAMPLES = 12
 
 
@@ -37,7 +32,7 @@ class Comparison:
     common: int
     """The number of genes or terms that both runs have."""
     pairs: pd.DataFrame
-    """One row for each link between two axes, and for each axis that has none."""
+    """One row for each link between two axes, and for each axis without one, with its `nearest`."""
     best: Array
     """The similarity of each compared axis of the first run to its nearest in the second."""
     chance: Array
@@ -50,18 +45,11 @@ class Comparison:
         return {name: self.chosen(name)[ends.get(name, "axis")].nunique() for name in RELATIONS}
 
     def chosen(self, relation: str) -> pd.DataFrame:
-        return self.pairs if relation == "all" else self.pairs[self.pairs["relation"] == relation]
-
-
-@dataclass(frozen=True)
-class _Vectors:
-    """The two runs' axes over what the runs have in common, as items × axes."""
-
-    names: Array
-    first: Sparse
-    second: Sparse
-    shuffled: Callable[[np.random.Generator], Sparse]
-    compared: tuple[Array, Array]
+        """Return one relation's rows. A link can be part of a split and of a merge."""
+        pairs, is_own = self.pairs, self.pairs["relation"] == relation
+        if end := {SPLIT: "axis", MERGE: "other_axis"}.get(relation):
+            is_own = pairs[end].isin(pairs[end][is_own])
+        return pairs if relation == "all" else pairs[is_own]
 
 
 @lru_cache(maxsize=4)
@@ -75,21 +63,19 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
         raise SettingError("Compare by genes or by terms.", field="by")
     if by == "genes" and len(taxa) > 1:
         raise SettingError("Runs of two species share no genes. Compare by terms.", field="by")
-    by = by or ("genes" if len(taxa) < 2 and len(_common_genes(first, second)[0]) else "terms")
-    vectors = (_by_genes if by == "genes" else _by_terms)(first, second)
+    by = by or ("genes" if len(taxa) < 2 and len(common_genes(first, second)[0]) else "terms")
+    vectors = (by_genes if by == "genes" else by_terms)(first, second)
     if not len(vectors.names):
         raise SettingError(f"The runs have no {by} in common. Choose another run.", field="other")
-    (own, other), rng = vectors.compared, np.random.default_rng(0)
+    own, other = vectors.compared
     if not len(own) or not len(other):
         raise SettingError("One run has no supported axis, so terms cannot match.", field="other")
-    unit = _unit(vectors.first)[:, own].T.tocsr()
-
-    def cosines(against: Sparse) -> Array:
-        return np.asarray((unit @ _unit(against)).toarray()[:, other].round(4))
-
-    real = cosines(vectors.second)
-    chance = np.array([cosines(vectors.shuffled(rng)).max(axis=1) for _ in range(SHUFFLES)])
-    pairs = _links(real, chance.max(axis=0), WEAKEST[by], own, other)
+    real = vectors.cosines(vectors.second)
+    chance, other_chance = vectors.chance()
+    if by == "terms":  # Here, shuffling the one run is not the same as shuffling the other.
+        other_chance, _ = by_terms(second, first).chance()
+    bars = np.add.outer(chance.max(axis=0), other_chance.max(axis=0)) / 2
+    pairs = _links(real, bars, WEAKEST[by], own, other)
     pairs = pairs.join(_shared(vectors, pairs.dropna(subset=["axis", "other_axis"])))
     about = ["label", "support", "support_q"]
     pairs = pairs.join(first.axes[about], on="axis")
@@ -97,103 +83,39 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
     return Comparison(first, second, by, len(vectors.names), pairs, real.max(axis=1), chance)
 
 
-def _unit(vectors: Sparse) -> Sparse:
-    lengths = np.sqrt(vectors.power(2).sum(axis=0))
-    return (vectors @ sparse.diags_array(1 / np.maximum(lengths, 1e-30))).tocsr()
-
-
-def _common(first: "pd.Series[str]", second: "pd.Series[str]") -> tuple[Array, Array]:
-    """Return the rows in each of two columns of the names that both have."""
-    own, other = (column[column != ""].drop_duplicates() for column in (first, second))
-    places = pd.Index(other).get_indexer(pd.Index(own))
-    return own.index.to_numpy()[places >= 0], other.index.to_numpy()[places[places >= 0]]
-
-
-def _common_genes(first: Atlas, second: Atlas) -> tuple[Array, Array]:
-    names = "entrez", "symbol", "gene"
-    found = (_common(first.dataset.genes[name], second.dataset.genes[name]) for name in names)
-    return max(found, key=lambda rows: len(rows[0]))
-
-
-def _by_genes(first: Atlas, second: Atlas) -> _Vectors:
-    rows, other_rows = _common_genes(first, second)
-    own, other = _leading(first)[rows], _leading(second)[other_rows]
-    return _Vectors(
-        first.dataset.genes["symbol"].to_numpy()[rows],
-        own,
-        other,
-        lambda rng: other[rng.permutation(len(rows))],
-        (np.arange(own.shape[1]), np.arange(other.shape[1])),
-    )
-
-
-@lru_cache(maxsize=4)
-def _leading(atlas: Atlas) -> Sparse:
-    """Keep of the basis each gene's largest entries, and each axis's largest."""
-    sizes = np.abs(atlas.basis)
-    least = np.partition(sizes, -min(AXES_PER_GENE, sizes.shape[1]), axis=1)
-    kept = sizes >= least[:, [-min(AXES_PER_GENE, sizes.shape[1])]]
-    return sparse.csr_array(atlas.basis * (kept | (sizes == sizes.max(axis=0))))
-
-
-def _by_terms(first: Atlas, second: Atlas) -> _Vectors:
-    rows, other_rows = _common(first.terms["term"], second.terms["term"])
-    own, other = _supported_terms(first)[rows], _supported_terms(second)[other_rows]
-    placed = other.nonzero()[0]
-    members = second.dataset.members[other_rows[placed]].astype(np.float32)
-    genes = second.genes.dropna(subset="axis")
-    loadings = sparse.csr_array(
-        (genes["loading"], (genes.index, genes["axis"].to_numpy(int))),
-        shape=(len(second.genes), len(second.axes)),
-    )
-
-    def shuffled(rng: np.random.Generator) -> Sparse:
-        # Shuffling genes, not terms, keeps nested terms together, as they are on any axis.
-        axes = (members @ loadings[rng.permutation(loadings.shape[0])]).toarray().argmax(axis=1)
-        return incidence(placed, axes, other.shape).astype(float)
-
-    compared = [np.sort(run.axes.index[_is_supported(run.axes)]) for run in (first, second)]
-    names = first.terms["name"].to_numpy()[rows]
-    return _Vectors(names, own, other, shuffled, (compared[0], compared[1]))
-
-
-def _is_supported(table: pd.DataFrame) -> Array:
-    return (table["support"] == support.SUPPORTED).to_numpy()
-
-
-def _supported_terms(atlas: Atlas) -> Sparse:
-    terms = atlas.terms[_is_supported(atlas.terms)]
-    shape = len(atlas.terms), len(atlas.axes)
-    return incidence(terms.index, terms["axis"].to_numpy(int), shape).astype(float)
-
-
 def _links(cosines: Array, chance: Array, weakest: float, own: Array, other: Array) -> pd.DataFrame:
     """Keep the links from each axis to its nearest, and say what they amount to."""
     nearest, other_nearest = np.zeros((2, *cosines.shape), bool)
     nearest[np.arange(len(own)), cosines.argmax(axis=1)] = True
     other_nearest[cosines.argmax(axis=0), np.arange(len(other))] = True
-    is_close = (cosines >= weakest) & ((cosines > chance[:, None]) | (cosines == 1))
-    linked = (nearest | other_nearest) & is_close
+    linked = (
+        (nearest | other_nearest) & (cosines >= weakest) & ((cosines > chance) | (cosines == 1))
+    )
     rows, columns = np.nonzero(linked)
-    # An axis splits if others, besides its own nearest, have it as their nearest.
-    splits = (linked & ~nearest).any(axis=1)[rows] & other_nearest[rows, columns]
-    merges = (linked & ~other_nearest).any(axis=0)[columns] & nearest[rows, columns]
-    found = {"axis": own[rows], "other_axis": other[columns], "similarity": cosines[rows, columns]}
-    alone, other_alone = ~linked.any(axis=1), ~linked.any(axis=0)
-    parts: list[dict[str, Any]] = [
-        found
-        | {"chance": chance[rows], "relation": np.select([splits, merges], [SPLIT, MERGE], MATCH)},
-        {"axis": own[alone], "similarity": cosines.max(axis=1)[alone], "chance": chance[alone]}
-        | {"relation": ONLY_FIRST},
-        {"other_axis": other[other_alone], "similarity": cosines.max(axis=0)[other_alone]}
-        | {"relation": ONLY_SECOND},
+    forks, joins = linked.sum(axis=1)[rows] > 1, linked.sum(axis=0)[columns] > 1
+    splits = forks & (other_nearest[rows, columns] | ~joins)
+    lone, other_lone = np.flatnonzero(~linked.any(axis=1)), np.flatnonzero(~linked.any(axis=0))
+    near, other_near = cosines[lone].argmax(axis=1), cosines[:, other_lone].argmax(axis=0)
+
+    def measured(rows: Array, columns: Array) -> dict[str, Any]:
+        return {"similarity": cosines[rows, columns], "chance": chance[rows, columns]}
+
+    relations = np.select([splits, joins], [SPLIT, MERGE], MATCH)
+    parts = [
+        measured(rows, columns)
+        | {"axis": own[rows], "other_axis": other[columns], "relation": relations},
+        measured(lone, near) | {"axis": own[lone], "nearest": other[near], "relation": ONLY_FIRST},
+        measured(other_near, other_lone)
+        | {"other_axis": other[other_lone], "nearest": own[other_near], "relation": ONLY_SECOND},
     ]
     ranked = (pd.DataFrame(part).sort_values("similarity", ascending=False) for part in parts)
-    pairs = pd.concat(ranked, ignore_index=True).astype({"axis": "Int64", "other_axis": "Int64"})
-    return pairs[["axis", "other_axis", "relation", "similarity", "chance"]]
+    pairs = pd.concat(ranked, ignore_index=True).astype(
+        dict.fromkeys(["axis", "other_axis", "nearest"], "Int64")
+    )
+    return pairs[["axis", "other_axis", "relation", "similarity", "chance", "nearest"]]
 
 
-def _shared(vectors: _Vectors, links: pd.DataFrame) -> pd.DataFrame:
+def _shared(vectors: Vectors, links: pd.DataFrame) -> pd.DataFrame:
     """Count and name the genes or terms that make each link."""
     own, other = vectors.first.tocsc(), vectors.second.tocsc()
     both = own[:, links["axis"].to_numpy(int)] * other[:, links["other_axis"].to_numpy(int)]

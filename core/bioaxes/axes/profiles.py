@@ -33,6 +33,7 @@ class TermProfile:
     axes: pd.DataFrame
     """Every axis by the term's coordinate, with how many of its genes are on each."""
     genes: pd.DataFrame
+    is_two_sided: bool
 
 
 def best_method(atlas: Atlas) -> str:
@@ -107,8 +108,9 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         coordinate=pd.Series(coordinates),
         genes=genes["axis"].value_counts().reindex(atlas.axes.index, fill_value=0).astype(int),
     )
-    ranked = axes.sort_values("coordinate", ascending=False, kind="stable")
-    return TermProfile(terms.iloc[rows[0]], ranked, genes)
+    is_two_sided = atlas.settings.sides == "two"
+    ranked = axes.sort_values("coordinate", ascending=False, key=abs if is_two_sided else None)
+    return TermProfile(terms.iloc[rows[0]], ranked, genes, is_two_sided)
 
 
 @lru_cache(maxsize=2)

@@ -55,6 +55,8 @@ def themes(run: str, out: Path | None) -> None:
     """Show a run's axes as a tree of themes."""
     table = bioaxes.theme_table(_atlas(run))
     _write(out, themes=table)
+    if table["theme"].isna().all():
+        click.echo("Themes are made of supported axes, and this run has none.")
     for (_, branch), rows in table.groupby(["branch", "branch_label"]):
         click.secho(branch, bold=True)
         for (theme, label), axes in rows.groupby(["theme", "theme_label"]):

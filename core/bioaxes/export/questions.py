@@ -7,6 +7,7 @@ import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.enrichment import Enrichment, enrich
+from bioaxes.axes.labels import sentence_case
 from bioaxes.axes.matching import Comparison, compare
 from bioaxes.axes.profiles import gene_profile, precision_table, term_profile
 from bioaxes.axes.settings import AxesView
@@ -44,7 +45,10 @@ def comparison(atlas: Atlas, view: AxesView) -> Comparison:
 
 
 def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:
-    chart = theme_map(atlas, style, hits=enrichment(atlas, view).hits.index)
+    hits = enrichment(atlas, view).hits
+    names = hits["term"].where(hits["term"] != "", hits["label"]).map(sentence_case)
+    chart = theme_map(atlas, style, hits=names)
+    chart.caption = "A lit theme is named after its strongest hit. Other dots are the other axes."
     chart.table = chart.table.join(enrichment(atlas, view).axes[["p", "q"]])
     return chart
 

@@ -5,7 +5,8 @@ import pandas as pd
 
 from bioaxes.arrays import Array, incidence
 from bioaxes.axes import support
-from bioaxes.axes.matching import MATCH, MERGE, SHUFFLES, SPLIT, Comparison
+from bioaxes.axes.matching import MATCH, MERGE, SPLIT, Comparison
+from bioaxes.axes.shared_vectors import SHUFFLES
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.panels import lay_out_panels, titled
 from bioaxes.figures.style import Style

@@ -29,14 +29,17 @@ def term_bars(profile: TermProfile, axes: pd.DataFrame, style: Style) -> Chart:
         profile.axes["coordinate"],
         profile.axes["genes"].map(lambda n: plural(n, "gene")),
     )
-    return _bars(chart, axes, values[values > 0], texts, "Coordinate")
+    if not profile.is_two_sided:
+        return _bars(chart, axes, values[values > 0], texts, "Coordinate")
+    signed = texts + values.map(lambda value: " (negative)" * (value < 0))
+    return _bars(chart, axes, values.abs(), signed, "Size of the coordinate")
 
 
 def hit_bars(found: Enrichment, axes: pd.DataFrame, style: Style) -> Chart:
     caption = (
         f"{plural(len(found.genes.rows), 'gene')} against a background of {found.drawn_from:,}; "
-        f"{plural(len(found.hits), 'axis', 'axes')} with q ≤ {HIT_Q}. Numbers are the list's genes "
-        "that lie far out on the axis."
+        f"{plural(len(found.hits), 'axis', 'axes')} hit at q ≤ {HIT_Q}. Numbers are the "
+        "list's genes that lie far out on the axis."
     )
     chart = Chart("The axes that the list loads on", caption, found.axes, style)
     texts = found.hits["genes"].map(lambda count: plural(count, "gene"))

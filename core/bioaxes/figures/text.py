@@ -48,6 +48,7 @@ def wrap(text: str, width: float) -> list[str]:
         lines[-1] = f"{lines[-1]} {word}".lstrip()
         while ems(lines[-1]) > width and len(lines[-1]) > 1:
             cut = max(1, int(len(lines[-1]) * width / ems(lines[-1])) - 1)
+            cut = lines[-1].rfind("-", 0, cut) + 1 or cut
             lines[-1:] = lines[-1][:cut], lines[-1][cut:]
     return lines
 

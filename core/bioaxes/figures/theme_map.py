@@ -1,7 +1,5 @@
 """The map of the cell: themes as islands of axes, and one theme close up."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 
@@ -23,15 +21,19 @@ _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def theme_map(
-    atlas: Atlas, style: Style, colour: str = "class", hits: Collection[int] | None = None
+    atlas: Atlas, style: Style, colour: str = "class", hits: "pd.Series[str] | None" = None
 ) -> Chart:
-    """Draw each theme as an island, with its supported axes in the middle."""
+    """Draw each theme as an island, with its supported axes in the middle.
+
+    `hits` names the axes to light up, the strongest first.
+    """
     caption = (
         "Each dot is an axis, large if supported. A theme's axes interact and have similar terms. "
         "Lines join the themes that interact most."
     )
     chart = Chart("Map of the cell", caption, theme_table(atlas), style)
-    themes, axes = atlas.themes, atlas.axes.assign(kind=kinds_of(atlas.axes, colour, hits))
+    lit = None if hits is None else hits.index
+    themes, axes = atlas.themes, atlas.axes.assign(kind=kinds_of(atlas.axes, colour, lit))
     if themes.empty:
         return chart.say("Themes are made of supported axes, and this run has none.")
     font, width = style.smallest_font, style.width - 2 * PADDING
@@ -41,7 +43,9 @@ def theme_map(
 
     ties, links = _theme_ties(atlas)
     centres, across, down = seat(ties, width, max(height - strip, 4 * font), aspect=1.25)
-    labels = [_theme_label(label, across / font - 0.8) for label in themes["label"]]
+    named = pd.Series() if hits is None else hits.groupby(axes["theme"]).first()
+    names = (named.get(theme, label) for theme, label in themes["label"].items())
+    labels = [_theme_label(name, across / font - 0.8) for name in names]
     text = np.array([len(lines) for lines in labels]) * font * LINE_HEIGHT
     counts = axes["theme"].value_counts().sort_index().to_numpy(int)
     reach = 0.62 * np.sqrt(counts - 0.5) + 0.62
@@ -58,11 +62,13 @@ def theme_map(
     is_large = (axes["support"] == support.SUPPORTED) | (axes["kind"] == HIT)
     axes.loc[placed, "size"] = spacing * np.where(is_large[placed], 0.98, 0.6)
 
-    is_lit = themes.index.isin(axes["theme"][axes["kind"] == HIT].dropna())
+    is_lit = themes.index.isin(named.index)
     chart.traces += [*_lines(centres, links, style), _islands(atlas, centres, radii, style)]
     chart.traces += dots(axes, style)
-    for lines, (x, y), radius, lit in zip(labels, centres, radii, is_lit, strict=True):
-        look = {"weight": "bold"} if lit else {} if hits is None else {"color": style.colours.muted}
+    for lines, (x, y), radius, bold in zip(labels, centres, radii, is_lit, strict=True):
+        look = (
+            {"weight": "bold"} if bold else {} if hits is None else {"color": style.colours.muted}
+        )
         chart.layout["annotations"].append(_label(lines, x, y - radius, style, look))
     return _framed(chart, width, height, below)
 

@@ -9,6 +9,7 @@ from bioaxes.record import InputRecord
 from bioaxes.store import known_files
 
 LONGEST_IN_AN_ADDRESS = 1500
+PASTED = "Pasted genes.txt"
 
 
 def reference(genes: str | InputRecord) -> str:
@@ -17,7 +18,7 @@ def reference(genes: str | InputRecord) -> str:
         # A pasted table needs its rows and columns, which the reader of files tells apart.
         if len(genes) <= LONGEST_IN_AN_ADDRESS and not re.search(r"\S[\t ,;]+\S.*\n", genes):
             return " ".join(genes.split())
-        genes = known_files.store_upload("Pasted genes.txt", io.BytesIO(genes.encode()))
+        genes = known_files.store_upload(PASTED, io.BytesIO(genes.encode()))
     return f"upload:{genes.sha256}:{genes.file}"
 
 

@@ -68,7 +68,7 @@ class JobForm:
         for name in names:
             about = self.fields[name]
             if value_type(about) is Path:
-                formats = for_form(about.description or "")
+                formats = for_form((about.description or "").partition(" With --")[0])
                 files.append(file_row(name, title_of(name, about), formats, form=self.name))
             else:
                 own_id, value = {"form": self.name, "field": name}, values.get(name, about.default)

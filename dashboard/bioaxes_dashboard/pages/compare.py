@@ -5,17 +5,17 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
-from bioaxes.axes.matching import Comparison
+from bioaxes.axes.matching import ONLY_FIRST, Comparison
 from bioaxes.axes.settings import AxesView
 from bioaxes.export.questions import comparison
 from bioaxes.store import runs
-from bioaxes.wording import capitalised
+from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, card, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.components.live import Region, bound, region
-from bioaxes_dashboard.state import Place, link, open_atlas
+from bioaxes_dashboard.state import Place, link
 
 TITLE = "Compare"
 RELATIONS = {"match": "Matches", "split": "Splits", "merge": "Merges"}
@@ -26,7 +26,7 @@ def _other(place: Place) -> str:
 
 
 def _usual_other(place: Place) -> str:
-    return "human" if place.run == "mouse" or not runs.is_shipped(place.run) else "mouse"
+    return "mouse" if place.run == "human" else "human"
 
 
 def layout(place: Place) -> Any:
@@ -110,14 +110,19 @@ def _chosen(place: Place, found: Comparison, axis: int | None) -> Any:
     if pairs.empty:
         return html.Small("Click a row for what its axes share.")
     first = html.A(pairs["label"].iloc[0], href=link("axes", run=place.run, axis=axis))
-    lines: list[Any] = []
-    for pair in pairs.dropna(subset="other_axis").to_dict("records"):
-        href = link("axes", run=_other(place), axis=pair["other_axis"])
-        second = html.A(open_atlas(_other(place)).axis(pair["other_axis"])["label"], href=href)
-        shared = f" share {pair['shared']} {found.by}: {capitalised(pair['examples'])}"
-        lines.append(html.P([first, " and ", second, shared]))
-    alone = html.P([first, " is no more like any axis of the second run than chance allows."])
-    return html.Div(lines or alone, className="shared", tabIndex=0)
+    lines, words = [], list[Any]()
+    for pair in pairs.assign(second=pairs["other_axis"].fillna(pairs["nearest"])).to_dict(
+        "records"
+    ):
+        href = link("axes", run=_other(place), axis=pair["second"])
+        second = html.A(found.second.axis(pair["second"])["label"], href=href)
+        if pair["relation"] == ONLY_FIRST:
+            words = [first, " is nearest to ", second, ", but too little alike to be sure of it."]
+        else:
+            shared = f" share {plural(pair['shared'], found.by[:-1])}: {pair['examples']}"
+            words = [first, " and ", second, shared]
+        lines.append(html.P(words))
+    return html.Div(lines, className="shared", tabIndex=0)
 
 
 FIGURES: dict[str, Chooser] = {

@@ -8,10 +8,11 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.settings import AxesView
+from bioaxes.data.genes import BY_SYNONYM
 from bioaxes.errors import BioaxesError
 from bioaxes.export.questions import enrichment
 from bioaxes.record import InputRecord
-from bioaxes.store.gene_lists import reference, referred
+from bioaxes.store.gene_lists import PASTED, reference, referred
 from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import card, notice, switch
 from bioaxes_dashboard.components.export_dialog import export_button
@@ -45,7 +46,7 @@ def layout(place: Place) -> Any:
             minRows=rows,
             maxRows=rows,
         )
-        return [box, file_row(role, "Or a file", "A list, or a table", **_SCOPE)]
+        return [box, file_row(role, "File", "A list or a table", **_SCOPE)]
 
     background = entry("background", "The genes that you measured", 3, "By default, the network's")
     form = [
@@ -91,13 +92,22 @@ def _report(place: Place) -> Any:
         return None  # The table's card shows it.
     if found is None:
         return None
-    missed = found.genes.unrecognised
-    names = ", ".join(missed[:SHOWN_MISSES]) + ", …" * (len(missed) > SHOWN_MISSES)
-    title = html.B(f"{len(missed):,} not recognised, or not in this network: ")
-    return [
-        html.P([title, names], className="missed") if missed else None,
-        input_report(found.reports),
-    ]
+    lines = []
+    for given in filter(None, [found.genes, found.background]):
+        where, missed = given.report.role, given.unrecognised
+        if missed:
+            title = f"{len(missed):,} of the {where} not recognised, or not in this network"
+            lines.append(_caution(title, missed[:SHOWN_MISSES], len(missed)))
+        for entry in *given.report.dropped, *given.report.notes:
+            if entry.unit == "columns" or entry.reason.startswith(f"matched {BY_SYNONYM}"):
+                title = f"{entry.amount} of the {where} {entry.reason}"
+                lines.append(_caution(title, entry.examples, entry.count))
+    return [*lines, input_report(found.reports)]
+
+
+def _caution(title: str, examples: list[str], count: int) -> html.P:
+    listed = "; ".join(examples) + "; …" * (count > len(examples))
+    return html.P([html.B(f"{title}: "), listed], className="missed", tabIndex=0)
 
 
 def _hits(place: Place) -> Any:
@@ -106,7 +116,7 @@ def _hits(place: Place) -> Any:
         text = "Paste or upload genes on the left, or try an example."
         return notice("Which axes do your genes load on?", text)
     title = (
-        f"{plural(len(found.hits), 'axis', 'axes')} with q ≤ {HIT_Q}, for "
+        f"{plural(len(found.hits), 'hit')} at q ≤ {HIT_Q}, for "
         f"{plural(len(found.genes.rows), 'gene')} of {found.drawn_from:,}"
     )
     columns = [
@@ -118,8 +128,8 @@ def _hits(place: Place) -> Any:
         number("genes", "Genes", 50, tip="list_genes"),
         words("symbols", "The genes behind it", tip="list_genes"),
     ]
-    shown = found.axes[found.axes["p"] < 0.05]
-    rows = shown.assign(unsupported=shown["q"] > HIT_Q)
+    shown = found.axes[found.axes["p"] <= HIT_Q]
+    rows = shown.assign(unsupported=~shown.index.isin(found.hits.index))
     head = html.Header([html.H2(title), export_button("hits")], className="card-head")
     return [head, clickable_grid("hit-table", rows, columns)]
 
@@ -154,6 +164,8 @@ def _in_the_form(text: str) -> tuple[str, dict[str, str] | None]:
         return "", None
     if not isinstance(genes, Path):
         return text, None
+    if genes.name == PASTED:
+        return genes.read_text("utf-8", "replace"), None
     return "", {"file": genes.name, "sha256": text.split(":")[1]}
 
 

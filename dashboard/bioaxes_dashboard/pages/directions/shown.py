@@ -25,14 +25,15 @@ def figure_of(place: Place) -> str:
 
 
 def choose_figure(place: Place) -> Choice:
-    """A mistyped gene is reported in the card beside the figure, which can stay."""
-    run = place.open(Directions)
-    try:
-        if gene := place.query.get("gene"):
-            run.find_gene(gene)
-    except SettingError:
-        return figure_of(place), {"gene": ""}
-    return figure_of(place), {}
+    """A mistyped gene or too small a region is reported beside the figure, which can stay."""
+    run, changes = place.open(Directions), {}
+    for name, find in ("gene", run.find_gene), ("region", run.region):
+        try:
+            if wanted := place.query.get(name):
+                find(wanted)
+        except SettingError:
+            changes[name] = ""
+    return figure_of(place), changes
 
 
 @dataclass(frozen=True)

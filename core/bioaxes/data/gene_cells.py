@@ -1,0 +1,90 @@
+"""Telling which parts of a text or a table are names of genes."""
+
+import re
+from collections.abc import Callable
+from itertools import zip_longest
+
+from bioaxes.data.dialect import is_header_word
+from bioaxes.data.genes import UNKNOWN, GeneIndex
+
+_FEWEST_TABLE_ROWS = 5
+_NUMBER = re.compile(r"\s*[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?\s*")
+_PIECE = re.compile(r"\d+(?:/\d+)+|[^/'()\[\]{}]+")
+
+
+def names_in(text: str, index: GeneIndex) -> list[str]:
+    """Return the names in a cell or a pasted text, which may be a list as R or Python print it."""
+    text = re.sub(r"\b(?:sp|tr)\|(\w+)[\w-]*\|\w+", r"\1", text.strip())
+    if not re.search(r"\W", text) or (len(text) < 100 and _is_known(text, index)):
+        return [text]
+    words = re.findall(r"""[^\s,;|"]+""", re.sub(r"(?<!\S)\[\d+\](?!\S)", "", text))
+    return [
+        name
+        for word in words
+        # Some names hold such marks: fly genes, and what a spreadsheet makes of SEPT2.
+        for name in ([word] if _is_known(word, index) else _PIECE.findall(word))
+    ]
+
+
+def respelled(name: str, index: GeneIndex) -> str:
+    """Undo a number format, and give a mitochondrial gene the name that NCBI uses."""
+    name = re.sub(r"^(\d+)[.,]0$", r"\1", name)
+    if name.upper().startswith("MT-") and not _is_known(name, index):
+        short = name[3:].upper().replace("CO", "COX").replace("CYB", "CYTB")
+        return short if index.is_official(short) else name
+    return name
+
+
+def _is_known(name: str, index: GeneIndex) -> bool:
+    return index.find(name)[0] != UNKNOWN
+
+
+def _known_share(names: list[str], index: GeneIndex) -> float:
+    return sum(_is_known(respelled(name, index), index) for name in names) / max(len(names), 1)
+
+
+def is_heading(row: list[str], below: list[str], index: GeneIndex) -> bool:
+    words = " ".join(row).split()
+    if len(row) > 1 and any(
+        _NUMBER.fullmatch(under) and not _NUMBER.fullmatch(cell) and not index.is_official(cell)
+        for cell, under in zip(row, below, strict=False)
+    ):
+        return not any(map(_NUMBER.fullmatch, row)) or row[0] == ""
+    is_phrase = len(words) > 1 and sum(map(str.islower, words)) >= len(words) / 2
+    if is_phrase and _known_share(words, index) <= 0.5:
+        return True
+    return any(map(is_header_word, words)) and not any(map(index.is_official, words))
+
+
+def other_columns(rows: list[list[str]], index: GeneIndex) -> dict[int, str]:
+    """Return the columns of a table that hold no genes, each with its first cell."""
+    across = enumerate(zip_longest(*rows, fillvalue=""))
+    filled = {at: [cell.strip() for cell in cells if cell.strip()] for at, cells in across}
+    columns = {at: cells for at, cells in filled.items() if cells}
+    if len(rows) < 2 or len(columns) < 2:
+        return {}
+    numbers = [at for at, cells in columns.items() if _share(_NUMBER.fullmatch, cells) > 0.5]
+    known = {
+        at: _known_share([name for cell in cells for name in names_in(cell, index)], index)
+        for at, cells in columns.items()
+    }
+    kept = [at for at in columns if at not in numbers]
+    if len(rows) >= _FEWEST_TABLE_ROWS or numbers:
+        # A column of classes repeats itself, and 'yes' or 'WT' may pass for a gene.
+        varied = [at for at in kept if len(set(columns[at])) > len(columns[at]) / 2]
+        is_sparse = {at: len(columns[at]) <= len(rows) / 2 and not numbers for at in kept}
+        kept = [at for at in varied if known[at] > 0.25 or is_sparse[at]]
+    if not kept:
+        # Counts and ranks pass for Entrez IDs, so only a list wrapped into rows keeps several.
+        kept = [at for at in numbers if not _counts_up(columns[at])] or list(columns)
+        if len(kept) < 3 or min(known[at] for at in kept) < 0.5:
+            kept = [max(kept, key=lambda at: round(known[at], 1))]
+    return {at: cells[0] for at, cells in columns.items() if at not in kept}
+
+
+def _share(test: Callable[[str], object], cells: list[str]) -> float:
+    return sum(bool(test(cell)) for cell in cells) / len(cells)
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return any(cells == [str(start + row) for row in range(len(cells))] for start in (0, 1))
