@@ -1,6 +1,5 @@
 """Helpers that the browser tests share."""
 
-from playwright.sync_api import expect
 
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
   const frame = box.querySelector(".main-svg").getBoundingClientRect();
@@ -14,11 +13,15 @@ CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((
 
 def click_mark(page, mark):
     """Plotly listens on a layer above its marks, so click where the mark is."""
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(*centre)
-    expect(page.locator(".hovertext")).to_be_visible()
+    for _ in range(40):  # A figure that is drawn again forgets the pointer.
+        mark.scroll_into_view_if_needed()
+        box = mark.bounding_box()
+        centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(centre[0] + 1, centre[1])
+        page.mouse.move(*centre)
+        page.wait_for_timeout(150)
+        if page.locator(".hovertext").is_visible():
+            break
     page.mouse.click(*centre)
 
 

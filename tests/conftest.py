@@ -1,3 +1,4 @@
+import os
 from importlib.util import find_spec
 
 import pytest
@@ -6,9 +7,18 @@ import bioaxes
 import made_up
 from bioaxes.data.ontology import read_ontology
 from bioaxes.paths import STARTER
+from bioaxes.store.worker import yield_to_the_dashboard
 
 # gensim has no wheels for the newest Python.
 collect_ignore = [] if find_spec("gensim") else ["embedding/test_deepwalk.py"]
+
+
+def pytest_configure(config):
+    """Run at the priority of jobs, or one worker's tests would starve the other's jobs."""
+    if hasattr(config, "workerinput"):
+        if hasattr(os, "setsid"):
+            os.setsid()
+        yield_to_the_dashboard()
 
 
 @pytest.fixture(autouse=True)

@@ -24,15 +24,23 @@ def url(browser, tmp_path_factory):
         yield address
 
 
+@pytest.fixture(scope="package")
+def contexts():
+    """One for each server, so that its scripts are fetched and compiled only once."""
+    return {}
+
+
 @pytest.fixture
-def page(browser, url):
+def page(browser, url, contexts):
     """A page that fails its test on a console error or a request to another host."""
-    context = browser.new_context(base_url=url, viewport={"width": 1280, "height": 800})
-    page, faults = context.new_page(), []
+    if url not in contexts:
+        contexts[url] = browser.new_context(base_url=url, viewport={"width": 1280, "height": 800})
+    page, faults = contexts[url].new_page(), []
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
     own = "http://127.0.0.1:", "data:", "blob:"
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     yield page
-    context.close()
+    page.evaluate("() => { try { localStorage.clear(); } catch {} }")
+    page.close()
     assert faults == []

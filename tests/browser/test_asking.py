@@ -18,10 +18,10 @@ def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
 
 def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
     page.goto("/gene-list")
-    page.get_by_label("Genes", exact=True).fill("snrpa\nSNRPB\nSNRPD1\nSNRPE\n<b>odd</b>")
+    page.get_by_label("Genes", exact=True).fill("snrpa\nSNRPB\nSNRPD1\nSNRPE\n<i>odd")
     page.click("#find-axes")
     expect(page.locator("#hit-table [row-index='0']")).to_contain_text("Spliceosomal snRNP")
-    expect(page.locator(".missed")).to_contain_text("<b>odd</b>")
+    expect(page.locator(".missed")).to_contain_text("<i>odd")
     expect(page.locator(".legendtext").first).to_have_text("The list loads on it")
 
     upload(page, "genes", write("hits.csv", "gene,fold\nPSMA1,2.5\nPSMA2,3.1\nPSMB1,1.2\n"))

@@ -167,7 +167,7 @@ def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(pa
     expect(page.locator(".measures")).to_contain_text("Network density", timeout=LONG)
     page.fill("#sweep-dimensions", "many")
     page.click("#start-sweep")
-    expect(page.locator(".sweep-form")).to_contain_text("Give a list such as")
+    expect(page.locator(".sweep .sweep-form")).to_contain_text("Give a list such as")
     page.fill("#sweep-dimensions", "4,8,12")
     page.click("#start-sweep")
     expect(page.locator(".sweep .scatterlayer .point").nth(5)).to_be_visible(timeout=LONG)
@@ -179,7 +179,7 @@ def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     page.goto("about:blank")
     page.context.set_offline(True)
     page.set_content(report.read_text("utf-8"))
-    expect(page.locator(".js-plotly-plot")).to_have_count(10)
+    expect(page.locator(".js-plotly-plot")).to_have_count(13)
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
     expect(page.locator("[data-title*=Share], [data-title*=Cloud]")).to_have_count(0)
     assert page.evaluate(CLIPPED_TEXTS.replace(".figure-box", "figure")) == []

@@ -8,10 +8,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
-from browser.conftest import browser  # noqa: F401
-from support import ROOT, dashboard
+from support import CHROMIUM, ROOT, dashboard, needs_chromium
 
 UV = os.environ.get("UV") or shutil.which("uv")
 pytestmark = pytest.mark.skipif(UV is None and not os.environ.get("CI"), reason="no uv on PATH")
@@ -61,10 +60,14 @@ def test_a_git_address_installs_the_shipped_files_too(tmp_path):
     assert (tmp_path / "bioaxes_dashboard/assets/base.css").is_file()
 
 
-def test_the_dashboard_opens_and_recomputes(stranger, browser):  # noqa: F811
+@needs_chromium
+def test_the_dashboard_opens_and_recomputes(stranger):
     command, home, environment = stranger
-    with dashboard("", command=[command], folder=home, **environment) as url:
-        page = browser.new_page(base_url=url)
+    with (
+        dashboard("", command=[command], folder=home, **environment) as url,
+        sync_playwright() as playwright,
+    ):
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(base_url=url)
         page.goto("/?run=mouse")
         expect(page.locator(".scatterlayer .point").first).to_be_attached(timeout=60_000)
         expect(page.locator(".brand")).to_have_css("font-weight", "700")
@@ -74,7 +77,6 @@ def test_the_dashboard_opens_and_recomputes(stranger, browser):  # noqa: F811
         page.click("#start-run")
         page.locator("#job-list").get_by_text("Open").click(timeout=120_000)
         expect(page.locator("h1")).to_contain_text("threshold 0.02")
-        page.close()
     assert len(list(home.rglob("run.json"))) == 1
     logs = "".join(log.read_text("utf-8") for log in home.rglob("log.txt"))
     assert "bioaxes" not in logs

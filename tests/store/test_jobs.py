@@ -30,7 +30,7 @@ def ended(job):
 
 def assert_whole(toy, **options):
     """Every run that shows opens, and what the cache holds gives the right result."""
-    for atlas in runs.listed():
+    for atlas in runs.listed("axes"):
         assert len(atlas.terms) == atlas.summary["terms"]
     reused = bioaxes.run(**toy | options).terms
     pd.testing.assert_frame_equal(reused, bioaxes.run(**toy | options, fresh=True).terms)
@@ -106,15 +106,11 @@ def test_a_full_disk_at_any_write_is_explained_and_loses_nothing(toy, home, monk
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(toy):
-    resource = pytest.importorskip("resource")
-
-    def small_files_only():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
-
-    words = [*COMMAND, "run", *flags(toy)]
-    result = subprocess.run(
-        words, capture_output=True, text=True, preexec_fn=small_files_only, check=False
-    )
+    pytest.importorskip("resource")
+    limited = "import resource, runpy; resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)); "
+    limited += "runpy.run_module('bioaxes_dashboard', run_name='__main__')"
+    words = [sys.executable, "-c", limited, "run", *flags(toy)]
+    result = subprocess.run(words, capture_output=True, text=True, check=False)
     assert result.stderr.splitlines()[-1].startswith("Error: Cannot write to")
     assert_whole(toy)
 

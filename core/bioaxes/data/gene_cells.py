@@ -44,14 +44,14 @@ def _known_share(names: list[str], index: GeneIndex) -> float:
 
 
 def is_heading(row: list[str], below: list[str], index: GeneIndex) -> bool:
-    words = " ".join(row).split()
+    words = [word for word in " ".join(row).split() if not _NUMBER.fullmatch(word)]
     if len(row) > 1 and any(
         _NUMBER.fullmatch(under) and not _NUMBER.fullmatch(cell) and not index.is_official(cell)
         for cell, under in zip(row, below, strict=False)
     ):
         return not any(map(_NUMBER.fullmatch, row)) or row[0] == ""
     is_phrase = len(words) > 1 and sum(map(str.islower, words)) >= len(words) / 2
-    if is_phrase and _known_share(words, index) <= 0.5:
+    if is_phrase and _known_share(words, index) < 0.5:
         return True
     return any(map(is_header_word, words)) and not any(map(index.is_official, words))
 

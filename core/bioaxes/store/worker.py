@@ -74,7 +74,7 @@ def work(job: Job, progress: Reporter) -> str | None:
     return pipeline.compute(request, name=arguments["name"], progress=progress).name
 
 
-def _yield_to_the_dashboard() -> None:
+def yield_to_the_dashboard() -> None:
     """Lower this process's priority. With nothing else to do, it still gets all cores."""
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     # Linux ranks processes only within a session, and a job has one to itself: see sched(7).
@@ -83,7 +83,7 @@ def _yield_to_the_dashboard() -> None:
 
 
 def main(job: Job) -> None:
-    _yield_to_the_dashboard()
+    yield_to_the_dashboard()
     write_file(job.folder / "pid", str(os.getpid()).encode())
     while not job.has_turn():
         time.sleep(0.3)
