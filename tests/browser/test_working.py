@@ -50,8 +50,8 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     upload(page, "annotations", STARTER / "gene2go.gz")
     expect(page.locator("#outlook")).to_contain_text("9,975", timeout=LONG)
     expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 20 connected")
-    page.get_by_label("Dimensions").fill("120")
-    expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
+    page.get_by_label("Dimensions").fill("40")
+    expect(page.locator("#outlook")).to_contain_text(re.compile(r"40axes.*Takes about \d+ s and"))
     page.fill("#run-name", HOSTILE)
     page.click("#start-run")
 
@@ -190,12 +190,13 @@ def test_a_job_outlives_a_killed_server(browser, home):
         page = context.new_page()
         with dashboard(home, stop_jobs=False) as url:
             page.goto(f"{url}/runs?start=run:mouse")
-            page.get_by_label("Dimensions").fill("40")
-            expect(page.locator("#outlook")).to_contain_text("40axes")
+            page.click("text=More settings")
+            page.get_by_label("Term threshold").fill("0.02")
+            expect(page.locator("#outlook")).to_contain_text("embedding is reused")
             page.click("#start-run")
             wait_until(jobs.listed)
         expect(page.locator("#header-jobs")).to_contain_text("The server does not answer")
         with dashboard(home) as url:
             page.goto(f"{url}/runs")
             expect(page.locator("#job-list")).to_contain_text("Finished", timeout=LONG)
-            expect(page.locator(".run-row").first).to_contain_text("Mouse, 40 axes")
+            expect(page.locator(".run-row").first).to_contain_text("threshold 0.02")
