@@ -1,6 +1,5 @@
 """Helpers that the browser tests share."""
 
-
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
   const frame = box.querySelector(".main-svg").getBoundingClientRect();
   return [...box.querySelectorAll("svg text")].filter((text) => {

@@ -2,10 +2,13 @@
 
 import ast
 import re
+import shlex
 
 import pytest
+from click.testing import CliRunner
 
 from bioaxes.paths import PRECOMPUTED
+from bioaxes_dashboard.main import main
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,3 +74,22 @@ def test_the_manuals_links_lead_somewhere():
                 titles = re.findall(r"^#+ (.*)", file.read_text("utf-8").lower(), re.MULTILINE)
                 anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
                 assert heading in anchors, (page.name, target, heading)
+
+
+def commands_in(page):
+    blocks = re.findall(r"```(?:sh)?\n(bioaxes.*?)```", page.read_text("utf-8"), re.DOTALL)
+    lines = "".join(blocks).replace("\\\n", "").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("bioaxes")]
+
+
+def test_the_commands_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = commands_in(ROOT / "docs/commands.md")
+    for words in commands:
+        assert CliRunner().invoke(main, words, catch_exceptions=False).exit_code == 0, words
+    assert len(list(tmp_path.iterdir())) >= len(commands)
+
+
+def test_every_other_command_in_the_manual_is_spelled_rightly():
+    for words in (words for page in PAGES for words in commands_in(page)):
+        assert CliRunner().invoke(main, [*words, "--help"]).exit_code == 0, words

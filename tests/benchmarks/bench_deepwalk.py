@@ -1,6 +1,6 @@
 """DeepWalk beside PecanPy, with the same walks and training.
 
-    python tests/benchmarks/bench_deepwalk.py [SPECIES [DIMENSIONS]]
+    python -m benchmarks.bench_deepwalk [SPECIES [DIMENSIONS]]
 
 PecanPy needs NumPy 1, so uv runs it in an environment of its own. Its `embed` cannot use
 hierarchical softmax, so its walks go to gensim with our options. Imports and reading are not timed.
@@ -15,8 +15,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from bioaxes.embedding import deepwalk
 from bioaxes.progress import silent

@@ -1,19 +1,16 @@
 """Time the facets lens: one start, and the whole command, on the human and yeast networks.
 
-python tests/benchmarks/bench_facets.py
+python -m benchmarks.bench_facets
 """
 
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-from timing import time_command
-
 import bioaxes
+from benchmarks.timing import time_command
 from bioaxes.facets.search import Search
 from bioaxes.facets.settings import FacetsSettings
 from facets.real_data import scope_of

@@ -1,12 +1,11 @@
 """Score the human facets against CORUM and KEGG: baselines, design choices and noise.
 
-python tests/benchmarks/bench_facets_gold.py [facets] [clustering] [size] [noise]
+python -m benchmarks.bench_facets_gold [facets] [clustering] [size] [noise]
 """
 
 import sys
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -14,7 +13,6 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from bioaxes.arrays import incidence, row_sizes
 from bioaxes.facets.gold import FUSE, RANDOM_SPLIT, TERM_SETS, baselines, score
 from bioaxes.facets.measures import Pairs, jaccard_table, largest_between

@@ -1,6 +1,6 @@
 """Time the Similarity lens, or measure its accuracy.
 
-    python tests/benchmarks/bench_similarity.py [timings|go3|page|training|paper|variants|species]
+    python -m benchmarks.bench_similarity [timings|go3|page|training|paper|variants|species]
 
 `timings`, the default, is the next three together. `paper` trains 30 models.
 """

@@ -1,6 +1,6 @@
 """Compare training settings on validation genes, never touching a test pair of the paper's tasks.
 
-    python tests/benchmarks/bench_similarity_design.py [NAME=VALUE ...]
+    python -m benchmarks.bench_similarity_design [NAME=VALUE ...]
 
 Each argument is one trial that changes a constant of similarity/training.py. The pairs within
 each of the ten blocks, on which `evaluate` tests, are removed. Three blocks' genes then validate.

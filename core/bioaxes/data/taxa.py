@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 TaxonClass = Literal["prokaryotes", "eukaryotes", "vertebrates"]
-CLASSES: tuple[TaxonClass, ...] = "prokaryotes", "eukaryotes", "vertebrates"
 """Oldest first. Here 'eukaryotes' are those that are not vertebrates."""
 UNKNOWN_CLASS = "unknown"
 

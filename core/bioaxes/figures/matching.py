@@ -29,7 +29,7 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
     font, width = style.smallest_font, style.width - 2 * PADDING
     chart.caption = f"A band's width is the similarity of two axes' {found.by}. "
     below, top = chart.legend([capitalised(name) for name in colours]), 2.2 * font
-    row = 2.55 * font
+    row = 2.8 * font
     shown = _families(found, links, axis, int(max((chart.room - below - top) // row - 1, 2)))
     if len(shown) < len(links):
         chart.caption += f"The {len(shown)} first of {plural(len(links), 'link')} are drawn."
