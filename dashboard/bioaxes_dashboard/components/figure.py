@@ -62,7 +62,7 @@ def register(app: Dash, choosers: dict[str, dict[str, Chooser]]) -> None:
         if not size or size["page"] != place.page:
             raise PreventUpdate
         style = Style(
-            width=min(max(int(size["width"]), 320), 4000),
+            width=min(max(int(size["width"]), 240), 4000),
             height=min(max(int(size["height"]), 160), 4000),
             theme=place.theme,
             titled=False,
