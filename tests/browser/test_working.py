@@ -50,8 +50,8 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     upload(page, "annotations", STARTER / "gene2go.gz")
     expect(page.locator("#outlook")).to_contain_text("9,975", timeout=LONG)
     expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 20 connected")
-    page.get_by_label("Dimensions").fill("40")
-    expect(page.locator("#outlook")).to_contain_text(re.compile(r"40axes.*Takes about \d+ s and"))
+    page.get_by_label("Dimensions").fill("120")
+    expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
     page.fill("#run-name", HOSTILE)
     page.click("#start-run")
 
@@ -102,11 +102,17 @@ def test_errors_stand_next_to_their_fields(page, write):
         "Raise “Draws” to at least 10000"
     )
     expect(page.locator("#start-run")).to_be_disabled()
+    late = []  # The answer to this change is held back until after the upload's.
+    page.route(re.compile("_dash-update"), lambda route: late.append(route), times=1)
     page.get_by_label("Draws").fill("")
+    wait_until(lambda: page.wait_for_timeout(20) or late, 15)
 
     upload(page, "network", write("broken.txt", "one\ntwo\n"))
     row = page.locator(".file-row", has_text="broken.txt")
     expect(row.locator("p.error")).to_contain_text("broken.txt, line 1", timeout=LONG)
+    with page.expect_response(re.compile("_dash-update")):
+        late[0].continue_()
+    page.wait_for_timeout(300)
     row.get_by_text("Undo").click()
     expect(page.locator("#start-run")).to_be_enabled()
 

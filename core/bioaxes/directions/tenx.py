@@ -74,7 +74,7 @@ def read_parts(files: dict[str, Path], report: FileReport) -> Matrix:
         )
     try:
         with open_bytes(path) as file:
-            entries = io.mmread(file)
+            entries = io.mmread(file, spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise refuse(path.name, f"it is damaged ({error}). Download it again.") from None
     entries = sparse.coo_array(entries)

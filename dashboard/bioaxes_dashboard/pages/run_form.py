@@ -62,6 +62,8 @@ def outlook() -> list[Any]:
         ),
         html.Div(id="outlook-report"),
         dcc.Store(id="check"),
+        dcc.Store(id="form-changed"),
+        dcc.Store(id="form-checked"),
         dcc.Interval(id="check-again", interval=500, disabled=True),
     ]
 

@@ -95,7 +95,26 @@ def _figures(preview: drafts.Preview) -> html.Div:
 
 
 def register(app: Dash) -> None:
+    app.clientside_callback(
+        "() => performance.now()",
+        Output("form-changed", "data"),
+        Input({"field": ALL}, "value"),
+        Input({"upload": ALL}, "data"),
+    )
+
+    # A slow answer about an earlier form can land last. Then the question is asked again.
+    app.clientside_callback(
+        """(checked, changed) => {
+            const again = {n_intervals: Date.now()};
+            if (checked !== changed) dash_clientside.set_props("check-again", again);
+        }""",
+        Input("form-checked", "data"),
+        State("form-changed", "data"),
+        prevent_initial_call=True,
+    )
+
     @app.callback(
+        Output("form-checked", "data"),
         Output("outlook", "children"),
         Output("outlook-report", "children"),
         Output("start-run", "disabled"),
@@ -106,18 +125,19 @@ def register(app: Dash) -> None:
         Output({"file-error": ALL}, "children"),
         Output({"file": ALL}, "children"),
         Output({"forget": ALL}, "hidden"),
-        Input({"field": ALL}, "value"),
-        Input({"upload": ALL}, "data"),
+        Input("form-changed", "data"),
         Input("check-again", "n_intervals"),
         Input("library", "data"),
+        State({"field": ALL}, "value"),
+        State({"upload": ALL}, "data"),
         State("check", "data"),
         State("place", "data"),
     )
     def check(*values: Any) -> tuple[Any, ...]:
-        *_, job, view = values
+        changed, *_, job, view = values
         try:
             start = Start.named(Place(**view).start)
-            outlook = _look_ahead(start, ctx.inputs_list, job)
+            outlook = _look_ahead(start, ctx.states_list, job)
         except BioaxesError as error:
             start, outlook = Start({}, {}), Outlook(error=error)
         at, message = (
@@ -125,10 +145,11 @@ def register(app: Dash) -> None:
         )
         if at in {*FIELDS, *ROLES} - {*FIRST_FIELDS, *FIRST_FILES}:
             set_props("more-settings", {"open": True})
-        fields, uploads = _group(ctx.inputs_list, "field"), _group(ctx.inputs_list, "upload")
+        fields, uploads = _group(ctx.states_list, "field"), _group(ctx.states_list, "upload")
         if start.species and "network" not in start.inputs:
             set_props("download-offer", {"open": True})
         return (
+            changed,
             html.P(message, className="error") if outlook.error else outlook.head,
             outlook.report,
             not outlook.is_ready,
