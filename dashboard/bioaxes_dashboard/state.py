@@ -11,8 +11,6 @@ from bioaxes.result import Result
 from bioaxes.settings import Settings
 from bioaxes.store import runs
 
-open_run = runs.opened
-
 R = TypeVar("R", bound=Result)
 S = TypeVar("S", bound=Settings)
 

@@ -15,7 +15,13 @@ PUBLISHED = {
     "pombe": (2961, 9940, 1649, 1.07173e6, 200, 0.0553, 0.24, 78.3, 0.605, 0.213),
     "rat": (1252, 2104, 2017, 231_061, 100, 0.0337, 0.27, 33.6, 0.508, 0.173),
 }
-SPECIES = ["human", "mouse", *(pytest.param(s, marks=needs_reference) for s in list(PUBLISHED)[2:])]
+SPECIES = [
+    pytest.param("human", marks=pytest.mark.slow),
+    "mouse",
+    pytest.param("yeast", marks=[needs_reference, pytest.mark.slow]),
+    pytest.param("pombe", marks=[needs_reference, pytest.mark.slow]),
+    pytest.param("rat", marks=needs_reference),
+]
 
 
 def assert_reference_quality(summary, species):

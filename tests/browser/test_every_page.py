@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from browsing import CLIPPED_TEXTS, VIEWS, go
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
 def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
     page.emulate_media(color_scheme=theme)
     page.goto("/runs")

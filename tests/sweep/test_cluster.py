@@ -41,6 +41,7 @@ def start_worker(scheduler, tmp_path, monkeypatch):
         worker.wait()
 
 
+@pytest.mark.slow
 def test_a_sweep_outlives_a_killed_worker(toy, scheduler, start_worker, home, tmp_path):
     # Enough draws that the worker cannot finish all points before it is killed.
     options = toy | {"methods": "onmtf,nmtf", "dimensions": "4:10:2", "draws": 100_000}

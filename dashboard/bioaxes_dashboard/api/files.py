@@ -8,8 +8,8 @@ from plotly.io.json import to_json_plotly
 from bioaxes.export import images, importing
 from bioaxes.export.saving import Export
 from bioaxes.export.settings import ExportSettings
-from bioaxes.store import known_files
-from bioaxes_dashboard.state import open_run, run_link
+from bioaxes.store import known_files, runs
+from bioaxes_dashboard.state import run_link
 
 routes = Blueprint("files", __name__)
 
@@ -29,7 +29,7 @@ def import_run() -> Response:
 
 @routes.get("/export/<run>/<item>")
 def export(run: str, item: str) -> Response:
-    wanted = Export(open_run(run), item, _options())
+    wanted = Export(runs.opened(run), item, _options())
     content = io.BytesIO(wanted.content())
     return send_file(content, "application/octet-stream", True, wanted.file_name)
 
@@ -37,7 +37,7 @@ def export(run: str, item: str) -> Response:
 @routes.get("/figure/<run>/<item>")
 def figure(run: str, item: str) -> Response:
     """Give the browser what it needs to draw an SVG or a PNG itself."""
-    wanted = Export(open_run(run), item, _options())
+    wanted = Export(runs.opened(run), item, _options())
     chart, name = wanted.chart(), wanted.file_name
     answer = {"spec": chart.spec, "scale": images.scale(chart, wanted.settings), "name": name}
     return Response(to_json_plotly(answer), mimetype="application/json")

@@ -9,7 +9,7 @@ from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
 from bioaxes.errors import BioaxesError
 from bioaxes.store import editing, runs
 from bioaxes_dashboard.components.basics import attributes
-from bioaxes_dashboard.state import open_atlas, open_run
+from bioaxes_dashboard.state import open_atlas
 
 
 def edit_button(text: str, run: str, axis: int | None = None) -> html.Button:
@@ -51,7 +51,7 @@ def edit_dialogs() -> list[Any]:
 def register(app: Dash) -> None:
     @app.callback(Input("editing", "data"), prevent_initial_call=True)
     def open_editor(subject: Any) -> None:
-        result, axis = open_run(subject["run"]), subject["axis"]
+        result, axis = runs.opened(subject["run"]), subject["axis"]
         if axis is None:
             title, computed, note = "Run", result.record.name, result.notes.run
         else:
@@ -74,7 +74,7 @@ def register(app: Dash) -> None:
     )
     def save(clicks: int, submits: int, subject: Any, name: str, note: str) -> Any:
         try:
-            run = open_run(subject["run"]).record.id
+            run = runs.opened(subject["run"]).record.id
             editing.annotate(run, axis=subject["axis"], name=name or "", note=note or "")
         except BioaxesError as error:
             set_props("edit-name", {"error": str(error)})
@@ -84,7 +84,7 @@ def register(app: Dash) -> None:
 
     @app.callback(Input("deleting", "data"), prevent_initial_call=True)
     def ask(subject: Any) -> None:
-        name = open_run(subject["run"]).name
+        name = runs.opened(subject["run"]).name
         lost = "Your name, labels and notes for" if runs.is_shipped(subject["run"]) else "All of"
         set_props("delete-question", {"children": f"{lost} “{name}” will be gone."})
         set_props("delete-dialog", {"opened": True})

@@ -5,6 +5,7 @@ from typing import Any
 
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash.exceptions import PreventUpdate
 
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.settings import AxesView
@@ -175,6 +176,8 @@ def register(app: Dash) -> None:
     @app.callback(Output(texts, "value"), Output(files, "data"), Input("place", "data"))
     def fill_in(view: Any) -> tuple[list[Any], list[Any]]:
         query = Place(**view).query
+        if "genes" not in query:
+            raise PreventUpdate  # It would wipe what is being typed.
         filled = [_in_the_form(query.get(item["id"]["list"], "")) for item in ctx.outputs_list[0]]
         return [text for text, _ in filled], [file for _, file in filled]
 

@@ -12,7 +12,7 @@ from bioaxes.figures.text import q_value
 from bioaxes.store import runs
 from bioaxes_dashboard.components.basics import notice, tip
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark
-from bioaxes_dashboard.state import Place, link, open_atlas, open_run, run_link
+from bioaxes_dashboard.state import Place, link, open_atlas, run_link
 
 overlaps = lru_cache(maxsize=8)(axis_overlaps)
 
@@ -66,7 +66,7 @@ def _facets_for(atlas: Atlas) -> Facets | None:
         return _fit(facets, atlas), not facets.summary["listed_genes"]
 
     best = max(runs.listed("facets"), key=rank, default=None)
-    return runs.of_kind(Facets, open_run(best.record.id)) if best and _fit(best, atlas) else None
+    return runs.of_kind(Facets, runs.opened(best.record.id)) if best and _fit(best, atlas) else None
 
 
 def _fit(facets: Facets, atlas: Atlas) -> int:
