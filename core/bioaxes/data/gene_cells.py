@@ -51,7 +51,8 @@ def is_heading(row: list[str], below: list[str], index: GeneIndex) -> bool:
     ):
         return not any(map(_NUMBER.fullmatch, row)) or row[0] == ""
     is_phrase = len(words) > 1 and sum(map(str.islower, words)) >= len(words) / 2
-    if is_phrase and _known_share(words, index) < 0.5:
+    is_data = len(row) == len(below) > 1 and _NUMBER.fullmatch(row[-1])
+    if is_phrase and not is_data and _known_share(words, index) < 0.5:
         return True
     return any(map(is_header_word, words)) and not any(map(index.is_official, words))
 
