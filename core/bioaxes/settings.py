@@ -1,5 +1,6 @@
 """The base of the parameter models, which also drive flags, form fields and cache keys."""
 
+from collections.abc import Iterable
 from types import NoneType
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -31,6 +32,13 @@ class Settings(BaseModel):
     def take(cls, values: dict[str, Any]) -> Self:
         """Build the model from those of the values that are its own."""
         return cls.checked({name: values[name] for name in cls.model_fields if name in values})
+
+
+def refuse_unknown(options: Iterable[str], *models: type[Settings]) -> None:
+    """Catch a misspelt option, which `take` would pass over."""
+    known = dict.fromkeys(name for model in models for name in model.model_fields)
+    if unknown := [name for name in options if name not in known]:
+        raise SettingError(f"There is no setting '{unknown[0]}'. Choose from {', '.join(known)}.")
 
 
 def flag(name: str) -> str:

@@ -68,15 +68,10 @@ def _neighbours(result: Similarity, view: SimilarityView, style: Style) -> Chart
     return gene_heatmap(matrix, scorer, f"{own['symbol']} and its most similar genes", style)
 
 
-@lru_cache(maxsize=2)
-def _atlas(run: str, stamp: str) -> Atlas:
-    return runs.of_kind(Atlas, run)
-
-
 def _axis(result: Similarity, view: SimilarityView, style: Style) -> Chart:
     if view.axis is None:
         raise SettingError("This figure shows one axis. Give --axis.", field="axis")
-    scorer, atlas = result.scorer(**view.method), _atlas(view.atlas, runs.change_stamp())
+    scorer, atlas = result.scorer(**view.method), runs.of_kind(Atlas, runs.opened(view.atlas))
     matrix = drawn_matrix(scorer, tuple(queries.axis_genes(result.corpus, atlas, view.axis)))
     return gene_heatmap(matrix, scorer, axis_title(atlas.axis(view.axis)), style)
 

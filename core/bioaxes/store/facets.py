@@ -9,23 +9,30 @@ import numpy as np
 from bioaxes.arrays import Sparse
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Files, encode
-from bioaxes.data import taxa
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.gene_lists import gene_index, read_gene_list
 from bioaxes.data.inputs import InputFile, resolve, starter_file, starter_files
 from bioaxes.data.ontology import read_ontology
 from bioaxes.data.report import FileReport, annotation_type
 from bioaxes.data.settings import ReadSettings, Sources
-from bioaxes.errors import InputError, SettingError
+from bioaxes.errors import InputError
 from bioaxes.facets.result import Facets
 from bioaxes.facets.scope import Scope
 from bioaxes.facets.settings import FacetsSettings, FacetsSources
 from bioaxes.progress import Progress, silent
+from bioaxes.settings import refuse_unknown
 from bioaxes.store import runs
-from bioaxes.store.pipeline import VERSIONS, Request, read_inputs, require_terms
+from bioaxes.store.pipeline import (
+    VERSIONS,
+    Request,
+    read_inputs,
+    require_terms,
+    subject_of,
+    unusual_settings,
+)
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
-from bioaxes.wording import capitalised, plural
+from bioaxes.wording import plural
 
 VERSION = 1
 """Raise it whenever the result changes, and rebuild the shipped run."""
@@ -46,9 +53,7 @@ def find_facets(
     >>> found.facets.index.tolist()
     [1, 2, 3, 4]
     """
-    known = [field for model in MODELS for field in model.model_fields]
-    if unknown := [option for option in options if option not in known]:
-        raise SettingError(f"There is no setting '{unknown[0]}'. Choose from {', '.join(known)}.")
+    refuse_unknown(options, *MODELS)
     if isinstance(options.get("around"), list | tuple):
         options["around"] = " ".join(map(str, options["around"]))
     sources, settings = FacetsSources.take(options), FacetsSettings.take(options)
@@ -81,8 +86,7 @@ def _compute(
         request.reading.model_dump() | settings.model_dump(),
         lambda: _files(request, own, settings, stages),
         version=[VERSION, VERSIONS["inputs"]],
-        # The run keeps only part of its inputs, so it cannot stand in for that stage.
-        stages=Stages(stages.progress, fresh=stages.fresh),
+        stages=stages,
         **where,
     )
 
@@ -138,14 +142,11 @@ def _gold(file: InputFile, scope: Scope, dataset: Dataset, reports: list[FileRep
 def _default_name(
     request: Request, dataset: Dataset, scope: Scope, settings: FacetsSettings
 ) -> str:
-    report, network = dataset.report, request.inputs["network"].name
-    subject = taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network.split(".")[0]
+    subject = subject_of(request, dataset.report)
     listed = scope.genes["symbol"][scope.genes["listed"]].tolist()
     if listed:
         subject += " around "
         subject += " ".join(listed) if len(listed) <= 3 else plural(len(listed), "gene")
-    terms = scope.branch or annotation_type(report, request.reading.aspect)
-    unusual = settings.model_dump(exclude_defaults=True, exclude={"facets", "branch", "around"})
-    unusual |= request.reading.model_dump(exclude_defaults=True, exclude={"aspect", "taxon"})
-    changed = (f"{setting.replace('_', ' ')} {value}" for setting, value in unusual.items())
-    return ", ".join([capitalised(subject), f"{settings.facets} facets", terms, *changed])
+    terms = scope.branch or annotation_type(dataset.report, request.reading.aspect)
+    changed = unusual_settings(request, settings, {"facets", "branch", "around"})
+    return ", ".join([subject, f"{settings.facets} facets", terms, *changed])

@@ -29,10 +29,12 @@ from bioaxes.progress import (
     Progress,
     silent,
 )
+from bioaxes.settings import Settings, refuse_unknown
 from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import compute_once, input_records
 from bioaxes.store.stages import Stages, earlier
+from bioaxes.wording import capitalised
 
 VERSIONS = {
     "inputs": 1,
@@ -57,11 +59,7 @@ class Request:
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "Request":
-        known = [name for model in MODELS for name in model.model_fields]
-        if unknown := [name for name in options if name not in known]:
-            raise SettingError(
-                f"There is no setting '{unknown[0]}'. Choose from {', '.join(known)}."
-            )
+        refuse_unknown(options, *MODELS)
         settings = AxesSettings.take(options)
         return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
 
@@ -213,12 +211,19 @@ def _key(stage: str, *parts: Any) -> str:
 
 def default_name(request: Request, report: Report, settings: AxesSettings) -> str:
     """Name a run by its organism and size, and by the settings that are not the usual ones."""
-    network = request.inputs["network"].name
-    subject = taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network.split(".")[0]
-    parts = [subject[:1].upper() + subject[1:], f"{settings.dimensions} axes"]
-    parts.append(annotation_type(report, request.reading.aspect))
-    unusual = settings.model_dump(exclude_defaults=True, exclude={"dimensions"})
+    terms = annotation_type(report, request.reading.aspect)
+    parts = [subject_of(request, report), f"{settings.dimensions} axes", terms]
+    return ", ".join(parts + unusual_settings(request, settings, {"dimensions"}))
+
+
+def subject_of(request: Request, report: Report) -> str:
+    """Name a network by its organism, or else by its file."""
+    network = request.inputs["network"].name.split(".")[0]
+    return capitalised(taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network)
+
+
+def unusual_settings(request: Request, settings: Settings, named: set[str]) -> list[str]:
+    """Spell out what is not at its default, but for the settings that are `named` already."""
+    unusual = settings.model_dump(exclude_defaults=True, exclude=named)
     unusual |= request.reading.model_dump(exclude_defaults=True, exclude={"aspect", "taxon"})
-    return ", ".join(
-        [*parts, *(f"{setting.replace('_', ' ')} {value}" for setting, value in unusual.items())]
-    )
+    return [f"{setting.replace('_', ' ')} {value}" for setting, value in unusual.items()]

@@ -15,7 +15,7 @@ from bioaxes.data.inputs import species_files, starter_files
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.progress import READING, Progress, silent
-from bioaxes.settings import Settings, flag
+from bioaxes.settings import Settings, flag, refuse_unknown
 from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.inputs import PRETRAINING, FilesOf, Inputs
 from bioaxes.similarity.pair_files import read_pairs
@@ -175,9 +175,7 @@ def _definitions(inputs: Inputs, stages: Stages) -> Bundle:
 
 def _known(options: dict[str, Any], *models: type[Settings]) -> dict[str, Any]:
     """Refuse a misspelt option, and give each of several annotation files its own role."""
-    names = list(dict.fromkeys(name for model in models for name in model.model_fields))
-    if odd := [name for name in options if name not in names]:
-        raise SettingError(f"There is no setting '{odd[0]}'. Choose from {', '.join(names)}.")
+    refuse_unknown(options, *models)
     if isinstance(files := options.get("annotations"), list | tuple):
         if len(files) > len(ANNOTATION_ROLES):
             raise SettingError("Give at most three --annotations files. Join the others into one.")
