@@ -1,40 +1,80 @@
-// Tells the server how much room each figure has, and makes the figures' points clickable.
+// Measures each figure's box, has the server draw to that size, and makes the figure clickable.
+// A dcc.Graph would draw every figure twice, first blank.
 window.bioaxes = window.bioaxes || {};
-
 (function (bioaxes) {
-  const reported = new WeakMap();
-  const timers = new WeakMap();
+  const boxes = document.getElementsByClassName("figure-box");
+  const slots = new Map();
 
-  function report(box) {
-    // Room for a scroll bar is kept, so that a tall figure does not change the width.
-    const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2, page: bioaxes.place().page };
-    if (!box.isConnected || size.width <= 0 || JSON.stringify(size) === reported.get(box)) return;
-    reported.set(box, JSON.stringify(size));
-    window.dash_clientside.set_props({ part: "size", slot: box.dataset.slot }, { data: size });
+  // A point's data may name an axis or a theme to open, or changes to the URL's query. A heatmap
+  // names those changes for each row and column.
+  function follow(plot) {
+    plot.on("plotly_click", ({ points: [{ customdata, pointNumber }] }) => {
+      const { axis, theme, query } = customdata ?? {};
+      const { rows, columns } = plot.layout.meta ?? {};
+      if (axis !== undefined) bioaxes.openAxis(axis);
+      else if (theme !== undefined) bioaxes.openTheme(theme);
+      else if (query) bioaxes.setQuery(query);
+      else if (rows && Array.isArray(pointNumber)) bioaxes.setQuery({ ...rows[pointNumber[0]], ...columns?.[pointNumber[1]] });
+    });
+    plot.on("plotly_clickannotation", ({ annotation }) => bioaxes.setQuery(JSON.parse(annotation.name)));
+    plot.on("plotly_selected", (drawn) => {
+      if (drawn?.lassoPoints?.x.length > 2) bioaxes.chooseRegion(drawn.lassoPoints, plot.layout.meta.plane);
+    });
   }
+
+  async function draw(box) {
+    const slot = slots.get(box);
+    // Room for a scroll bar is kept, so that a tall figure does not change the width.
+    const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2 };
+    const body = JSON.stringify({ place: bioaxes.place(), ...size });
+    if (!slot || size.width <= 0 || body === slot.asked || !bioaxes.isCurrent(box)) return;
+    const turn = ++slot.turns;
+    const isLatest = () => turn === slot.turns && box.isConnected;
+    slot.asked = body;
+    box.ariaBusy = "true";
+    try {
+      const response = await bioaxes.ask(`/api/slots/${box.dataset.slot}`, { method: "POST", body });
+      const { spec, caption } = await response.json();
+      if (spec && isLatest()) {
+        const isNew = !slot.plot.on;
+        box.nextElementSibling.textContent = caption;
+        const drawing = Plotly.react(slot.plot, spec.data, spec.layout, JSON.parse(box.dataset.config));
+        if (isNew) follow(slot.plot);
+        await drawing;
+      }
+    } catch (error) {
+      if (isLatest()) {
+        // What is drawn belongs to an earlier view.
+        Plotly.purge(slot.plot);
+        box.nextElementSibling.textContent = error.message;
+        slot.asked = null;
+      }
+    }
+    if (isLatest()) box.ariaBusy = "false";
+  }
+
+  bioaxes.drawFigures = () => [...boxes].forEach(draw);
 
   const resizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (!target.isConnected) resizes.unobserve(target);
-      clearTimeout(timers.get(target));
-      timers.set(target, setTimeout(report, reported.has(target) ? 80 : 0, target));
+      const slot = slots.get(target);
+      clearTimeout(slot.timer);
+      slot.timer = setTimeout(draw, 80, target);
     }
   });
-  const watched = new WeakSet();
-  const boxes = document.getElementsByClassName("figure-box");
-  new MutationObserver(() => {
-    for (const box of boxes) {
-      if (!watched.has(box)) resizes.observe(box);
-      watched.add(box);
-    }
-  }).observe(document.body, { childList: true, subtree: true });
 
-  // A point's data may name an axis or a theme to open, changes to the URL's query, or another address.
-  bioaxes.followClick = (click) => {
-    const { axis, theme, query, href } = click?.points[0]?.customdata ?? {};
-    if (axis !== undefined) bioaxes.openAxis(axis);
-    if (theme !== undefined) bioaxes.openTheme(theme);
-    if (query) bioaxes.setQuery(query);
-    if (href) bioaxes.go(href);
-  };
+  new MutationObserver(() => {
+    for (const [box, { plot }] of slots) {
+      if (box.isConnected) continue;
+      resizes.unobserve(box);
+      slots.delete(box);
+      Plotly.purge(plot);
+    }
+    const added = [...boxes].filter((box) => !slots.has(box));
+    for (const box of added) {
+      slots.set(box, { plot: box.appendChild(document.createElement("div")), turns: 0 });
+      resizes.observe(box);
+    }
+    added.forEach(draw);
+  }).observe(document.body, { childList: true, subtree: true });
 })(window.bioaxes);

@@ -53,6 +53,7 @@ window.bioaxes = window.bioaxes || {};
     },
   };
 
+  let isInUse = false;
   const gridApi = (id) => window.dash_ag_grid.getApiAsync(id).catch(() => null);
 
   // A style rule marks the open row: it holds however the grid recycles and sorts its rows.
@@ -63,20 +64,29 @@ window.bioaxes = window.bioaxes || {};
       background: var(--wash); box-shadow: inset 3px 0 var(--accent); }`;
     const table = await gridApi(id);
     const row = table && !table.isDestroyed() && table.getRowNode(String(key));
-    if (!row) return;
+    if (!row || isInUse) return;
     const { top, bottom } = table.getVerticalPixelRange();
     const hidden = row.rowTop < top || row.rowTop + row.rowHeight > bottom;
     if (row.displayed && hidden) table.ensureNodeVisible(row, "middle");
   };
 
-  bioaxes.filterAxes = async (text, support, age) => {
-    const words = (text || "").toLowerCase().split(/\s+/);
-    const passes = ({ data }) =>
-      words.every((word) => data.words.includes(word) || word === String(data.axis)) &&
-      (!support || data.support === support) &&
-      (!age || data.conservation_class === age);
-    const table = await gridApi("axis-table");
-    table?.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass: passes });
+  // Someone who has sorted or scrolled since the URL last changed keeps their place in the table.
+  addEventListener("bioaxes-moved", () => (isInUse = false));
+  for (const type of ["pointerdown", "wheel", "keydown"]) {
+    const note = ({ target }) => (isInUse ||= Boolean(target.closest?.(".grid, .filters")));
+    document.addEventListener(type, note, { capture: true, passive: true });
+  }
+
+  // The filter on `words` finds each of its words, or a row's number. Any other is a field's value.
+  bioaxes.filterRows = async (filters) => {
+    const tests = filters.filter(({ value }) => value).map(({ id: { filter }, value }) => {
+      if (filter !== "words") return (data) => String(data[filter]) === value;
+      const words = value.toLowerCase().split(/\s+/);
+      return (data) => words.every((word) => data.words.includes(word) || word === String(data.axis));
+    });
+    const doesExternalFilterPass = ({ data }) => tests.every((test) => test(data));
+    const table = await gridApi(filters[0].id.table);
+    table?.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass });
     table?.onFilterChanged();
   };
 })(window.bioaxes);

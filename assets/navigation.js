@@ -8,6 +8,7 @@ window.bioaxes = window.bioaxes || {};
   let theme = localStorage.getItem("bioaxes-theme") || (prefersDark ? "dark" : "light");
   const QUESTIONS = ["genes", "background", "gene", "term", "other"];
   const sent = {};
+  let wanted = null;
   let edits = 0;
   let moves = 0;
   let libraryChanges = 0;
@@ -37,6 +38,19 @@ window.bioaxes = window.bioaxes || {};
     return lensOf(page) ? result || examples()[page] : run;
   };
 
+  // Whether an element's page is staying, or about to make way for another.
+  bioaxes.isCurrent = (element) => element.closest(".page-root")?.dataset.view === wanted;
+
+  function move() {
+    setProps("moved", { data: ++moves });
+    bioaxes.drawFigures();
+  }
+
+  // The URL may have changed again while the page was on its way.
+  bioaxes.catchUp = ({ view, place }) => {
+    if (view === wanted && JSON.stringify(place) !== sent.place) move();
+  };
+
   function publish() {
     const place = bioaxes.place();
     const { page, run, result, start, aspect, gene, term } = place;
@@ -45,8 +59,10 @@ window.bioaxes = window.bioaxes || {};
     // Nothing but another starting point may clear the form on the Runs page.
     const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges }, gene: { edits, gene }, term: { edits, term } };
     const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
-    if (send("view", { page, run, ...view })) document.getElementById("page").scrollTop = 0;
-    else if (hasMoved) setProps("moved", { data: ++moves });
+    wanted = JSON.stringify({ page, run, ...view });
+    if (hasMoved) dispatchEvent(new Event("bioaxes-moved"));
+    if (send("view", wanted)) document.getElementById("page").scrollTop = 0;
+    else if (hasMoved) move();
     const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
     document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }
@@ -54,10 +70,10 @@ window.bioaxes = window.bioaxes || {};
   // Some inputs are tied to a parameter of the URL. Whichever of the two changed leads.
   bioaxes.followInputs = ({ inputs_list: [inputs], triggered }) => {
     const place = bioaxes.place();
-    const wanted = ({ id }) => place[id.query] || id.default;
-    const astray = inputs.filter((input) => String(input.value ?? "") !== wanted(input));
+    const stated = ({ id }) => place[id.query] || id.default;
+    const astray = inputs.filter((input) => String(input.value ?? "") !== stated(input));
     if (triggered.some(({ prop_id }) => prop_id === "place.data")) {
-      for (const input of astray) setProps(input.id, { value: wanted(input) });
+      for (const input of astray) setProps(input.id, { value: stated(input) });
     } else if (astray.length) {
       const query = astray.map(({ id, value }) => [id.query, value === id.default ? null : value]);
       bioaxes.setQuery(Object.fromEntries(query));

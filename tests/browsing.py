@@ -1,5 +1,8 @@
 """Helpers that the browser tests share."""
 
+import re
+from contextlib import contextmanager
+
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
   const frame = box.querySelector(".main-svg").getBoundingClientRect();
   return [...box.querySelectorAll("svg text")].filter((text) => {
@@ -22,6 +25,21 @@ def click_mark(page, mark):
         if page.locator(".hovertext").is_visible():
             break
     page.mouse.click(*centre)
+
+
+@contextmanager
+def held_back(page, pattern):
+    """Hold requests, and at the end have them answered, the latest first."""
+    held, is_holding = [], True
+    page.route(
+        re.compile(pattern), lambda route: held.append(route) if is_holding else route.continue_()
+    )
+    yield held
+    is_holding = False
+    for route in reversed(held):
+        with page.expect_response(lambda response, route=route: response.request == route.request):
+            route.continue_()
+    page.wait_for_timeout(500)
 
 
 def upload(page, role, path):
@@ -55,14 +73,14 @@ _GO = """async (view) => {
   const touch = () => (last = performance.now());
   const { fetch } = window;
   window.fetch = (url, options) => {
-    if (!url.includes("_dash")) return fetch(url, options);
+    if (!/_dash|slots/.test(url)) return fetch(url, options);
     asked += 1;
     return fetch(url, options).finally(() => ((asked -= 1), touch()));
   };
   const changes = new MutationObserver(touch);
   changes.observe(document.getElementById("page"), { childList: true, subtree: true });
   bioaxes.go(view);
-  const isDrawn = () => !document.querySelector(".figure-box:not(:has(.main-svg))");
+  const isDrawn = () => !document.querySelector(".figure-box:not([aria-busy=false])");
   do await new Promise(requestAnimationFrame);
   while (asked || !isDrawn() || performance.now() - last < 250);
   changes.disconnect();

@@ -6,13 +6,13 @@ from typing import Any
 from dash import Dash, Input, Output, State, html
 from flask import Flask
 
-from bioaxes.errors import BioaxesError
 from bioaxes.paths import shipped
 from bioaxes.store import runs
 from bioaxes_dashboard.api import api
-from bioaxes_dashboard.components import edit_dialog, export_dialog, figure, live
-from bioaxes_dashboard.components.basics import notice
+from bioaxes_dashboard.components import edit_dialog, export_dialog, grid, live
+from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.shell import shell, side_bar
+from bioaxes_dashboard.page_content import page_content
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import Place
 
@@ -35,10 +35,9 @@ def create_app() -> Dash:
     )
     app.layout = shell()
     _register_shell(app)
-    for module in edit_dialog, export_dialog, *PAGES.values():
+    for module in edit_dialog, export_dialog, grid, *PAGES.values():
         if hasattr(module, "register"):
             module.register(app)
-    figure.register(app, {path: getattr(page, "FIGURES", {}) for path, page in PAGES.items()})
     live.register(app, {path: getattr(page, "REGIONS", {}) for path, page in PAGES.items()})
     return app
 
@@ -54,15 +53,22 @@ def _register_shell(app: Dash) -> None:
     @app.callback(
         Output("page", "children"),
         Output("side-bar", "children"),
+        Output("filled", "data"),
         Input("view", "data"),
         State("place", "data"),
         prevent_initial_call=True,
     )
-    def open_page(view: Any, whole: Any) -> tuple[Any, Any]:
+    def open_page(view: Any, whole: Any) -> tuple[Any, Any, Any]:
         place = Place(**whole)
+        content, is_filled = page_content(place)
         # A new key makes React build the page afresh, so that no state of the last run lingers.
-        page = html.Div(_page(place), key=str(sorted(view.items())), className="page-root")
-        return page, side_bar(place.page, place.run if runs.find(place.run) else "")
+        page = html.Div(content, key=view, className="page-root", **attributes(data_view=view))
+        bar = side_bar(place.page, place.run if runs.find(place.run) else "")
+        return page, bar, {"view": view, "place": whole if is_filled else None}
+
+    app.clientside_callback(
+        "filled => { bioaxes.catchUp(filled); }", Input("filled", "data"), prevent_initial_call=True
+    )
 
     @app.callback(
         Output("run-picker", "data"),
@@ -75,13 +81,3 @@ def _register_shell(app: Dash) -> None:
         names = {result.record.id: result.name for result in runs.listed(place.lens)}
         options = [{"value": run, "label": name} for run, name in names.items()]
         return options, place.shown_run if place.shown_run in names else None
-
-
-def _page(place: Place) -> Any:
-    home = html.A("Open the human atlas", href="/", className="button")
-    if place.page not in PAGES:
-        return notice("No such page", "Check the address, or choose a page on the left.", home)
-    try:
-        return PAGES[place.page].layout(place)
-    except BioaxesError as error:
-        return notice("This cannot be opened", str(error), home)

@@ -10,13 +10,15 @@ from browsing import VIEWS, go
 from support import CHROMIUM, dashboard
 
 
-def time_pages(home, views):
-    """The first visit also reads the run's tables, and loads the page's scripts."""
+def time_pages(home, views, pause):
+    """The first visits come after some seconds on the Overview, in which pages are made ready."""
     with dashboard(home) as url, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
-        page.goto(f"{url}/runs")
-        page.wait_for_timeout(5000)
+        page.goto(f"{url}/")
+        page.wait_for_selector(".figure-box[aria-busy=false]")
+        page.wait_for_timeout(1000 * pause)
+        go(page, "/runs?start=files")
         times = np.array([[go(page, view) for view in views] for _ in range(4)])
     for view, first, later in zip(views, times[0], np.median(times[1:], axis=0), strict=True):
         print(f"{view[:50]:<52}first {first:5.0f} ms   later {later:5.0f} ms", flush=True)
@@ -24,4 +26,6 @@ def time_pages(home, views):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        time_pages(folder, sys.argv[1:] or VIEWS)
+        for seconds in 0, 8:
+            print(f"After {seconds} s on the Overview")
+            time_pages(folder, sys.argv[1:] or VIEWS, seconds)

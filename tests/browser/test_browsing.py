@@ -1,10 +1,10 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import bioaxes
-from browsing import CLIPPED_TEXTS, click_mark
+from browsing import CLIPPED_TEXTS, click_mark, go, held_back
+from support import wait_until
 
 
 def shows_axis(page, axis):
@@ -26,6 +26,7 @@ def test_from_the_overview_to_an_axis_and_back(page, human):
     page.click(f".axis-table [row-id='{second}'] [col-id=label]")
     shows_axis(page, second)
     expect(page).to_have_url(re.compile(f"axis={second}$"))
+    expect(page.locator(f"[row-id='{second}']")).not_to_have_css("box-shadow", "none")
     page.go_back()
     shows_axis(page, first)
     page.go_back()
@@ -37,7 +38,7 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     page.goto("/")
     page.fill("#search", "telomere")
     page.press("#search", "Enter")
-    expect(page.locator("#axis-head h1")).to_contain_text("telomere")
+    expect(page.locator(".axis-head h1")).to_contain_text("telomere")
     page.click(".keyword >> text=Cajal")
     lit = page.locator(".ytick tspan[style*='194, 24, 91'], .ytick tspan[style*='c2185b']")
     expect(lit.first).to_contain_text("Cajal")
@@ -61,25 +62,21 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     expect(page.locator(".ytick", has_text="Escherichia coli")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("kind", "verdict", "caption"),
-    [
+def test_each_kind_of_axis_fits_the_screen_and_states_its_support(page, human):
+    page.goto("/axes?tab=keywords")
+    for kind, verdict, caption in [
         ("terms == 0", "No terms", "and their interactions"),
         ("terms == 1", "Supported", "One term"),
         ("terms == 4", "Supported", "its 4 terms"),
         ("terms > 130", "Supported", "Named: the best-supported"),
         ("terms == 3 and support_q > 0.2", "Do not report its terms as a finding", "its 3 terms"),
-    ],
-)
-def test_each_kind_of_axis_fits_the_screen_and_states_its_support(
-    page, human, kind, verdict, caption
-):
-    page.goto(f"/axes?axis={human.axes.query(kind).index[0]}")
-    expect(page.locator(".verdict")).to_contain_text(verdict)
-    expect(page.locator("figcaption")).to_contain_text(caption)
-    expect(page.locator(".main-svg text").first).to_be_visible()
-    expect(page.locator(".main-svg").first).to_be_in_viewport(ratio=0.99)
-    assert page.evaluate(CLIPPED_TEXTS) == []
+    ]:
+        go(page, f"/axes?axis={human.axes.query(kind).index[0]}")
+        expect(page.locator(".verdict")).to_contain_text(verdict)
+        expect(page.locator("figcaption")).to_contain_text(caption)
+        expect(page.locator(".main-svg text").first).to_be_visible()
+        expect(page.locator(".main-svg").first).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate(CLIPPED_TEXTS) == []
 
 
 def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
@@ -87,20 +84,20 @@ def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
     top = page.locator(".axis-table [row-index='0']")
     page.click(".ag-header-cell[col-id=terms]")
     expect(top.locator("[col-id=terms]")).to_have_text("0")
-    page.click("#filter-support")
+    page.get_by_role("textbox", name="Any support").click()
     page.click("role=option[name=/^Supported/]")
     expect(top.locator("[col-id=terms]")).to_have_text("1")
-    page.fill("#filter-text", "scarna")
+    page.get_by_label("Filter the axes").fill("scarna")
     expect(top).to_contain_text("telomere")
     top.locator("[col-id=label]").press("Enter")
-    expect(page.locator("#axis-head h1")).to_contain_text("telomere")
+    expect(page.locator(".axis-head h1")).to_contain_text("telomere")
 
 
 def test_evolution_tiles_lead_to_their_axes(page, human):
     page.goto("/evolution")
     tiles = page.locator(".histogram .barlayer .point")
     expect(tiles).to_have_count(human.summary["supported_axes"])
-    expect(page.locator("#classes h2")).to_have_text(["Prokaryotes", "Eukaryotes", "Vertebrates"])
+    expect(page.locator(".classes h2")).to_have_text(["Prokaryotes", "Eukaryotes", "Vertebrates"])
     page.click("text=All with terms")
     expect(tiles).to_have_count(human.summary["annotated_axes"])
     assert page.evaluate(CLIPPED_TEXTS) == []
@@ -131,7 +128,7 @@ def test_a_pair_of_terms_shows_its_genes(page, human):
     expect(page.locator(".evidence")).to_contain_text(f"{pair['edges']} edges")
     expect(page.locator(".legendtext").first).to_have_text("First term only")
     assert page.evaluate(CLIPPED_TEXTS) == []
-    page.click("#pair-head >> text=Export")
+    page.click(".pair-head >> text=Export")
     expect(page.locator("#export-preview img")).to_be_visible()
 
 
@@ -148,7 +145,9 @@ def test_the_run_and_the_theme_are_kept(page):
     expect(page.locator("#run-picker")).to_have_value(re.compile("Human"))
     page.click("#run-picker")
     page.click("role=option[name=/Mouse/]")
-    expect(page.locator("#filter-text")).to_have_attribute("placeholder", re.compile("300 axes"))
+    expect(page.get_by_label("Filter the axes")).to_have_attribute(
+        "placeholder", re.compile("300 axes")
+    )
     page.click("#theme-toggle")
     page.click("#side-bar >> text=Overview")
     page.reload()
@@ -156,16 +155,25 @@ def test_the_run_and_the_theme_are_kept(page):
     expect(page.locator(".main-svg").first).to_have_css("background-color", "rgb(26, 30, 39)")
 
 
-@pytest.mark.parametrize(
-    ("address", "message"),
-    [
-        ("/nowhere", "No such page"),
-        ("/axes?run=../../etc", "There is no run"),
-        ("/evolution?run=<img src=x>", "There is no run '<img src=x>'"),
-        ("/axes?axis=9999", "This run has the axes 0 to 499"),
-        ("/axes?axis=-1e3&tab=odd&other=1", "is not the number of an axis"),
-    ],
-)
-def test_odd_addresses_get_a_helpful_page(page, address, message):
-    page.goto(address)
-    expect(page.locator(".notice")).to_contain_text(message)
+def test_slow_answers_neither_replace_newer_ones_nor_move_the_table(page, human):
+    first, second, far = human.axes.query("terms > 3").index[[1, 2, 150]]
+    page.goto("/evolution")
+    page.wait_for_selector(".page-root")
+    with held_back(page, "_dash-update"):  # The page, which is asked for with the first axis.
+        page.evaluate(f"bioaxes.go('/axes?axis={first}')")
+        page.wait_for_timeout(300)
+        page.evaluate(f"bioaxes.go('/axes?axis={second}')")
+    shows_axis(page, second)
+
+    go(page, f"/axes?axis={far}")
+    expect(page.locator(f"[row-id='{far}']")).to_be_in_viewport()
+    go(page, f"/axes?axis={second}")
+    with held_back(page, "_dash-update|slots") as held:
+        page.evaluate(f"bioaxes.go('/axes?axis={first}&tab=taxa')")
+        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 3, 15)
+        page.evaluate(f"bioaxes.go('/axes?axis={far}')")
+        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 6, 15)
+        page.click(".ag-header-cell[col-id=terms]")
+    shows_axis(page, far)
+    expect(page.locator("figcaption")).to_contain_text(f"its {human.axes['terms'][far]} terms")
+    expect(page.locator(".axis-table [row-index='0'] [col-id=terms]")).to_have_text("0")

@@ -30,10 +30,13 @@ def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
 
 
 def test_odd_addresses_explain_themselves(page):
-    page.goto("/runs")
+    page.goto("/nowhere")
     for view, said in {
         "/no/such/page": "No such page",
         "/?run=../../etc": "There is no run",
+        "/evolution?run=<img src=x>": "There is no run '<img src=x>'",
+        "/axes?axis=9999": "This run has the axes 0 to 499",
+        "/axes?axis=-1e3&tab=odd&other=1": "is not the number of an axis",
         "/?run=pbmc": "belongs to the directions lens",
         "/facets?result=human": "belongs to the axes lens",
         "/?theme_number=999&self=1&model=2": "There is no theme 999",

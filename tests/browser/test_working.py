@@ -67,7 +67,7 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     page.fill("#edit-name", HOSTILE)
     page.fill("#edit-note", "Ask Ana")
     page.click("#edit-save")
-    expect(page.locator("#axis-head h1")).to_have_text(HOSTILE)
+    expect(page.locator(".axis-head h1")).to_have_text(HOSTILE)
     expect(page.locator(".axis-table [row-index='0']")).to_contain_text(HOSTILE)
     expect(page.locator(".axis-note")).to_have_text("Ask Ana")
     terms = int(page.locator(".tabs >> text=Terms").text_content().split()[1])

@@ -9,7 +9,13 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.enrichment import Enrichment, enrich
 from bioaxes.axes.labels import sentence_case
 from bioaxes.axes.matching import Comparison, compare
-from bioaxes.axes.profiles import gene_profile, precision_table, term_profile
+from bioaxes.axes.profiles import (
+    GeneProfile,
+    TermProfile,
+    gene_profile,
+    precision_table,
+    term_profile,
+)
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
 from bioaxes.export.items import Item
@@ -23,6 +29,8 @@ from bioaxes.store.gene_lists import referred
 
 _one_at_a_time = threading.Lock()
 """A page's parts ask at once. The first computes the answer, and the others find it cached."""
+_gene_profile = lru_cache(maxsize=4)(gene_profile)
+_term_profile = lru_cache(maxsize=4)(term_profile)
 
 
 def enrichment(atlas: Atlas, view: AxesView) -> Enrichment:
@@ -44,6 +52,14 @@ def comparison(atlas: Atlas, view: AxesView) -> Comparison:
         return compare(atlas, runs.of_kind(Atlas, runs.opened(view.other)), by=view.by)
 
 
+def gene_of(atlas: Atlas, view: AxesView) -> GeneProfile:
+    return _gene_profile(atlas, view.gene, method=view.method)
+
+
+def term_of(atlas: Atlas, view: AxesView) -> TermProfile:
+    return _term_profile(atlas, view.term)
+
+
 def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     hits = enrichment(atlas, view).hits
     names = hits["term"].where(hits["term"] != "", hits["label"]).map(sentence_case)
@@ -59,7 +75,7 @@ def _hit_tables(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
 
 
 def _suggestions(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
-    found = gene_profile(atlas, view.gene, method=view.method)
+    found = gene_of(atlas, view)
     return {"suggestions": found.suggestions, "precision": precision_table(atlas)}
 
 
@@ -68,15 +84,11 @@ ITEMS = {
         lambda atlas, view, style: hit_bars(enrichment(atlas, view), atlas.axes, style), _hit_tables
     ),
     "hit-map": Item(_hit_map),
-    "gene": Item(
-        lambda atlas, view, style: gene_bars(gene_profile(atlas, view.gene), atlas.axes, style)
-    ),
+    "gene": Item(lambda atlas, view, style: gene_bars(gene_of(atlas, view), atlas.axes, style)),
     "suggestions": Item(sheets=_suggestions),
-    "gene-terms": Item(sheets=lambda atlas, view: {"terms": gene_profile(atlas, view.gene).terms}),
-    "term": Item(
-        lambda atlas, view, style: term_bars(term_profile(atlas, view.term), atlas.axes, style)
-    ),
-    "term-genes": Item(sheets=lambda atlas, view: {"genes": term_profile(atlas, view.term).genes}),
+    "gene-terms": Item(sheets=lambda atlas, view: {"terms": gene_of(atlas, view).terms}),
+    "term": Item(lambda atlas, view, style: term_bars(term_of(atlas, view), atlas.axes, style)),
+    "term-genes": Item(sheets=lambda atlas, view: {"genes": term_of(atlas, view).genes}),
     "flow": Item(
         lambda atlas, view, style: flow(comparison(atlas, view), style, view.relation, view.axis),
         tall=True,

@@ -112,8 +112,9 @@ def axis_title(axis: "pd.Series[Any]") -> str:
 
 def axis_hovers(axes: pd.DataFrame) -> list[str]:
     """Describe each axis for a tooltip."""
+    columns = ["axis", "label", "support_q", "terms", "genes", "stability", "panel_size"]
     hovers = []
-    for axis in axes.to_dict("records"):
+    for axis in axes[[*columns, "conservation_class", "conservation_degree"]].to_dict("records"):
         lines = [verdict(axis["support_q"]), f"terms: {axis['terms']}, genes: {axis['genes']}"]
         if pd.notna(axis["stability"]):
             lines.insert(1, f"stability {axis['stability']:.2f}")

@@ -93,7 +93,7 @@ class Similarity(Result):
     def every_measure(self, gene: str, other: str, iea: str = "with") -> pd.DataFrame:
         """Return two genes' scores by each classic measure, in each aspect."""
         scorer = self.scorer(measure="lin", iea=iea)
-        return queries.every_measure(scorer, *self._pair(scorer, gene, other))
+        return _every_measure(scorer, *self._pair(scorer, gene, other)).copy()
 
     def explain(self, gene: str, other: str, **method: Any) -> pd.DataFrame:
         """Return the terms behind two genes' score, the most telling first."""
@@ -167,6 +167,7 @@ class Similarity(Result):
         return lru_cache(maxsize=16)(make)
 
 
+_every_measure = lru_cache(maxsize=8)(queries.every_measure)
 _nearest = lru_cache(maxsize=8)(queries.nearest_genes)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import dash_ag_grid as dag
 import pandas as pd
+from dash import ALL, MATCH, Dash, Input, Output, dcc
 
 from bioaxes_dashboard.glossary import TIPS
 
@@ -22,6 +23,7 @@ def number(field: str, title: str, width: int, spec: str = ",", **options: Any) 
 def words(field: str, title: str, *, flex: float = 1, **options: Any) -> dict[str, Any]:
     """A column of text on two lines, whole in its tooltip."""
     look: dict[str, Any] = {"flex": flex, "cellRenderer": "TwoLinesCell", "tooltipField": field}
+    look["cellClass"] = "wraps"
     return column(field, title, **look | options)
 
 
@@ -67,4 +69,29 @@ def grid(name: str, rows: pd.DataFrame, columns: list[dict[str, Any]], **options
         className="grid",
         style={"height": "100%"},
         **options,
+    )
+
+
+def open_row(table: str, key: Any) -> dcc.Store:
+    """Mark a row as the open one, and bring it into view."""
+    return dcc.Store(id={"open-row": table}, data=key)
+
+
+def row_filter(table: str, field: str = "words") -> dict[str, str]:
+    """Return the ID that makes an input filter a table. The column `words` is in lower case."""
+    return {"table": table, "filter": field}
+
+
+def register(app: Dash) -> None:
+    inputs = "dash_clientside.callback_context.inputs_list[0]"
+    app.clientside_callback(
+        f"key => {{ bioaxes.markRow({inputs}.id['open-row'], key ?? ''); return false; }}",
+        # Without an output, Dash would not call it when the store first appears.
+        Output({"open-row": MATCH}, "clear_data"),
+        Input({"open-row": MATCH}, "data"),
+    )
+    app.clientside_callback(
+        f"() => {{ bioaxes.filterRows({inputs}); }}",
+        Input({"table": MATCH, "filter": ALL}, "value"),
+        prevent_initial_call=True,
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dash import ALL, MATCH, Dash, Input, Output, State, html
+from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
 from bioaxes.errors import BioaxesError
@@ -11,7 +12,7 @@ from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import for_form
 
 Region = Callable[[Place], Any]
-"""Gives a region's content in a view. It may return `dash.no_update`."""
+"""Gives a region's content in a view."""
 
 
 def region(name: str, className: str = "") -> html.Div:
@@ -24,21 +25,39 @@ def bound(place: Place, name: str, default: str = "") -> dict[str, Any]:
     return {"id": {"query": name, "default": default}, "value": place.query.get(name, default)}
 
 
+def fill_regions(content: Any, regions: dict[str, Region], place: Place) -> None:
+    """Fill a new page's regions, which saves the browser a request for each."""
+    if isinstance(content, list | tuple):
+        for part in content:
+            fill_regions(part, regions, place)
+    elif isinstance(content, Component):
+        own: Any = getattr(content, "id", None)
+        if isinstance(own, dict) and "region" in own:
+            content.children = _content(regions[own["region"]], place)
+        else:
+            fill_regions(getattr(content, "children", None), regions, place)
+
+
+def _content(region: Region, place: Place) -> Any:
+    try:
+        return region(place)
+    except BioaxesError as error:
+        return html.P(for_form(str(error)), className="error", role="alert")
+
+
 def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:
     @app.callback(
         Output({"region": MATCH}, "children"),
         Input("moved", "data"),
         State("place", "data"),
         State({"region": MATCH}, "id"),
+        prevent_initial_call=True,
     )
     def fill(_: Any, view: Any, own: dict[str, str]) -> Any:
         place = Place(**view)
         if own["region"] not in regions.get(place.page, {}):
             raise PreventUpdate  # The last page is about to go.
-        try:
-            return regions[place.page][own["region"]](place)
-        except BioaxesError as error:
-            return html.P(for_form(str(error)), className="error", role="alert")
+        return _content(regions[place.page][own["region"]], place)
 
     app.clientside_callback(
         "() => { bioaxes.followInputs(dash_clientside.callback_context); }",

@@ -1,7 +1,7 @@
 """The pages by path, in the order of the side bar.
 
-A page has `layout(place)`, and may have `FIGURES`, `REGIONS` and `register(app)`. With a `TITLE`,
-it is in the side bar.
+A page has `layout(place)`, and may have `FIGURES`, `REGIONS`, `is_slow(place)` and
+`register(app)`. With a `TITLE`, it is in the side bar.
 """
 
 from bioaxes_dashboard.pages import (

@@ -3,7 +3,7 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, html
+from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
@@ -11,13 +11,19 @@ from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.grid import axis_columns, clickable_grid, column, number
+from bioaxes_dashboard.components.grid import (
+    axis_columns,
+    clickable_grid,
+    column,
+    number,
+    row_filter,
+)
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages import axis_panel
 from bioaxes_dashboard.state import Place
 
 TITLE = "Axes"
-FIGURES = axis_panel.FIGURES
+FIGURES, REGIONS = axis_panel.FIGURES, axis_panel.REGIONS
 
 
 def layout(place: Place) -> Any:
@@ -27,7 +33,7 @@ def layout(place: Place) -> Any:
 
 
 def _filters(atlas: Atlas) -> html.Div:
-    def select(name: str, everything: str, field: str, values: Any) -> Any:
+    def select(everything: str, field: str, values: Any) -> Any:
         counts = atlas.axes[field].value_counts()
         options = [
             {"value": value, "label": f"{capitalised(value)} ({counts[value]})"}
@@ -35,7 +41,7 @@ def _filters(atlas: Atlas) -> html.Div:
             if value in counts
         ]
         return dmc.Select(
-            id=name,
+            id=row_filter("axis-table", field),
             data=options,
             placeholder=everything,
             clearable=True,
@@ -45,7 +51,7 @@ def _filters(atlas: Atlas) -> html.Div:
         )
 
     text = dmc.TextInput(
-        id="filter-text",
+        id=row_filter("axis-table"),
         placeholder=f"Filter {len(atlas.axes)} axes",
         size="xs",
         **attributes(aria_label="Filter the axes"),
@@ -53,8 +59,8 @@ def _filters(atlas: Atlas) -> html.Div:
     return html.Div(
         [
             text,
-            select("filter-support", "Any support", "support", support.VERDICTS),
-            select("filter-class", "Any class", "conservation_class", CLASS_COLOURS),
+            select("Any support", "support", support.VERDICTS),
+            select("Any class", "conservation_class", CLASS_COLOURS),
             export_button("axes", axis=None),
         ],
         className="filters",
@@ -87,14 +93,3 @@ def _table(atlas: Atlas) -> Any:
         ).str.lower(),
     )
     return clickable_grid("axis-table", rows, columns, getRowId="params.data.axis + ''")
-
-
-def register(app: Dash) -> None:
-    axis_panel.register(app)
-    app.clientside_callback(
-        "(text, support, age) => { bioaxes.filterAxes(text, support, age); }",
-        Input("filter-text", "value"),
-        Input("filter-support", "value"),
-        Input("filter-class", "value"),
-        prevent_initial_call=True,
-    )

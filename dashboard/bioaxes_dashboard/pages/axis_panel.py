@@ -4,8 +4,7 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Dash, Input, Output, dcc, html, no_update
-from dash.exceptions import PreventUpdate
+from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
@@ -24,7 +23,8 @@ from bioaxes_dashboard.components.basics import (
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.live import bound
+from bioaxes_dashboard.components.grid import open_row
+from bioaxes_dashboard.components.live import Region, bound, region
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axis_types import types_side_by_side
@@ -73,39 +73,33 @@ def layout(place: Place) -> html.Section:
         className="term-measure",
         **attributes(aria_label="Similarity measure"),
     )
-    body = [figure_slot("axis"), measure, html.Div(id="axis-cover")]
+    body = [figure_slot("axis"), measure, region("axis-cover", "axis-cover")]
     return html.Section(
-        [
-            html.Div(id="axis-head"),
-            html.Div(body, className="axis-body"),
-            dcc.Store(id="shown-axis"),
-        ],
+        [region("axis-head", "axis-head"), html.Div(body, className="axis-body")],
         className="card axis-panel",
     )
 
 
-def register(app: Dash) -> None:
-    @app.callback(
-        Output("axis-head", "children"),
-        Output("axis-cover", "children"),
-        Output("shown-axis", "data"),
-        Input("place", "data"),
-    )
-    def show(view: Any) -> tuple[Any, Any, Any]:
-        place = Place(**view)
-        if place.page != "axes":
-            raise PreventUpdate
-        try:
-            row, tab = chosen(place)
-        except BioaxesError as error:
-            return None, notice("No such axis", f"{error} Choose one from the table."), no_update
-        place = place.model_copy(update={"axis": str(row["axis"])})
-        head = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
-        return head, TABLES[tab](place, row["axis"]) if tab in TABLES else None, row["axis"]
+def _head(place: Place) -> list[Any]:
+    try:
+        row, tab = chosen(place)
+    except BioaxesError:
+        return []  # The cover says why.
+    place = place.model_copy(update={"axis": str(row["axis"])})
+    parts = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
+    return [*parts, open_row("axis-table", row["axis"])]
 
-    app.clientside_callback(
-        "axis => { bioaxes.markRow('axis-table', axis); }", Input("shown-axis", "data")
-    )
+
+def _cover(place: Place) -> Any:
+    try:
+        row, tab = chosen(place)
+    except BioaxesError as error:
+        return notice("No such axis", f"{error} Choose one from the table.")
+    place = place.model_copy(update={"axis": str(row["axis"])})
+    return TABLES[tab](place, row["axis"]) if tab in TABLES else None
+
+
+REGIONS: dict[str, Region] = {"axis-head": _head, "axis-cover": _cover}
 
 
 def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:

@@ -55,7 +55,7 @@ def gene_table(place: Place, axis: int) -> Any:
         lit=genes["gene"].isin(lit_genes(atlas, axis, place.highlight)),
     )
     columns = [
-        column("symbol", "Gene", width=96, cellClass="strong", cellRenderer="TwoLinesCell"),
+        column("symbol", "Gene", width=96, cellClass="strong wraps", cellRenderer="TwoLinesCell"),
         words("text", "Description"),
         column("gene", "ID", width=84, cellRenderer="LinkCell"),
         number("loading", "Coordinate", 82, ".1f"),

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, html
-from dash.exceptions import PreventUpdate
+from dash import html
 
-from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.conservation import class_keywords, conserved_axes
 from bioaxes.figures.conservation import NEEDS_GO
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.state import Place, link
 
@@ -35,7 +34,7 @@ def layout(place: Place) -> Any:
         f"{len(atlas.dataset.taxa)}, in which at least one of its terms is annotated. Axes with "
         "more terms reach more taxa, and a missing annotation does not prove a missing function."
     )
-    head = [html.Div([html.H1("Evolution"), html.P(introduction)]), html.Div(id="evolution-switch")]
+    head = [html.Div([html.H1("Evolution"), html.P(introduction)]), region("evolution-switch")]
     return html.Div(
         [
             html.Header(head, className="page-head"),
@@ -45,7 +44,7 @@ def layout(place: Place) -> Any:
                 tools=export_button("conservation"),
                 className="histogram",
             ),
-            html.Div(id="classes"),
+            region("classes", "classes"),
             card(
                 "Where each axis's terms are annotated",
                 figure_slot("matrix"),
@@ -58,26 +57,17 @@ def layout(place: Place) -> Any:
     )
 
 
-def register(app: Dash) -> None:
-    @app.callback(
-        Output("evolution-switch", "children"),
-        Output("classes", "children"),
-        Input("place", "data"),
-    )
-    def show(view: Any) -> tuple[Any, Any]:
-        place = Place(**view)
-        if place.page != "evolution":
-            raise PreventUpdate
-        summary = place.atlas.summary
-        options = {
-            "supported": f"Supported {summary['supported_axes']}",
-            "all": f"All with terms {summary['annotated_axes']}",
-        }
-        links = {name: place.link(show=name) for name in options}
-        return switch(options, place.show, links), _classes(place, place.atlas)
+def _switch(place: Place) -> Any:
+    summary = place.atlas.summary
+    options = {
+        "supported": f"Supported {summary['supported_axes']}",
+        "all": f"All with terms {summary['annotated_axes']}",
+    }
+    return switch(options, place.show, {name: place.link(show=name) for name in options})
 
 
-def _classes(place: Place, atlas: Atlas) -> list[html.Section]:
+def _classes(place: Place) -> list[html.Section]:
+    atlas = place.atlas
     axes = conserved_axes(atlas.axes, chance=place.show == "all")
     words = class_keywords(axes, atlas.terms)
     cards = []
@@ -109,3 +99,6 @@ def _classes(place: Place, atlas: Atlas) -> list[html.Section]:
             )
         )
     return cards
+
+
+REGIONS: dict[str, Region] = {"evolution-switch": _switch, "classes": _classes}

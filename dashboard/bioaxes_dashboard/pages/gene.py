@@ -4,9 +4,10 @@ from typing import Any
 
 from dash import html
 
-from bioaxes.axes.profiles import GeneProfile, gene_profile
+from bioaxes.axes.profiles import GeneProfile
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.suggestions import METHODS, SHOWN
+from bioaxes.export.questions import gene_of
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import card, notice, outside_link, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
@@ -33,8 +34,7 @@ def layout(place: Place) -> Any:
 
 
 def _profile(place: Place) -> GeneProfile:
-    view = place.view(AxesView)
-    return gene_profile(place.atlas, view.gene, method=view.method)
+    return gene_of(place.atlas, place.view(AxesView))
 
 
 def _head(place: Place) -> list[Any]:

@@ -4,8 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, dcc, html
-from dash.exceptions import PreventUpdate
+from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.interactions import FAR_APART, OWN_GENES, interactions, low_lin_axes
@@ -14,7 +13,8 @@ from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
+from bioaxes_dashboard.components.grid import clickable_grid, column, number, open_row, words
+from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
 
@@ -57,7 +57,7 @@ def layout(place: Place) -> Any:
         export_button("interactions"),
     ]
     left = [html.Header(head, className="page-head"), _low_lin(place), _table(place, pairs)]
-    right = [html.Div(id="pair-head"), figure_slot("pair"), dcc.Store(id="shown-pair")]
+    right = [region("pair-head", "pair-head"), figure_slot("pair")]
     return html.Div(
         [html.Section(left, className="card pair-table"), html.Section(right, className="card")],
         className="axes-page interactions-page",
@@ -101,40 +101,35 @@ def _table(place: Place, pairs: pd.DataFrame) -> Any:
     return clickable_grid("pair-table", rows, columns, getRowId="params.data.key")
 
 
-def register(app: Dash) -> None:
-    @app.callback(
-        Output("pair-head", "children"), Output("shown-pair", "data"), Input("place", "data")
+def _head(place: Place) -> list[Any]:
+    pair = _chosen(place)
+    if pair is None:
+        return []
+    axis, key = int(pair["axis"]), f"{pair['term_a']},{pair['term_b']}"
+    title = f"Axis {axis}: {place.atlas.axis(axis)['label']}"
+    where: Any = [
+        html.A(title, href=link("axes", run=place.run, axis=axis), className="axis-note"),
+        html.Div(export_button("pair", axis=axis, highlight=key), className="tools"),
+    ]
+    trust: Any = [support_badge(pair["support"], pair["support_q"]), VERDICTS[pair["support"]]]
+    evidence = (
+        f"Their own {pair['only_a']} and {pair['only_b']} genes are joined by "
+        f"{plural(pair['edges'], 'edge')}, and they share {plural(pair['shared'], 'gene')}."
     )
-    def show(view: Any) -> tuple[Any, str]:
-        place = Place(**view)
-        pair = _chosen(place) if place.page == "interactions" else None
-        if pair is None:
-            raise PreventUpdate
-        axis, key = int(pair["axis"]), f"{pair['term_a']},{pair['term_b']}"
-        title = f"Axis {axis}: {place.atlas.axis(axis)['label']}"
-        where: Any = [
-            html.A(title, href=link("axes", run=place.run, axis=axis), className="axis-note"),
-            html.Div(export_button("pair", axis=axis, highlight=key), className="tools"),
-        ]
-        trust: Any = [support_badge(pair["support"], pair["support_q"]), VERDICTS[pair["support"]]]
-        evidence = (
-            f"Their own {pair['only_a']} and {pair['only_b']} genes are joined by "
-            f"{plural(pair['edges'], 'edge')}, and they share {plural(pair['shared'], 'gene')}."
-        )
-        if pair["kind"] != OWN_GENES:
-            evidence = f"They mostly annotate the same {plural(pair['shared'], 'gene')}, "
-            evidence += "which is enough to put them on one axis."
-        terms = [
-            html.Li([html.Span(name, className="caps"), capitalised(pair[f"name_{end}"])])
-            for name, end in (("First", "a"), ("Second", "b"))
-        ]
-        return [
-            html.Div(where, className="axis-facts"),
-            html.Ul(terms, className="pair-terms"),
-            html.P(trust, className=f"verdict {pair['support'].replace(' ', '-')}"),
-            html.P(evidence, className="evidence"),
-        ], key
+    if pair["kind"] != OWN_GENES:
+        evidence = f"They mostly annotate the same {plural(pair['shared'], 'gene')}, "
+        evidence += "which is enough to put them on one axis."
+    terms = [
+        html.Li([html.Span(name, className="caps"), capitalised(pair[f"name_{end}"])])
+        for name, end in (("First", "a"), ("Second", "b"))
+    ]
+    return [
+        html.Div(where, className="axis-facts"),
+        html.Ul(terms, className="pair-terms"),
+        html.P(trust, className=f"verdict {pair['support'].replace(' ', '-')}"),
+        html.P(evidence, className="evidence"),
+        open_row("pair-table", key),
+    ]
 
-    app.clientside_callback(
-        "key => { bioaxes.markRow('pair-table', key); }", Input("shown-pair", "data")
-    )
+
+REGIONS: dict[str, Region] = {"pair-head": _head}

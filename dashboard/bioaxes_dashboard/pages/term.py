@@ -6,8 +6,9 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes.labels import sentence_case
-from bioaxes.axes.profiles import TermProfile, term_profile
+from bioaxes.axes.profiles import TermProfile
 from bioaxes.axes.settings import AxesView
+from bioaxes.export.questions import term_of
 from bioaxes.figures.text import q_value, verdict
 from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import card, notice, outside_link
@@ -41,7 +42,7 @@ def layout(place: Place) -> Any:
 
 
 def _profile(place: Place) -> TermProfile:
-    return term_profile(place.atlas, place.view(AxesView).term)
+    return term_of(place.atlas, place.view(AxesView))
 
 
 def _head(place: Place) -> list[Any]:

@@ -39,7 +39,8 @@ def draw_rows(
     names = [markup(wrap(f"{n}. {name}", 34)) for n, name in enumerate(terms["name"], 1)]
     on_screen: Spec = {"z": values.round(2).tolist(), "x": columns or names, "y": names}
     on_screen["hovertemplate"] = f"%{{y}}<br>%{{x}}<br><b>{bar} %{{z}}</b><extra></extra>"
-    chart.layout |= {"meta": {"terms": terms["term"].tolist()}, "dragmode": False}
+    clicks = [{"term": term, "gene": None} for term in terms["term"].tolist()]
+    chart.layout |= {"meta": {"rows": clicks}, "dragmode": False}
     draw_cells(
         chart,
         np.clip(values / limit + 1, 0, 2) / 2,

@@ -28,6 +28,10 @@ def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -
     if len(names) < 2:
         return chart.say("A heatmap needs two or more annotated genes.")
 
+    chart.layout["meta"] = {
+        "rows": [{"tab": None, "gene": name} for name in names],
+        "columns": [{"other": name} for name in names],
+    }
     own_units = values if scorer.model else np.append(values, 0)
     return draw_matrix(
         chart,

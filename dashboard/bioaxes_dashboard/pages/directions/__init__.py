@@ -48,6 +48,10 @@ def layout(place: Place) -> Any:
     )
 
 
+def is_slow(place: Place) -> bool:
+    return not place.tab and not place.open(Directions).knows_region(place.query.get("region", ""))
+
+
 def _actions(place: Place) -> list[Any]:
     return [
         edit_button("Name and note", place.shown_run),

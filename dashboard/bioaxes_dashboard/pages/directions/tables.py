@@ -12,17 +12,23 @@ from bioaxes.errors import BioaxesError
 from bioaxes.figures.directions.words import titled
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
+from bioaxes_dashboard.components.grid import (
+    clickable_grid,
+    column,
+    number,
+    open_row,
+    row_filter,
+    words,
+)
 from bioaxes_dashboard.pages.directions.shown import Shown, figure_of
 from bioaxes_dashboard.pages.directions.tips import TIPS
 from bioaxes_dashboard.state import Place
 
 GRID = "directions-table"
-_SEARCHED = {"function": "params.value + ' ' + params.data.words"}
 
 
 def card() -> html.Section:
-    stores = [dcc.Store(id="directions-listed"), dcc.Store(id="directions-row")]
+    stores = [dcc.Store(id="directions-listed"), open_row(GRID, "")]
     return html.Section([html.Div(id="directions-listing"), *stores], className="card listing")
 
 
@@ -34,7 +40,7 @@ def _listing(shown: Shown, of_genes: bool) -> list[Any]:
         else "Find a function, or a gene in it"
     )
     search = dmc.TextInput(
-        id="directions-filter", placeholder=hint, size="xs", flex=1, **attributes(aria_label=hint)
+        id=row_filter(GRID), placeholder=hint, size="xs", flex=1, **attributes(aria_label=hint)
     )
     rows, columns = _genes(shown) if of_genes else _terms(shown)
     table = clickable_grid(
@@ -45,10 +51,7 @@ def _listing(shown: Shown, of_genes: bool) -> list[Any]:
 
 
 def _number(field: str, title: str, width: int, spec: str = ",") -> dict[str, Any]:
-    unsearched = {"function": "''"}
-    return number(
-        field, title, width, spec, headerTooltip=TIPS[field], getQuickFilterText=unsearched
-    )
+    return number(field, title, width, spec, headerTooltip=TIPS[field])
 
 
 def _angle(field: str, title: str) -> dict[str, Any]:
@@ -61,7 +64,7 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
     terms = region.terms.assign(genes=region.gene_lists)
     terms = terms.sort_values(cut, kind="stable")
     columns = [
-        words("name", "Function", getQuickFilterText=_SEARCHED),
+        words("name", "Function"),
         _number("size", "Genes", 48),
         _angle("turn", "Turn") if region.name else _angle("angle", "Angle"),
         _number("p_published", "Publ. p", 56, "p-value"),
@@ -74,7 +77,7 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
     rows = terms.assign(
         name=terms["name"].map(titled),
         angle=angles(terms, shown.view.plane).round() % 360,
-        words=terms["id"] + " " + terms["genes"],
+        words=(terms["name"] + " " + terms["id"] + " " + terms["genes"]).str.lower(),
         query=terms["term"].map(lambda term: {"term": term, "gene": ""}),
         unsupported=terms[cut] >= LEVEL,
     )
@@ -85,13 +88,13 @@ def _genes(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
     genes = shown.region.genes
     columns = [
         column("symbol", "Gene", width=104, cellClass="strong"),
-        words("name", "Name", getQuickFilterText=_SEARCHED),
+        words("name", "Name"),
         _angle("angle", "Angle"),
         _number("r", "r", 50, ".2f"),
     ]
     rows = genes[["symbol", "name", "r"]].assign(
         angle=angles(genes, shown.view.plane).round() % 360,
-        words=genes["gene"],
+        words=(genes["symbol"] + " " + genes["name"] + " " + genes["gene"]).str.lower(),
         query=genes["gene"].map(lambda gene: {"gene": gene}),
     )
     return rows, columns
@@ -110,7 +113,7 @@ def register(app: Dash) -> None:
     @app.callback(
         Output("directions-listing", "children"),
         Output("directions-listed", "data"),
-        Output("directions-row", "data"),
+        Output({"open-row": GRID}, "data"),
         Input("place", "data"),
         State("directions-listed", "data"),
     )
@@ -129,11 +132,3 @@ def register(app: Dash) -> None:
             no_update if wanted == listed else html.Div(_listing(shown, of_genes), key=str(wanted))
         )
         return listing, wanted, _chosen_row(shown, of_genes)
-
-    app.clientside_callback(
-        f"key => {{ bioaxes.markRow('{GRID}', key ?? ''); }}", Input("directions-row", "data")
-    )
-    app.clientside_callback(
-        f"text => {{ bioaxes.filterDirections('{GRID}', text); }}",
-        Input("directions-filter", "value"),
-    )

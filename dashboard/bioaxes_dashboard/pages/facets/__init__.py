@@ -49,6 +49,5 @@ def layout(place: Place) -> html.Div:
 
 
 def register(app: Dash) -> None:
-    modules.register(app)
     gene.register(app)
     forms.register(app)

@@ -16,7 +16,7 @@ from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import axis_list, notice, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import column, grid, words
+from bioaxes_dashboard.components.grid import column, grid, open_row, words
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
@@ -71,6 +71,7 @@ def _head(place: Place) -> list[Any]:
         html.Div(facts, className="facet-facts"),
         html.P(_best_axis(atlas, axes), className="best-axis"),
         html.Div([switch(titles, part, links), export], className="tabs"),
+        open_row("module-table", module) if place.tab == "modules" else None,
     ]
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, html
+from dash import html
 
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
@@ -11,7 +11,7 @@ from bioaxes.facets.views import shown_facet, shown_module
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import clickable_grid, words
+from bioaxes_dashboard.components.grid import clickable_grid, row_filter, words
 from bioaxes_dashboard.components.live import Region, region
 from bioaxes_dashboard.pages.facets import module_panel
 from bioaxes_dashboard.pages.facets.panels import facet_facts
@@ -89,12 +89,12 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
     ]
     filters = [
         dmc.TextInput(
-            id="module-words",
+            id=row_filter("module-table"),
             placeholder="Filter by name, GO ID or gene",
             **attributes(aria_label="Filter the modules"),
         ),
         dmc.Select(
-            id="module-facet",
+            id=row_filter("module-table", "facet"),
             data=names,
             placeholder="All facets",
             clearable=True,
@@ -107,12 +107,3 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
         [html.Div(filters, className="filters"), table], className="card axis-table"
     )
     return [html.Div([left, module_panel.layout()], className="facet-split")]
-
-
-def register(app: Dash) -> None:
-    app.clientside_callback(
-        "(text, facet) => { bioaxes.filterModules(text, facet); }",
-        Input("module-words", "value"),
-        Input("module-facet", "value"),
-    )
-    app.clientside_callback("place => { bioaxes.markModule(place); }", Input("place", "data"))

@@ -3,14 +3,14 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, dcc, html
 
 from bioaxes.errors import BioaxesError
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, TERM_MEASURES
 from bioaxes_dashboard.components.basics import switch, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
-from bioaxes_dashboard.components.figure import Chooser, part
+from bioaxes_dashboard.components.figure import Chooser
 from bioaxes_dashboard.components.live import Region, bound, region
 from bioaxes_dashboard.pages.similarity import groups, model, pair, terms, tips
 from bioaxes_dashboard.pages.similarity.view import ASPECTS, examples, filled_in, first_axis
@@ -135,9 +135,4 @@ def register(app: Dash) -> None:
         Output({"query": "combine", "default": "bma"}, "disabled"),
         Output({"query": "aspect", "default": "all"}, "disabled"),
         Input("sim-measure", "data"),
-    )
-    app.clientside_callback(
-        "() => { bioaxes.openGenePair(dash_clientside.callback_context.triggered[0]?.value); }",
-        Input(part("graph", ALL), "clickData"),
-        prevent_initial_call=True,
     )

@@ -1,0 +1,36 @@
+"""Building pages ahead of the first visit, which then finds their tables read and indexed."""
+
+from flask import Blueprint, Response, jsonify, request
+
+from bioaxes.figures.style import Style
+from bioaxes_dashboard.api.slots import chart_in
+from bioaxes_dashboard.page_content import page_content
+from bioaxes_dashboard.state import Place
+
+routes = Blueprint("ahead", __name__)
+
+
+@routes.post("/ahead/<int:step>")
+def build(step: int) -> Response:
+    """Take one step at a time, so that a click never waits for more than one."""
+    place = Place(run=request.args.get("run", ""))
+    gene, term = place.atlas.genes["gene"].iloc[0], place.atlas.terms["term"].iloc[0]
+    steps = [
+        ({"page": "axes"}, "axis"),
+        ({"page": "evolution"}, ""),
+        ({"page": "interactions"}, "pair"),
+        ({"page": "evaluation"}, "sweep"),
+        ({"page": "compare"}, ""),
+        ({"page": "gene", "gene": gene}, ""),
+        ({"page": "term", "term": term}, ""),
+        ({"page": "gene-list", "genes": gene}, ""),
+        ({"page": "directions"}, "directions"),
+        ({"page": "facets"}, "facet-1"),
+        ({"page": "similarity"}, "pair"),
+    ]
+    for query, slot in steps[step : step + 1]:
+        place = Place(run=place.run, **query)
+        page_content(place)
+        if slot:
+            chart_in(slot, place, Style())
+    return jsonify(more=step + 1 < len(steps))
