@@ -6,25 +6,20 @@ from playwright.sync_api import expect
 
 from browsing import CLIPPED_TEXTS, VIEWS, go
 
+SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => impact === "serious" || impact === "critical")
+  .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)"""
+
 
 @pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
 def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
     page.emulate_media(color_scheme=theme)
-    page.goto("/runs")
+    page.goto("/nowhere")
+    page.evaluate(Axe().axe_script)
     faults = []
-    # Only colours differ in the dark, and that check is the slow one, so each theme takes half.
-    for number, view in enumerate(VIEWS):
-        has_colours = number % 2 == (theme == "dark")
-        if theme == "dark" and not has_colours:
-            continue
+    for view in VIEWS:
         go(page, view)
-        rules = {"color-contrast": {"enabled": has_colours}}
-        found = Axe().run(page, options={"rules": rules, "resultTypes": ["violations"]})
-        faults += [
-            (view, fault["id"], fault["nodes"][0]["html"][:200])
-            for fault in found.response["violations"]
-            if fault["impact"] in ("serious", "critical")
-        ]
+        faults += [(view, fault) for fault in page.evaluate(SERIOUS)]
         faults += [(view, "clipped", text) for text in page.evaluate(CLIPPED_TEXTS)]
     assert not faults, "\n".join(map(str, faults))
 

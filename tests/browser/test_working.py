@@ -5,6 +5,7 @@ import re
 import struct
 from xml.etree import ElementTree
 
+import pandas as pd
 import pypdf
 import pytest
 from playwright.sync_api import expect
@@ -43,13 +44,15 @@ def downloaded(page, selector, folder):
 
 
 def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
+    edges = pd.read_csv(STARTER / "mouse.edges.tsv.gz", sep="\t")
+    edges[::10].to_csv(tmp_path / "screen.csv", index=False)
     page.goto("/runs")
     choose(page, "Start from", "My own files")
     expect(page.locator("#outlook")).to_contain_text("Choose the network and the annotations")
-    upload(page, "network", STARTER / "mouse.edges.tsv.gz")
+    upload(page, "network", tmp_path / "screen.csv")
     upload(page, "annotations", STARTER / "gene2go.gz")
-    expect(page.locator("#outlook")).to_contain_text("9,975", timeout=LONG)
-    expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 20 connected")
+    expect(page.locator("#outlook")).to_contain_text("3,479", timeout=LONG)
+    expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 429 connected")
     page.get_by_label("Dimensions").fill("120")
     expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
     page.fill("#run-name", HOSTILE)

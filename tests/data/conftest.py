@@ -1,8 +1,13 @@
+import gzip
+import re
+from pathlib import Path
+
 import pytest
 
 from bioaxes.data.networks import read_interactions
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
+from bioaxes.paths import STARTER
 from bioaxes.store.pipeline import Request, read_inputs
 from bioaxes.store.stages import Stages
 
@@ -74,9 +79,20 @@ def pairs(write):
     return pairs
 
 
+@pytest.fixture(scope="session")
+def some_genes(tmp_path_factory):
+    """Part of the shipped gene table, whose whole takes a second to read."""
+    named = re.compile(r"(?i)\b(TP53|MDM2|TERT|BRCA1|SEPT(IN)?\d|MARCH?F?\d|OCT4|TIF[12]|DL)\b")
+    with gzip.open(STARTER / "gene_info.gz", "rt", encoding="utf-8") as file:
+        rows = [row for number, row in enumerate(file) if number % 50 == 0 or named.search(row)]
+    path = tmp_path_factory.mktemp("genes") / "gene_info"
+    path.write_text("".join(rows), "utf-8")
+    return path
+
+
 @pytest.fixture
-def dataset(write):
-    """Read inputs, each given as its content or as (file name, content), with a tiny ontology."""
+def dataset(write, some_genes):
+    """Read inputs, each given as its content, as (file name, content) or as a path."""
 
     def dataset(**options):
         options = {
@@ -94,9 +110,12 @@ def dataset(write):
             "embedding",
         }:
             given = options[role]
-            options[role] = (
-                write(*given) if isinstance(given, tuple) else write(f"{role}.txt", given)
-            )
-        return read_inputs(Request.of(options), Stages(lambda stage, done: None))
+            if not isinstance(given, Path):
+                options[role] = write(
+                    *given if isinstance(given, tuple) else (f"{role}.txt", given)
+                )
+        return read_inputs(
+            Request.of({"genes": some_genes} | options), Stages(lambda stage, done: None)
+        )
 
     return dataset

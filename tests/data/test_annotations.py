@@ -183,7 +183,11 @@ def test_chance_matches_to_old_synonyms_do_not_pass_for_an_organism(dataset, hum
     old = human.genes["synonyms"].str.extract(r"^([A-Z]{3}\d)\|")[0].dropna()
     names = [*old[~old.isin(human.genes["symbol"])][:30], *(f"YEAST{n}" for n in range(60))]
     with pytest.raises(InputError, match=r"do not seem to be of human"):
-        dataset(network=[[names[0], name] for name in names[1:]], annotations=[gene2go()])
+        dataset(
+            genes=STARTER / "gene_info.gz",
+            network=[[names[0], name] for name in names[1:]],
+            annotations=[gene2go()],
+        )
 
 
 def test_node_numbers_are_not_taken_for_entrez_ids(dataset):

@@ -110,12 +110,20 @@ def test_the_report_is_true_to_its_run_and_keeps_notes_as_text(toy, tmp_path):
         assert fact in text
 
 
+@pytest.fixture(scope="module")
+def sent(toy, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sender")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOAXES_HOME", str(folder))
+        run = bioaxes.run(**toy).record.id
+        bioaxes.annotate(run, axis=1, name="Shared label")
+        return bioaxes.save(bioaxes.load(run), "run", folder)
+
+
 @pytest.fixture
-def packed(toy, tmp_path):
+def packed(sent, tmp_path):
     """The files of an exported run, and a way to import them with changes."""
-    run = bioaxes.run(**toy).record.id
-    bioaxes.annotate(run, axis=1, name="Shared label")
-    with zipfile.ZipFile(bioaxes.save(bioaxes.load(run), "run", tmp_path)) as archive:
+    with zipfile.ZipFile(sent) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
 
     def import_with(changes):

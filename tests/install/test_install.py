@@ -32,12 +32,13 @@ def stranger(wheel, tmp_path_factory):
     """The installed command, and the folder and environment in which it runs."""
     folder = tmp_path_factory.mktemp("stranger")
     uv("venv", "--python", sys.executable, folder / "env")
-    uv("pip", "install", "--python", folder / "env", "--compile-bytecode", wheel)
+    uv("pip", "install", "--python", folder / "env", "--no-compile-bytecode", wheel)
     packages = next((folder / "env").glob("[Ll]ib/**/site-packages"))
     shutil.copy(Path(__file__).with_name("sitecustomize.py"), packages)
     home = folder / "Zoë Müller's files"
     home.mkdir()
     environment = {"HOME": str(home), "XDG_DATA_HOME": "", "BIOAXES_HOME": "", "PYTHONPATH": ""}
+    environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
     # Whatever leaves its encoding to the system fails, as it might on Windows.
     environment |= {"PYTHONWARNDEFAULTENCODING": "1", "PYTHONWARNINGS": "always::EncodingWarning"}
     command = shutil.which(
@@ -55,7 +56,15 @@ def test_the_wheel_is_small_and_holds_only_our_two_packages(wheel):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
 def test_a_git_address_installs_the_shipped_files_too(tmp_path):
-    uv("pip", "install", "--no-deps", "--target", tmp_path, f"git+{ROOT.as_uri()}")
+    uv(
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-compile-bytecode",
+        "--target",
+        tmp_path,
+        f"git+{ROOT.as_uri()}",
+    )
     assert (tmp_path / "bioaxes/precomputed/runs/human/run.json").is_file()
     assert (tmp_path / "bioaxes_dashboard/assets/base.css").is_file()
 
