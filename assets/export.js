@@ -77,7 +77,7 @@ window.bioaxes = window.bioaxes || {};
     if (wanted) {
       const { view, ...item } = JSON.parse(wanted);
       const shown = Object.fromEntries(new URLSearchParams(location.search));
-      subject = { run: bioaxes.shownRun(), ...item, view: { ...shown, ...view } };
+      subject = { ...item, run: item.run || bioaxes.shownRun(), view: { ...shown, ...view } };
       byId("export-preview")?.replaceChildren();
       window.dash_clientside.set_props("export-dialog", { opened: true });
       prepare();

@@ -4,12 +4,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from bioaxes.wording import printable
+
 NOTES_FILE = "notes.json"
 LONGEST_NAME, LONGEST_NOTE = 200, 10_000
 
 
 def _one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    return printable(" ".join(text.split()))
 
 
 Name = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_one_line)]

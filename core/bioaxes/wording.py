@@ -1,8 +1,20 @@
 """Small helpers for sentences."""
 
+import re
+
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def sentence_case(name: str) -> str:
+    """Only a plain first word takes a capital: mRNA and p53 must not."""
+    return capitalised(name) if re.match(r"[a-z]+\b", name) else name
+
+
+def printable(text: str) -> str:
+    """Drop control characters, which a terminal would obey."""
+    return "".join(filter(str.isprintable, text))
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -37,6 +38,10 @@ def test_from_the_facets_to_a_module_its_axis_and_a_gene(page, shipped, human, t
     page.click(".best-axis a")
     expect(page.locator(".axis-facts .number")).to_have_text(f"Axis {axis}")
     page.click(".axis-panel .switch >> text=Modules")
+    page.click(".axis-modules [data-export]")
+    table = pd.read_csv(downloaded(page, "[data-format=tsv]", tmp_path), sep="\t")
+    assert table["module"].tolist() == overlaps["module"][overlaps["axis"] == axis].tolist()
+    page.keyboard.press("Escape")
     page.locator(".axis-modules a", has_text=module["name"]).first.click()
 
     page.click(".module-head .switch >> text=Proteins")

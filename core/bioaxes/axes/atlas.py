@@ -15,7 +15,7 @@ from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.result import EVALUATION_FILE, Evaluation
 from bioaxes.result import Result
-from bioaxes.stability.result import STABILITY_FILE, Stability
+from bioaxes.stability.result import NOT_MEASURED, STABILITY_FILE, Stability
 
 
 class Atlas(Result):
@@ -172,6 +172,12 @@ class Atlas(Result):
         """Return the panel, with how many of an axis's terms are annotated in each taxon."""
         terms = self.dataset.term_taxa[self.terms_of(axis).index]
         return self.dataset.taxa.assign(terms=terms.sum(axis=0))
+
+    def refits(self) -> pd.DataFrame:
+        """Return one row for each fit that measured the stability."""
+        if self.stability is None:
+            raise SettingError(f"{NOT_MEASURED} Run: bioaxes stability {self.record.id}")
+        return self.stability.fits(self.terms["axis"].notna().to_numpy())
 
     def tables(self, axis: int | None = None) -> dict[str, pd.DataFrame]:
         """Return the tables of the run, or of one axis, by name."""

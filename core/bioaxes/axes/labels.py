@@ -1,11 +1,11 @@
 """A short readable name for each axis."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from bioaxes.arrays import Array
+from bioaxes.wording import sentence_case
 
 NEARLY_AS_GOOD = 0.8
 SHORT_NAME = 30
@@ -18,11 +18,6 @@ def term_label(names: Sequence[str], log_p: Array, sizes: Array) -> str:
     merit = 2 * support - np.log(sizes) / 4 - 0.6 * length
     name = names[int(np.where(support >= NEARLY_AS_GOOD * support.max(), merit, -np.inf).argmax())]
     return sentence_case(name)
-
-
-def sentence_case(name: str) -> str:
-    """Only a plain first word takes a capital: mRNA and p53 must not."""
-    return name[0].upper() + name[1:] if re.match(r"[a-z]+\b", name) else name
 
 
 def gene_label(symbols: Sequence[str], keyword: str = "") -> str:

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, incidence, row_sizes
-from bioaxes.axes.labels import sentence_case
 from bioaxes.bundle import Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.similarity.lin import Measure
 from bioaxes.statistics import tail_log_p
+from bioaxes.wording import sentence_case
 
 NEIGHBOURS = 6
 TERMS_PER_AXIS = 8
@@ -37,7 +37,6 @@ def find_themes(
     holds = incidence(owners, np.concatenate(genes_of), (len(genes_of), len(dataset.genes)))
     holds = holds.astype(np.float32)
     edges = (holds @ dataset.adjacency @ holds.T).toarray()
-    ends = edges.sum(axis=1)
     np.fill_diagonal(edges, 0)
     expected = np.outer(edges.sum(axis=1), edges.sum(axis=1)) / max(edges.sum(), 1)
     pairs = np.ix_(supported, supported)
@@ -47,7 +46,7 @@ def find_themes(
 
     inside = np.equal.outer(theme, np.arange(len(branch))).astype(float)
     to_theme, by_chance = edges[:, supported] @ inside, expected[:, supported] @ inside
-    axis_theme = np.full(len(ends), -1)
+    axis_theme = np.full(len(edges), -1)
     if len(branch):
         ratio = np.where(to_theme >= FEWEST_EDGES, to_theme / np.maximum(by_chance, 1e-9), 0)
         axis_theme = np.where(ratio.max(axis=1) >= CLOSE, ratio.argmax(axis=1), -1)

@@ -28,6 +28,5 @@ def command(**options: Any) -> None:
         + f" ({summary['p']:,} by p, and {summary['p_published']:,} by the published p)."
     )
     best = run.whole.significant().head(5)
-    for name, angle, q in zip(best["name"], angles(best), best["q"], strict=True):
-        click.echo(f"  {angle:3.0f}°  q = {q:<7.2g} {''.join(filter(str.isprintable, name))}")
-    click.echo(f"Saved as run {run.record.id}. Browse it with: bioaxes")
+    terminal.show_table(best.assign(angle=angles(best).round())[["angle", "q", "name"]])
+    terminal.show_saved(run)

@@ -29,13 +29,9 @@ def _show(facets: "Facets") -> None:
     from bioaxes.facets.wording import convergence_sentence, scope_sentence
 
     click.echo(f"\n{scope_sentence(facets)}")
-    for facet in facets.facets.to_dict("records"):
-        label = "".join(filter(str.isprintable, facet["label"]))
-        sizes = f"{facet['modules']:>4} modules {facet['coverage']:>6,} genes"
-        click.echo(f"  facet {facet['facet']:<2} {sizes}  {label}")
+    terminal.show_table(facets.facets[["facet", "modules", "coverage", "label"]])
     click.echo(f"Largest Jaccard index between facets: {facets.summary['largest_jaccard']:.3f}.")
     click.echo(convergence_sentence(facets))
     if facets.gold is not None:
-        table = facets.gold.drop(columns="facet")
-        click.echo(f"\n{table.to_string(index=False, float_format='{:.4f}'.format)}\n")
-    click.echo(f"Saved as run {facets.record.id}. Browse it with: bioaxes")
+        terminal.show_table(facets.gold.drop(columns="facet"), "Against the gold standard")
+    terminal.show_saved(facets)

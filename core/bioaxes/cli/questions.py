@@ -9,6 +9,7 @@ import bioaxes
 from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from
 from bioaxes.stability.settings import STABLE, StabilitySettings
+from bioaxes.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,10 +41,8 @@ def stability(run: str, out: Path | None, **options: Any) -> None:
     """Measure how well a run's axes survive the loss of edges."""
     with terminal.progress_display() as progress:
         atlas = bioaxes.measure_stability(run, progress=progress, **options)
-    assert atlas.stability
-    fits = atlas.stability.fits(atlas.terms["axis"].notna().to_numpy())
-    _write(out, refits=fits, **atlas.tables())
-    terminal.show_table(fits)
+    _write(out, refits=atlas.refits(), **atlas.tables())
+    terminal.show_table(atlas.refits())
     stable = (atlas.axes["stability"] > STABLE).sum()
     click.echo(f"{stable} of {len(atlas.axes)} axes have a stability above {STABLE}.")
 
@@ -58,10 +57,10 @@ def themes(run: str, out: Path | None) -> None:
     if table["theme"].isna().all():
         click.echo("Themes are made of supported axes, and this run has none.")
     for (_, branch), rows in table.groupby(["branch", "branch_label"]):
-        click.secho(branch, bold=True)
+        click.secho(printable(str(branch)), bold=True)
         for (theme, label), axes in rows.groupby(["theme", "theme_label"]):
             numbers = " ".join(map(str, axes["axis"][axes["support"] == "supported"]))
-            click.echo(f"  {theme:>2} {label}: axes {numbers}")
+            click.echo(f"  {theme:>2} {printable(str(label))}: axes {numbers}")
 
 
 @click.command()

@@ -112,7 +112,7 @@ def _run(goal: str, options: dict[str, Any]) -> None:
     if goal != "prepare":
         _show_scores(result)
     click.secho(f"\n{result.headline}", bold=True)
-    click.echo(f"Saved as run {result.record.id}. Browse it with: bioaxes")
+    terminal.show_saved(result)
 
 
 def _show_scores(result: "Similarity") -> None:
@@ -120,7 +120,6 @@ def _show_scores(result: "Similarity") -> None:
 
     table, summary = by_method(result.scores), result.summary
     shown = table.loc[leading(table.iloc[:, 0], SHOWN_METHODS)].rename(columns=METRICS)
-    click.echo(f"\nOn {summary['test_pairs']:,} pairs of genes that training never saw:")
-    shown = shown.rename_axis(index=None, columns=None)
-    click.echo(shown.to_string(float_format="{:.3f}".format, na_rep=""))
+    title = f"On {summary['test_pairs']:,} pairs of genes that training never saw"
+    terminal.show_table(shown.reset_index().rename_axis(columns=None), title)
     click.echo(f"--out writes all {len(table)} methods.")

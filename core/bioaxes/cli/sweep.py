@@ -54,8 +54,7 @@ def sweep(**options: Any) -> None:
 
 def _show(points: "pd.DataFrame", sizes: dict[str, int]) -> None:
     shown = ["method", "dimensions", "rse", "terms_pct", "axes_pct", "lin", "supported_axes"]
-    digits = {"rse": 4, "terms_pct": 1, "axes_pct": 1, "lin": 3}
-    click.echo(points[shown].round(digits).to_string(index=False, na_rep="-"))
+    terminal.show_table(points[shown])
     for method in points["method"].unique():
         size = sizes.get(method, "none, so sweep more or larger sizes")
         click.echo(f"Suggested dimensions for {METHODS[method]}: {size}")

@@ -11,6 +11,7 @@ import click
 
 from bioaxes.data.taxa import describe
 from bioaxes.progress import Progress
+from bioaxes.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,11 +76,12 @@ class _LogLines:
 
 def show_table(table: "pd.DataFrame", title: str = "") -> None:
     if title:
-        click.secho(title, bold=True)
+        click.secho(printable(title), bold=True)
     if len(table):
         shown = table.astype(object).where(table.notna(), "")
-        shown = shown.map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else cell)
-        click.echo(shown.to_string(index=False, max_colwidth=48) + "\n")
+        shown = shown.map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else str(cell))
+        shown = shown.map(printable)
+        click.echo(shown.to_string(index=False, max_colwidth=60) + "\n")
 
 
 def show_files(files: "list[FileReport]") -> None:
@@ -104,8 +106,8 @@ def show_report(report: "Report") -> None:
 
 
 def _examples(entry: "Count") -> str:
-    printable = ("".join(filter(str.isprintable, text)) for text in entry.examples[:2])
-    return click.style(f"  [{'; '.join(printable)}]", dim=True) if entry.examples else ""
+    listed = printable("; ".join(entry.examples[:2]))
+    return click.style(f"  [{listed}]", dim=True) if entry.examples else ""
 
 
 def show_atlas(atlas: "Atlas") -> None:
@@ -116,6 +118,9 @@ def show_atlas(atlas: "Atlas") -> None:
         + click.style(f"{summary['supported_axes']} axes are supported", bold=True)
         + "; the terms of the others could be chance."
     )
-    for axis in atlas.axes.head(min(5, summary["supported_axes"])).itertuples():
-        click.echo(f"  axis {axis.axis:<4} support q = {axis.support_q:.1g}  {axis.label}")
-    click.echo(f"Saved as run {atlas.record.id}. Browse it with: bioaxes")
+    show_table(atlas.axes[["axis", "support_q", "label"]].head(min(5, summary["supported_axes"])))
+    show_saved(atlas)
+
+
+def show_saved(result: "Result") -> None:
+    click.echo(f"Saved as run {result.record.id}. Browse it with: bioaxes")

@@ -56,6 +56,5 @@ def _of_classes(label: pd.Series, wanted: str) -> tuple[Array, str]:
             field="region",
         )
     name = " and ".join(names)
-    return np.flatnonzero(classes.isin(names)), f"{label.name} {name}" if name[
-        0
-    ].isdigit() else name
+    name = f"{label.name} {name}" if name[0].isdigit() else name
+    return np.flatnonzero(classes.isin(names)), name

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import pandas as pd
-
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.interactions import interactions, low_lin_axes
 from bioaxes.axes.search import lit_genes, lit_terms
@@ -12,22 +10,20 @@ from bioaxes.axes.theme_tree import theme_graph
 from bioaxes.errors import SettingError
 from bioaxes.evaluation.tables import evaluation_tables
 from bioaxes.export import questions, report, tables
-from bioaxes.export.items import Item
+from bioaxes.export.items import Item, Sheets
 from bioaxes.export.obo import as_obo
 from bioaxes.figures.axis_map import axis_map
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.conservation import axis_taxa, conservation_histogram, taxon_matrix
 from bioaxes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
 from bioaxes.figures.heatmap import lin_heatmap
-from bioaxes.figures.stability import NOT_MEASURED, refit_curves, stability_histogram
+from bioaxes.figures.stability import refit_curves, stability_histogram
 from bioaxes.figures.style import Style
 from bioaxes.figures.sweep import sweep_chart
 from bioaxes.figures.text import verdict
 from bioaxes.figures.theme_map import theme_close_up, theme_map
 from bioaxes.store.families import side_by_side
 from bioaxes.sweep.results import points_for
-
-Sheets = dict[str, pd.DataFrame]
 
 
 def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
@@ -76,12 +72,6 @@ def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     return theme_close_up(atlas, view.theme_number, style, view.colour)
 
 
-def _refits(atlas: Atlas, view: AxesView) -> Sheets:
-    if atlas.stability is None:
-        raise SettingError(f"{NOT_MEASURED} Run: bioaxes stability {atlas.record.id}")
-    return {"refits": refit_curves(atlas, Style()).table}
-
-
 def _evaluation(atlas: Atlas, view: AxesView) -> Sheets:
     if atlas.evaluation is None:
         raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
@@ -112,7 +102,10 @@ ITEMS = {
     "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
     "sweep": Item(lambda atlas, view, style: sweep_chart(points_for(atlas), style)),
     "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),
-    "refits": Item(lambda atlas, view, style: refit_curves(atlas, style), _refits),
+    "refits": Item(
+        lambda atlas, view, style: refit_curves(atlas, style),
+        lambda atlas, view: {"refits": atlas.refits()},
+    ),
     **questions.ITEMS,
     "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
     "terms": Item(sheets=_table("terms")),

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 
-import pandas as pd
-
 from bioaxes.directions.region import Region
 from bioaxes.directions.result import Directions
 from bioaxes.directions.settings import DirectionsView
 from bioaxes.errors import SettingError
 from bioaxes.export import tables
-from bioaxes.export.items import Item
+from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.directions.maps import function_map, gene_ring
 from bioaxes.figures.directions.matrices import eigengene_correlations, eigengene_heatmap
 from bioaxes.figures.directions.turns import compasses
 from bioaxes.figures.style import Style
-
-Sheets = dict[str, pd.DataFrame]
 
 
 def _figure(draw: Callable[[Region, DirectionsView, Style], Chart]) -> Item:

@@ -5,17 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from bioaxes.axes.atlas import Atlas
 from bioaxes.export import tables
-from bioaxes.export.items import Item
-from bioaxes.facets.links import module_edges
+from bioaxes.export.items import Item, Sheets
+from bioaxes.facets.links import axis_overlaps, module_edges
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_facet, shown_gene, shown_module
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.facets.evaluation import convergence, gold_scores, objective
 from bioaxes.figures.style import Style
-
-Sheets = dict[str, pd.DataFrame]
+from bioaxes.store import runs
 
 
 def _all_facets(facets: Facets, view: FacetsView, style: Style) -> Chart:
@@ -86,6 +86,18 @@ def _edges(facets: Facets, view: FacetsView) -> Sheets:
     return {"edges": module_edges(facets, shown_module(facets, view))}
 
 
+def _overlaps(facets: Facets, view: FacetsView) -> Sheets:
+    """List the overlaps of the view's module or axis, or else all."""
+    atlas = runs.of_kind(Atlas, runs.opened(view.atlas))
+    table = axis_overlaps(facets, atlas)
+    if view.module:
+        table = table[table["module"] == facets.module(view.module)["module"]]
+    if view.axis is not None:
+        table = table[table["axis"] == atlas.axis(view.axis)["axis"]]
+    table = table.join(facets.modules[["facet", "term", "name", "proteins"]], on="module")
+    return {"overlaps": table.join(atlas.axes[["label", "support", "support_q"]], on="axis")}
+
+
 _EVERYTHING: dict[str, Callable[[Any, Any], bytes]] = {"gmt": _all_sets, "graphml": _whole_graph}
 ITEMS = {
     "facets": Item(_all_facets, files=_EVERYTHING, tall=True),
@@ -100,6 +112,7 @@ ITEMS = {
     ),
     "proteins": Item(sheets=_proteins),
     "edges": Item(sheets=_edges),
+    "overlaps": Item(sheets=_overlaps),
     "comparison": Item(sheets=lambda facets, view: {"comparison": facets.comparison()}),
     "summary": Item(sheets=lambda facets, view: {"facets": facets.facets}),
     "starts": Item(sheets=lambda facets, view: {"starts": facets.starts}),

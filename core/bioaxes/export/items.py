@@ -13,13 +13,15 @@ from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.lenses import LensName, lens_module
 
+Sheets = dict[str, pd.DataFrame]
+
 
 @dataclass(frozen=True)
 class Item:
     """A figure, some tables or a file. Each function takes the run and its lens's view."""
 
     figure: Callable[[Any, Any, Style], Chart] | None = None
-    sheets: Callable[[Any, Any], dict[str, pd.DataFrame]] | None = None
+    sheets: Callable[[Any, Any], Sheets] | None = None
     """By default a figure's table. A TSV takes the first."""
     files: dict[str, Callable[[Any, Any], bytes]] = field(default_factory=dict)
     """Further formats, by their file ending."""

@@ -7,7 +7,6 @@ import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.enrichment import Enrichment, enrich
-from bioaxes.axes.labels import sentence_case
 from bioaxes.axes.matching import Comparison, compare
 from bioaxes.axes.profiles import (
     GeneProfile,
@@ -18,7 +17,7 @@ from bioaxes.axes.profiles import (
 )
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
-from bioaxes.export.items import Item
+from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.matching import beside_chance, flow
 from bioaxes.figures.profiles import gene_bars, hit_bars, term_bars
@@ -26,6 +25,7 @@ from bioaxes.figures.style import Style
 from bioaxes.figures.theme_map import theme_map
 from bioaxes.store import runs
 from bioaxes.store.gene_lists import referred
+from bioaxes.wording import sentence_case
 
 _one_at_a_time = threading.Lock()
 """A page's parts ask at once. The first computes the answer, and the others find it cached."""
@@ -69,12 +69,12 @@ def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     return chart
 
 
-def _hit_tables(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
+def _hit_tables(atlas: Atlas, view: AxesView) -> Sheets:
     found = enrichment(atlas, view)
     return {"hits": found.axes, "unrecognised": pd.DataFrame({"name": found.genes.unrecognised})}
 
 
-def _suggestions(atlas: Atlas, view: AxesView) -> dict[str, pd.DataFrame]:
+def _suggestions(atlas: Atlas, view: AxesView) -> Sheets:
     found = gene_of(atlas, view)
     return {"suggestions": found.suggestions, "precision": precision_table(atlas)}
 

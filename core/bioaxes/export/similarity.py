@@ -9,7 +9,7 @@ import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import SettingError
-from bioaxes.export.items import Item
+from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart, axis_title
 from bioaxes.figures.similarity.accuracy import comparison, loss_curves
 from bioaxes.figures.similarity.genes import MOST_DRAWN, gene_heatmap
@@ -23,7 +23,6 @@ from bioaxes.store import runs
 from bioaxes.store.gene_lists import referred
 
 NEIGHBOURS = 20
-Sheets = dict[str, pd.DataFrame]
 
 
 def _needed(view: SimilarityView, *names: str) -> list[str]:

@@ -127,3 +127,5 @@ class FacetsView(Settings):
     facet: int | None = Field(None, ge=1, description="The facet to show, counted from 1.")
     module: int | None = Field(None, ge=1, description="The module to show, counted from 1.")
     gene: str = Field("", max_length=200, description="The gene to show, by symbol or ID.")
+    atlas: str = Field("human", description="The run whose axes are set beside the modules.")
+    axis: int | None = Field(None, ge=0, description="The axis whose overlaps to list.")

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from bioaxes.arrays import Array
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, markup, unbroken, verdict, wrap
 
@@ -104,6 +105,11 @@ class Chart:
             )
             above += len(lines) * size * LINE_HEIGHT + 3
         return notes
+
+
+def strokes(rows: Array) -> list[float | None]:
+    """Join rows of coordinates, with the gap at which Plotly lifts the pen."""
+    return [at for row in rows.round(1).tolist() for at in (*row, None)]
 
 
 def axis_title(axis: "pd.Series[Any]") -> str:

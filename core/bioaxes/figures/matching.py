@@ -7,7 +7,7 @@ from bioaxes.arrays import Array, incidence
 from bioaxes.axes import support
 from bioaxes.axes.matching import MATCH, MERGE, SPLIT, Comparison
 from bioaxes.axes.shared_vectors import SHUFFLES
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
 from bioaxes.figures.panels import lay_out_panels, titled
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import escape, markup, shortened
@@ -95,8 +95,7 @@ def _bands(
     across = np.tile(np.linspace(*ends, len(_CURVE)), (len(links), 1))
 
     def outline(there: Array, back: Array) -> list[float | None]:
-        loops = np.hstack([there, back[:, ::-1]]).round(1).tolist()
-        return [at for loop in loops for at in (*loop, None)]
+        return strokes(np.hstack([there, back[:, ::-1]]))
 
     hovers = [
         f"{escape(label)}<br>{escape(other)}<br>similarity {similarity:.2f}; shared {by}: {shared}"

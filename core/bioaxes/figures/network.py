@@ -12,7 +12,7 @@ from bioaxes.arrays import Array
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.subnetwork import SHARED_PARTNERS, subnetwork
 from bioaxes.errors import SettingError
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title, strokes
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, markup, wrap
 from bioaxes.wording import plural
@@ -77,7 +77,7 @@ def _room(genes: pd.DataFrame, style: Style) -> tuple[Array, int]:
     height = min(style.height - (150 if style.titled else 60), 0.85 * style.width)
     widths = [ems(symbol) for symbol in genes["symbol"].head(MOST_GENES)]
     across, down = float(np.percentile(widths or [4], 95)) * font + 6, 3.1 * font
-    slots = label_slots(width, max(height, 4 * down), across, down)
+    slots = _label_slots(width, max(height, 4 * down), across, down)
     return slots, max(1, min(MOST_GENES, int(0.6 * len(slots)) - SHARED_PARTNERS))
 
 
@@ -103,7 +103,7 @@ def _draw(
     kind = pd.Series(kinds).where(nodes["on_axis"], PARTNER)
     looks = looks | {PARTNER: ("diamond", style.colours.muted)}
     present = [name for name in looks if (kind == name).any()]
-    chart.traces.append(edge_trace(graph, nodes, style))
+    chart.traces.append(_edges(graph, nodes, style))
     chart.traces += [_nodes(nodes[kind == name], name, looks[name], lit, style) for name in present]
     half = style.width / 2 - PADDING
     low, high = nodes["y"].min() - 1.2 * font, nodes["y"].max() + 2.4 * font
@@ -113,7 +113,7 @@ def _draw(
     return chart
 
 
-def label_slots(width: float, height: float, across: float, down: float) -> Array:
+def _label_slots(width: float, height: float, across: float, down: float) -> Array:
     """Return staggered places, in pixels from the centre, whose labels cannot collide."""
     columns, rows = max(int(width / across - 0.5), 2), int(height / down)
     y, x = np.indices((rows, columns)).reshape(2, -1)
@@ -132,19 +132,11 @@ def place_in_slots(graph: nx.Graph, slots: Array) -> Array:
     return np.asarray(slots[chosen])
 
 
-def edge_trace(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
-    ends = {
-        edge: [at for a, b in graph.edges for at in (place[a], place[b], None)]
-        for edge, place in nodes[["x", "y"]].to_dict().items()
-    }
+def _edges(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:
+    ends = nodes.loc[[gene for edge in graph.edges for gene in edge]]
     line = {"color": style.colours.faint, "width": 1 if len(graph.edges) < 150 else 0.5}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "line": line,
-        "hoverinfo": "skip",
-        "showlegend": False,
-    } | {str(edge): values for edge, values in ends.items()}
+    trace: Spec = {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
+    return trace | {"line": line} | {at: strokes(ends[at].to_numpy().reshape(-1, 2)) for at in "xy"}
 
 
 def _nodes(nodes: pd.DataFrame, kind: str, look: _Look, lit: Collection[str], style: Style) -> Spec:

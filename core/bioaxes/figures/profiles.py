@@ -6,12 +6,12 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
-from bioaxes.figures.chart import Chart, axis_links
+from bioaxes.figures.bars import Bar, draw_bars
+from bioaxes.figures.chart import Chart, axis_hovers
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import ems, markup, shortened
 from bioaxes.wording import capitalised, plural
 
-MOST_BARS = 15
+MOST_AXES = 20
 
 
 def gene_bars(profile: GeneProfile, axes: pd.DataFrame, style: Style) -> Chart:
@@ -51,41 +51,21 @@ def _bars(
 ) -> Chart:
     if values.empty:
         return chart.say("No axis to show.")
-    style, font = chart.style, chart.style.font
-    verdicts = [name for name in support.VERDICTS if name in {*axes["support"][values.index]}]
-    below = 3.4 * font + chart.legend([capitalised(name) for name in verdicts])
-    row = float(np.clip((chart.room - below) / MOST_BARS - 0.01, 2.4 * font, 3.4 * font))
-    shown = axes.loc[values.index[: int(np.clip((chart.room - below) // row, 1, MOST_BARS))]]
-    room = min(0.45 * style.width / style.smallest_font, 26)
-    names = [shortened(f"{axis} {label}", room, 2) for axis, label in shown["label"].items()]
-    colours = style.colours
-    fills = dict(zip(support.VERDICTS, (colours.accent, colours.paper, colours.faint), strict=True))
-    for verdict in verdicts:
-        if len(own := shown[shown["support"] == verdict]):
-            line = {"color": colours.muted, "width": float(verdict == support.CHANCE_LEVEL)}
-            chart.traces.append(
-                axis_links(own)
-                | {"type": "bar", "orientation": "h", "width": 0.62, "name": capitalised(verdict)}
-                | {
-                    "x": values[own.index].tolist(),
-                    "y": shown.index.get_indexer(own.index).tolist(),
-                }
-                | {"text": texts[own.index].tolist(), "textposition": "outside"}
-                | {"textfont": {"size": style.smallest_font, "color": colours.muted}}
-                | {"marker": {"color": fills[verdict], "line": line}, "cliponaxis": False}
-                | {"constraintext": "none"}
-            )
-    left = max(ems(line) for lines in names for line in lines) * style.smallest_font + 10
-    chart.layout["barmode"] = "overlay"
-    chart.layout["xaxis"] = {
-        **{"title": {"text": unit}, "range": [0, values.max()], "nticks": 6},
-        **{"ticks": "outside", "showline": True, "fixedrange": True},
-    }
-    chart.layout["yaxis"] = {
-        **{"tickvals": list(range(len(shown))), "ticktext": [markup(lines) for lines in names]},
-        **{"range": [len(shown) - 0.4, -0.5], "tickfont": {"size": style.smallest_font}},
-        **{"ticks": "outside", "tickcolor": colours.paper, "showline": True, "fixedrange": True},
-    }
-    right = max(map(ems, texts[shown.index])) * style.smallest_font + 6
-    chart.frame(len(shown) * row, left=left, right=right, bottom=below)
+    shown, palette = axes.loc[values.index[:MOST_AXES]], chart.style.colours
+    bars = [
+        Bar(
+            f"{axis} {label}",
+            values[axis],
+            capitalised(verdict),
+            hover=hover,
+            click={"axis": axis},
+            text=texts[axis],
+        )
+        for (axis, label, verdict), hover in zip(
+            shown[["axis", "label", "support"]].to_numpy(), axis_hovers(shown), strict=True
+        )
+    ]
+    fills = palette.accent, palette.paper, palette.faint
+    colours = dict(zip(map(capitalised, support.VERDICTS), fills, strict=True))
+    draw_bars(chart, bars, title=unit, colours=colours)
     return chart

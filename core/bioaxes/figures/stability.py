@@ -8,10 +8,10 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.panels import in_panel, lay_out_panels, titled
 from bioaxes.figures.style import Style
+from bioaxes.stability.result import NOT_MEASURED
 from bioaxes.stability.settings import REMOVED, STABLE
 from bioaxes.wording import plural
 
-NOT_MEASURED = "This run's stability has not been measured yet."
 CURVES = {
     "terms_pct": "Terms captured",
     "own_terms_captured_pct": "This run's terms captured again",
@@ -55,7 +55,7 @@ def refit_curves(atlas: Atlas, style: Style) -> Chart:
     chart = Chart("Terms in refits", "", pd.DataFrame(), style)
     if atlas.stability is None:
         return chart.say(NOT_MEASURED)
-    chart.table = fits = atlas.stability.fits(atlas.terms["axis"].notna().to_numpy())
+    chart.table = fits = atlas.refits()
     starts = fits[fits["edges_removed_pct"] == 0]
     captured = [atlas.summary["terms_pct"], *starts["terms_pct"]]
     chart.caption = (

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from bioaxes.axes.settings import METHODS
-from bioaxes.figures.chart import PADDING, Chart, Spec
+from bioaxes.figures.chart import Chart, Spec
+from bioaxes.figures.panels import in_panel, lay_out_panels, titled
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import escape
 from bioaxes.sweep.results import RULE, suggested
@@ -60,13 +61,13 @@ def _lines(rows: pd.DataFrame, name: str, dash: str, style: Style) -> list[Spec]
     return [
         {"type": "scatter", "mode": "lines+markers", "cliponaxis": False}
         | {"x": rows["dimensions"].tolist(), "y": rows[column].tolist()}
-        | {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-        | {"name": escape(name), "legendgroup": name, "showlegend": not panel}
+        | in_panel(panel)
+        | {"name": escape(name), "legendgroup": name, "showlegend": panel == 1}
         | {"line": {"color": colour, "width": style.font / 8, "dash": dash}}
         | {"marker": {"color": colour, "size": style.font / 2.2, "symbol": SYMBOLS[method]}}
         | {"customdata": rows[["terms_pct", "axes_pct", "supported_axes"]].to_numpy().tolist()}
         | {"meta": escape(name), "hovertemplate": _HOVER}
-        for panel, column in zip(("", "2"), PANELS, strict=True)
+        for panel, column in enumerate(PANELS, 1)
     ]
 
 
@@ -85,29 +86,7 @@ def _ring_marker(colour: str, style: Style) -> Spec:
 
 
 def _lay_out(chart: Chart, largest: int) -> None:
-    """Set the panels side by side where there is room, or else one above the other."""
-    font = chart.style.font
-    left, right, top = 4.2 * font, 1.2 * font, font
-    names = [trace["name"] for trace in chart.traces if trace.get("showlegend", True)]
-    below = 3.6 * font + chart.legend(names)
-    width, room = chart.style.width - 2 * PADDING - left - right, chart.room - below - top
-    wide = width > 40 * font
-    height = max(min(room, 0.4 * width if wide else 1.3 * width), 12 * font)
-    gap = (left + 2 * right) / width if wide else 1.8 * font / height
-    first, second = [0, (1 - gap) / 2], [(1 + gap) / 2, 1]
-    places = [(first, [0, 1]), (second, [0, 1])] if wide else [([0, 1], second), ([0, 1], first)]
-    for panel, title, (across, up) in zip(("", "2"), PANELS.values(), places, strict=True):
-        labelled = wide or bool(panel)
-        chart.layout[f"xaxis{panel}"] = (
-            {"domain": across, "anchor": f"y{panel}", "range": [0, 1.03 * largest]}
-            | {"title": {"text": "Dimensions" * labelled}, "showticklabels": labelled}
-            | {"ticks": "outside", "showline": True, "fixedrange": True}
-        )
-        chart.layout[f"yaxis{panel}"] = {
-            "domain": up,
-            "anchor": f"x{panel}",
-            "range": [0, 100],
-            "dtick": 20,
-        } | {"title": {"text": title}, "ticks": "outside", "showgrid": True, "fixedrange": True}
+    across = titled("Dimensions", range=[0, 1.03 * largest])
+    panels = [(across, titled(title, range=[0, 100], dtick=20)) for title in PANELS.values()]
+    lay_out_panels(chart, panels, [t["name"] for t in chart.traces if t.get("showlegend", True)])
     chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False, "itemsizing": "trace"}
-    chart.frame(height, left=left, right=right, top=top, bottom=below)

@@ -8,7 +8,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.theme_tree import axis_edges, theme_axes, theme_table
 from bioaxes.figures.axis_dots import HIT, dots, kinds_of, legend_of
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
 from bioaxes.figures.seating import seat
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, markup, shortened, wrap
@@ -156,10 +156,7 @@ def _lines(centres: Array, ties: Array, style: Style) -> list[Spec]:
         traces.append(
             {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
             | {"line": {"color": style.colours.faint, "width": width * style.font / 12}}
-            | {
-                edge: [at for arc in part.round(1).tolist() for at in (*arc, None)]
-                for edge, part in (("x", arcs.real), ("y", arcs.imag))
-            }
+            | {"x": strokes(arcs.real), "y": strokes(arcs.imag)}
         )
     return traces
 

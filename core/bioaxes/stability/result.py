@@ -8,6 +8,7 @@ import pandas as pd
 from bioaxes.arrays import Array, Arrays
 from bioaxes.stability.settings import REMOVED, STABLE
 
+NOT_MEASURED = "This run's stability has not been measured yet."
 STABILITY_FILE = "stability.npz"
 
 

@@ -26,9 +26,13 @@ _FORMATS = {
 }
 
 
-def export_button(item: str, lens: LensName = "axes", **view: Any) -> html.Button:
-    """Export an item of the page's run as the URL shows it, but for the changes in `view`."""
-    wanted = json.dumps({"item": item, "formats": find_item(lens, item).formats, "view": view})
+def export_button(item: str, lens: LensName = "axes", of: str = "", **view: Any) -> html.Button:
+    """Export an item as the URL shows it, but for the changes in `view`.
+
+    It is of the page's run, unless `of` names another.
+    """
+    formats = find_item(lens, item).formats
+    wanted = json.dumps({"item": item, "formats": formats, "run": of, "view": view})
     return html.Button("Export", className="button small", **attributes(data_export=wanted))
 
 

@@ -179,7 +179,7 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
-    if tab != "modules":  # They belong to another run, and are exported from its page.
+    if tab != "modules":  # They belong to another run, and bring their own button.
         tools.append(export_button(tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
     has_measures = tab == "heatmap" and row["terms"] > 1 and place.atlas.dataset.report.in_ontology

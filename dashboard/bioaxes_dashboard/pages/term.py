@@ -5,12 +5,11 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from bioaxes.axes.labels import sentence_case
 from bioaxes.axes.profiles import TermProfile
 from bioaxes.axes.settings import AxesView
 from bioaxes.export.questions import term_of
 from bioaxes.figures.text import q_value, verdict
-from bioaxes.wording import plural
+from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import card, notice, outside_link
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from bioaxes.arrays import Array
 from bioaxes.figures.directions.stage import Stage
@@ -67,10 +68,5 @@ def _column(
 def _spread(targets: Array, heights: Array, limit: float) -> Array:
     """Move ascending boxes as little as possible so that they do not overlap, within ±limit."""
     offsets = np.cumsum(heights) - heights / 2
-    pools: list[list[float]] = []
-    for bottom in targets - offsets:  # Pooling adjacent violators gives the least squares.
-        pools.append([bottom])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    bottoms = np.concatenate([np.full(len(pool), np.mean(pool)) for pool in pools])
+    bottoms = isotonic_regression(targets - offsets).x
     return np.asarray(np.clip(bottoms, -limit, limit - heights.sum()) + offsets)

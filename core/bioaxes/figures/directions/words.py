@@ -7,7 +7,7 @@ import pandas as pd
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, Cut
 from bioaxes.figures.text import abbreviated, markup, wrap
-from bioaxes.wording import capitalised, plural
+from bioaxes.wording import plural, sentence_case
 
 CUTS: dict[Cut, str] = {"q": "q", "p": "p", "p_published": "published p"}
 
@@ -24,13 +24,8 @@ def where(region: Region) -> str:
     return f" in {region.name}" if region.name else ""
 
 
-def titled(name: str) -> str:
-    """Begin with a capital, but leave mRNA and cGMP as they are."""
-    return capitalised(name) if name.partition(" ")[0].partition("-")[0].islower() else name
-
-
 def short_name(name: str) -> str:
-    return titled(abbreviated(name))
+    return sentence_case(abbreviated(name))
 
 
 def term_hover(term: dict[Any, Any]) -> str:

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from bioaxes.arrays import Array
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
 from bioaxes.figures.network import place_in_slots
 from bioaxes.figures.seating import shorten_ties
 from bioaxes.figures.style import Style
@@ -164,17 +164,12 @@ def _edges(graph: nx.Graph, places: Array, style: Style) -> Spec:
     line = {"color": style.colours.faint, "width": 1 if len(start) < 150 else 0.6}
     trace = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
     trace_line = {"line": line | {"shape": "spline", "simplify": False}}
-    return trace | trace_line | {"x": _apart(path.real), "y": _apart(path.imag)}
-
-
-def _apart(rows: Array) -> list[float | None]:
-    """Join rows of coordinates, with the gap at which Plotly lifts the pen."""
-    return [at for row in rows.round(1).tolist() for at in (*row, None)]
+    return trace | trace_line | {"x": strokes(path.real), "y": strokes(path.imag)}
 
 
 def _backing(boxes: Array, colour: str) -> Spec:
     """Fade the edges behind labels. Each box is a centre, and half its width and height."""
-    x = _apart(boxes[:, [0]] + boxes[:, [2]] * [-1, 1, 1, -1])
-    y = _apart(boxes[:, [1]] + boxes[:, [3]] * [-1, -1, 1, 1])
+    x = strokes(boxes[:, [0]] + boxes[:, [2]] * [-1, 1, 1, -1])
+    y = strokes(boxes[:, [1]] + boxes[:, [3]] * [-1, -1, 1, 1])
     filled = {"fill": "toself", "fillcolor": colour, "opacity": 0.72, "hoverinfo": "skip"}
     return {"type": "scatter", "mode": "none", "x": x, "y": y} | filled

@@ -1,8 +1,8 @@
 """How well the model and the other methods do on unseen genes, and how training went."""
 
 from bioaxes.errors import SettingError
+from bioaxes.figures.bars import Bar, draw_bars
 from bioaxes.figures.chart import Chart
-from bioaxes.figures.similarity.bars import Bar, draw_bars
 from bioaxes.figures.style import Style
 from bioaxes.similarity.metrics import leading
 from bioaxes.similarity.result import Similarity

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from bioaxes.figures.bars import HOVER_WIDTH, MOST_BARS, Bar, draw_bars
 from bioaxes.figures.chart import Chart
-from bioaxes.figures.similarity.bars import MOST_BARS, Bar, draw_bars
 from bioaxes.figures.style import Style
+from bioaxes.figures.text import markup, wrap
 from bioaxes.similarity.explanations import explain
 from bioaxes.similarity.queries import find_gene, find_term
 from bioaxes.similarity.result import Similarity
@@ -67,8 +68,12 @@ def _bar(term: dict[Any, Any], group: str = "") -> Bar:
     if term.get("other_term", term["term"]) != term["term"]:
         more = term["other_name"]
         hover += f" and {more} ({term['other_term']}) meet at: {term['common_ancestor']}"
-    query = {"tab": "terms", "term": term["term"]}
-    return Bar(term["name"], term["value"], group or capitalised(aspect), more, hover, query)
+    click, hover = {"query": {"tab": "terms", "term": term["term"]}}, _hover(hover)
+    return Bar(term["name"], term["value"], group or capitalised(aspect), more, hover, click)
+
+
+def _hover(text: str) -> str:
+    return markup(wrap(text, HOVER_WIDTH))
 
 
 def nearest_terms(result: Similarity, term: str, style: Style) -> Chart:
@@ -85,8 +90,10 @@ def nearest_terms(result: Similarity, term: str, style: Style) -> Chart:
             row["name"],
             row["cosine"],
             close if row["lin"] >= 0.5 else far,
-            hover=f"{row['name']} ({row['term']}): Lin {row['lin']:.2f}, {row['genes']:,} genes",
-            query={"term": row["term"]},
+            hover=_hover(
+                f"{row['name']} ({row['term']}): Lin {row['lin']:.2f}, {row['genes']:,} genes"
+            ),
+            click={"query": {"term": row["term"]}},
         )
         for row in table.head(MOST_BARS).to_dict("records")
     ]

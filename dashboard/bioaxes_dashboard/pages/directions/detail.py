@@ -8,8 +8,8 @@ from dash import html
 
 from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
-from bioaxes.figures.directions.words import nothing_passes, rule, small, titled, where
-from bioaxes.wording import plural
+from bioaxes.figures.directions.words import nothing_passes, rule, small, where
+from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import attributes, stat, tip
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown
@@ -70,7 +70,7 @@ def _term(shown: Shown, row: int) -> list[Any]:
     names: Any = region.run.all_sets.loc[row]
     url = term_page(names["id"])
     source = [html.A(names["id"], href=url, target="_blank", rel="noreferrer")] if url else []
-    head = _head(titled(names["name"]), place.link(term=None, gene=None))
+    head = _head(sentence_case(names["name"]), place.link(term=None, gene=None))
     if row not in region.terms.index:
         settings = region.run.settings
         text = (

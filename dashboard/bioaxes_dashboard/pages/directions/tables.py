@@ -9,7 +9,7 @@ from dash.exceptions import PreventUpdate
 from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
 from bioaxes.errors import BioaxesError
-from bioaxes.figures.directions.words import titled
+from bioaxes.wording import sentence_case
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import (
@@ -75,7 +75,7 @@ def _terms(shown: Shown) -> tuple[Any, list[dict[str, Any]]]:
         columns[3:5] = []
         columns.append(_number("global_q", "Global q", 62, "p-value"))
     rows = terms.assign(
-        name=terms["name"].map(titled),
+        name=terms["name"].map(sentence_case),
         angle=angles(terms, shown.view.plane).round() % 360,
         words=(terms["name"] + " " + terms["id"] + " " + terms["genes"]).str.lower(),
         query=terms["term"].map(lambda term: {"term": term, "gene": ""}),

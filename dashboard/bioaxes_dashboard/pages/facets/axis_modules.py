@@ -11,6 +11,7 @@ from bioaxes.facets.result import Facets
 from bioaxes.figures.text import q_value
 from bioaxes.store import runs
 from bioaxes_dashboard.components.basics import notice, tip
+from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark
 from bioaxes_dashboard.state import Place, link, open_atlas, run_link
 
@@ -45,7 +46,9 @@ def axis_modules(place: Place, axis: int) -> Any:
         )
         for row in found.to_dict("records")
     )
-    about = html.P(f"Modules of “{facets.name}”", className="caps")
+    export = export_button("overlaps", "facets", facets.record.id, atlas=place.run, axis=int(axis))
+    title = html.P(f"Modules of “{facets.name}”", className="caps")
+    about = html.Header([title, export], className="card-head")
     listed = html.Ul([html.Li(item) for item in items], className="axis-list")
     return html.Div([about, listed], className="axis-modules")
 

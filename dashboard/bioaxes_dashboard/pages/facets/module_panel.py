@@ -24,7 +24,6 @@ from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.state import Place, link
 
 PARTS = {"module": "Network", "proteins": "Proteins", "edges": "Edges", "axes": "Axes"}
-"""The first three are also the items that they export."""
 
 
 def layout() -> html.Section:
@@ -65,7 +64,8 @@ def _head(place: Place) -> list[Any]:
     links = {
         name: place.link(module=module, part=None if name == "module" else name) for name in PARTS
     }
-    export = export_button(part, "facets", module=module) if part != "axes" else None
+    item = "overlaps" if part == "axes" else part
+    export = export_button(item, "facets", module=module, atlas=atlas.record.id)
     return [
         html.H2([facet_mark(int(row["facet"])), html.Span(row["name"], **tip(TIPS["name"]))]),
         html.Div(facts, className="facet-facts"),

@@ -78,7 +78,3 @@ def facet_mark(facet: int) -> html.Span:
 
 def figure_column(field: str, title: str, width: int, spec: str = ",", tip: str = "") -> Any:
     return number(field, title, width, spec, headerTooltip=TIPS[tip or field])
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}"

@@ -5,10 +5,11 @@ from itertools import accumulate
 from typing import Any
 
 from bioaxes.figures.chart import PADDING, Chart, Spec
-from bioaxes.figures.text import LINE_HEIGHT, ems, escape, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, wrap
 
 LABEL_SHARE = 0.6
 MOST_BARS = 30
+HOVER_WIDTH = 34
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,9 @@ class Bar:
     more: str = ""
     """A second, paler line of the label."""
     hover: str = ""
-    query: dict[str, Any] = field(default_factory=dict)
-    """Where a click leads."""
+    """Markup. By default its label."""
+    click: dict[str, Any] = field(default_factory=dict)
+    """The `axis` or the `query` that a click leads to."""
     error: float = 0
     text: str = ""
     """Shown at its end, in place of its value."""
@@ -69,7 +71,7 @@ def draw_bars(
     ticks = min(max(int((across - left - right) / (3.5 * font)), 3), 7)
     chart.layout["barmode"] = "overlay"
     chart.layout["xaxis"] = {
-        "title": {"text": "<br>".join(map(escape, titles))},
+        "title": {"text": markup(titles)},
         **{
             "range": [low * 1.05, high * 1.01],
             "fixedrange": True,
@@ -99,14 +101,16 @@ def _trace(
     own: list[tuple[Bar, float]], group: str, colour: str, font: float, chart: Chart
 ) -> Spec:
     bars = [bar for bar, _ in own]
-    errors = {"array": [bar.error for bar in bars], "color": chart.style.colours.ink}
+    palette = chart.style.colours
+    is_hollow = colour == palette.paper
+    errors = {"array": [bar.error for bar in bars], "color": palette.ink}
     return {
         **{"type": "bar", "orientation": "h", "name": escape(group), "width": 1.1 * font},
         "x": [bar.value for bar in bars],
         "y": [y for _, y in own],
-        "marker": {"color": colour, "line": {"width": 0}},
+        "marker": {"color": colour, "line": {"color": palette.muted, "width": int(is_hollow)}},
         "error_x": errors | {"thickness": 1, "width": 2, "visible": any(b.error for b in bars)},
-        "hovertext": ["<br>".join(map(escape, wrap(b.hover or b.label, 34))) for b in bars],
+        "hovertext": [bar.hover or markup(wrap(bar.label, HOVER_WIDTH)) for bar in bars],
         "hoverinfo": "text",
-        "customdata": [{"query": bar.query} if bar.query else {} for bar in bars],
+        "customdata": [bar.click for bar in bars],
     }
