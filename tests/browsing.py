@@ -91,5 +91,7 @@ _GO = """async (view) => {
 
 def go(page, view):
     """Move to a view as a link does, wait until it is drawn, and return the milliseconds."""
+    if page.url == "about:blank":
+        page.goto(view)
     page.wait_for_selector(".page-root")
     return page.evaluate(_GO, view)

@@ -2,6 +2,7 @@ import os
 from importlib.util import find_spec
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 import bioaxes
 import made_up
@@ -19,6 +20,15 @@ def pytest_configure(config):
         if hasattr(os, "setsid"):
             os.setsid()
         yield_to_the_dashboard()
+
+
+class BrowserTestsTogether(LoadFileScheduling):
+    def _split_scope(self, nodeid):
+        return "browser" if "browser/" in nodeid else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return BrowserTestsTogether(config, log)
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,16 @@
+"""One server and one tab serve all tests, since starting either costs more than most tests do."""
+
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bioaxes.store import jobs
+from mirror import mirror, published_files
 from support import CHROMIUM, dashboard
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
@@ -18,29 +23,59 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def url(browser, tmp_path_factory):
-    """A dashboard that the tests share, and leave as they found it."""
-    with dashboard(tmp_path_factory.mktemp("home")) as address:
-        yield address
+def shared_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("browser") / "home"
+
+
+@pytest.fixture(autouse=True)
+def home(shared_home, monkeypatch):
+    monkeypatch.setenv("BIOAXES_HOME", str(shared_home))
+    yield shared_home
+    for job in jobs.listed():
+        job.cancel()
+    shutil.rmtree(shared_home, ignore_errors=True)
 
 
 @pytest.fixture(scope="package")
-def contexts():
-    """One for each server, so that its scripts are fetched and compiled only once."""
-    return {}
+def context(browser, shared_home, toy):
+    with (
+        mirror(published_files(toy)) as sources,
+        dashboard(shared_home, BIOAXES_MIRROR=sources.url) as url,
+        browser.new_context(base_url=url, viewport={"width": 1280, "height": 800}) as context,
+    ):
+        yield context
 
 
 @pytest.fixture
-def page(browser, url, contexts):
-    """A page that fails its test on a console error or a request to another host."""
-    if url not in contexts:
-        contexts[url] = browser.new_context(base_url=url, viewport={"width": 1280, "height": 800})
-    page, faults = contexts[url].new_page(), []
-    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
+def page(context, home):
+    """A tab that fails its test on a console error or a request to another host."""
+    page, faults = (context.pages or [context.new_page()])[0], []
     own = "http://127.0.0.1:", "data:", "blob:"
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    listeners = {
+        "console": lambda line: line.type == "error" and faults.append(line.text),
+        "pageerror": lambda error: faults.append(str(error)),
+        "request": lambda request: request.url.startswith(own) or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
     yield page
-    page.evaluate("() => { try { localStorage.clear(); } catch {} }")
-    page.close()
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    leave(page)
     assert faults == []
+
+
+def leave(page):
+    """Go to an empty page, or close a tab that the test has changed for good."""
+    page.unroute_all()
+    page.keyboard.press("Escape")
+    if (
+        page.url.startswith("http")
+        and page.evaluate("document.documentElement.dataset.theme") == "light"
+    ):
+        page.evaluate("bioaxes.go('/between-tests')")
+        expect(page.locator(".notice")).to_contain_text("No such page")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    else:
+        page.evaluate("() => { try { localStorage.clear(); } catch {} }")
+        page.close()

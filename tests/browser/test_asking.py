@@ -2,11 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import CLIPPED_TEXTS, click_mark, upload
+from browsing import CLIPPED_TEXTS, click_mark, go, upload
 
 
 def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
-    page.goto("/")
+    go(page, "/")
     page.click(".theme >> text=Histone modification")
     expect(page.locator(".overview-main h2").first).to_contain_text("› Histone modification")
     page.click(".switch >> text=Stability")
@@ -17,7 +17,7 @@ def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
 
 
 def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
-    page.goto("/gene-list")
+    go(page, "/gene-list")
     page.get_by_label("Genes", exact=True).fill("snrpa\nSNRPB\nSNRPD1\nSNRPE\n<i>odd")
     page.click("#find-axes")
     expect(page.locator("#hit-table [row-index='0']")).to_contain_text("Spliceosomal snRNP")
@@ -39,7 +39,7 @@ def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
 
 
 def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
-    page.goto("/axes")
+    go(page, "/axes")
     page.fill("#search", "KIAA1143")
     page.locator(".hit-row .profile").first.click()
     expect(page.locator("h1")).to_have_text("KIAA1143")
@@ -52,7 +52,7 @@ def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
 
 
 def test_human_is_compared_with_mouse_and_with_itself(page):
-    page.goto("/compare")
+    go(page, "/compare")
     page.locator("#match-table").get_by_text("Spliceosomal snRNP assembly").click()
     expect(page.locator(".shared")).to_contain_text("via spliceosome")
     expect(page.locator(".annotation-text").nth(1)).to_contain_text("Spliceosomal")

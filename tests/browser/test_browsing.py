@@ -12,7 +12,7 @@ def shows_axis(page, axis):
 
 
 def test_from_the_overview_to_an_axis_and_back(page, human):
-    page.goto("/")
+    go(page, "/")
     expect(page.locator(".stat.supported b")).to_have_text(str(human.summary["supported_axes"]))
     expect(page.locator(".scatterlayer .point")).to_have_count(500 + len(human.themes))
     assert page.evaluate(CLIPPED_TEXTS) == []
@@ -35,7 +35,7 @@ def test_from_the_overview_to_an_axis_and_back(page, human):
 
 
 def test_search_and_keywords_light_up_terms_and_genes(page, human):
-    page.goto("/")
+    go(page, "/")
     page.fill("#search", "telomere")
     page.press("#search", "Enter")
     expect(page.locator(".axis-head h1")).to_contain_text("telomere")
@@ -63,7 +63,7 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
 
 
 def test_each_kind_of_axis_fits_the_screen_and_states_its_support(page, human):
-    page.goto("/axes?tab=keywords")
+    go(page, "/axes?tab=keywords")
     for kind, verdict, caption in [
         ("terms == 0", "No terms", "and their interactions"),
         ("terms == 1", "Supported", "One term"),
@@ -80,7 +80,7 @@ def test_each_kind_of_axis_fits_the_screen_and_states_its_support(page, human):
 
 
 def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
-    page.goto("/axes")
+    go(page, "/axes")
     top = page.locator(".axis-table [row-index='0']")
     page.click(".ag-header-cell[col-id=terms]")
     expect(top.locator("[col-id=terms]")).to_have_text("0")
@@ -94,7 +94,7 @@ def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
 
 
 def test_evolution_tiles_lead_to_their_axes(page, human):
-    page.goto("/evolution")
+    go(page, "/evolution")
     tiles = page.locator(".histogram .barlayer .point")
     expect(tiles).to_have_count(human.summary["supported_axes"])
     expect(page.locator(".classes h2")).to_have_text(["Prokaryotes", "Eukaryotes", "Vertebrates"])
@@ -108,7 +108,7 @@ def test_evolution_tiles_lead_to_their_axes(page, human):
 
 
 def test_annotation_types_stand_side_by_side(page):
-    page.goto("/axes?tab=types")
+    go(page, "/axes?tab=types")
     expect(page.locator(".types h2")).to_have_text(["GO BP", "GO MF", "GO CC", "Reactome"])
     axis = page.locator(".axis-facts .number").text_content().split()[1]
     page.locator(".types a").last.click()
@@ -122,7 +122,7 @@ def test_annotation_types_stand_side_by_side(page):
 
 def test_a_pair_of_terms_shows_its_genes(page, human):
     pair = bioaxes.interactions(human).iloc[3]
-    page.goto("/interactions")
+    go(page, "/interactions")
     page.click("#pair-table [row-index='3'] [col-id=name_a]")
     expect(page.locator("figcaption")).to_contain_text(pair["name_b"])
     expect(page.locator(".evidence")).to_contain_text(f"{pair['edges']} edges")
@@ -133,7 +133,7 @@ def test_a_pair_of_terms_shows_its_genes(page, human):
 
 
 def test_the_evaluation_shows_the_shipped_figures(page):
-    page.goto("/evaluation")
+    go(page, "/evaluation")
     expect(page.locator(".measures tbody tr")).to_have_count(12)
     for text in "500 gene clusters", "Generic", "DeepWalk":
         expect(page.locator("svg text", has_text=text).first).to_be_attached()
@@ -141,7 +141,7 @@ def test_the_evaluation_shows_the_shipped_figures(page):
 
 
 def test_the_run_and_the_theme_are_kept(page):
-    page.goto("/axes")
+    go(page, "/axes")
     expect(page.locator("#run-picker")).to_have_value(re.compile("Human"))
     page.click("#run-picker")
     page.click("role=option[name=/Mouse/]")
@@ -157,8 +157,7 @@ def test_the_run_and_the_theme_are_kept(page):
 
 def test_slow_answers_neither_replace_newer_ones_nor_move_the_table(page, human):
     first, second, far = human.axes.query("terms > 3").index[[1, 2, 150]]
-    page.goto("/evolution")
-    page.wait_for_selector(".page-root")
+    go(page, "/evolution")
     with held_back(page, "_dash-update"):  # The page, which is asked for with the first axis.
         page.evaluate(f"bioaxes.go('/axes?axis={first}')")
         page.wait_for_timeout(300)

@@ -3,13 +3,11 @@
 import math
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from bioaxes.paths import STARTER
 from browser.test_working import LONG, downloaded
 from browsing import CLIPPED_TEXTS, upload
-from support import dashboard
 
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll('.directions-figure .annotation-text')]
@@ -23,12 +21,6 @@ PIXEL = """([x, y]) => {
     const { xaxis, yaxis } = plot._fullLayout, { left, top } = plot.getBoundingClientRect();
     return [left + xaxis._offset + xaxis.l2p(x), top + yaxis._offset + yaxis.l2p(y)];
 }"""
-
-
-@pytest.fixture
-def url(browser, home):
-    with dashboard(home) as url:
-        yield url
 
 
 def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, write):

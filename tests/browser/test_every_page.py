@@ -13,8 +13,9 @@ SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violat
 
 @pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
 def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
-    page.emulate_media(color_scheme=theme)
-    page.goto("/nowhere")
+    go(page, "/nowhere")
+    if theme == "dark":
+        page.click("#theme-toggle")
     page.evaluate(Axe().axe_script)
     faults = []
     for view in VIEWS:
@@ -25,7 +26,6 @@ def test_pages_fit_and_axe_finds_nothing_serious(page, theme):
 
 
 def test_odd_addresses_explain_themselves(page):
-    page.goto("/nowhere")
     for view, said in {
         "/no/such/page": "No such page",
         "/?run=../../etc": "There is no run",

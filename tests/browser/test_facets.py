@@ -8,8 +8,7 @@ import bioaxes
 from bioaxes.facets.links import axis_overlaps
 from bioaxes.store.facets import find_facets
 from browser.test_working import LONG, downloaded
-from browsing import CLIPPED_TEXTS, click_mark, upload
-from support import dashboard
+from browsing import CLIPPED_TEXTS, click_mark, go, upload
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +17,7 @@ def shipped():
 
 
 def test_from_the_facets_to_a_module_its_axis_and_a_gene(page, shipped, human, tmp_path):
-    page.goto("/facets")
+    go(page, "/facets")
     expect(page.locator(".facet-card h2 a > :last-child")).to_have_text(
         shipped.facets["label"].tolist()
     )
@@ -71,21 +70,15 @@ def test_from_the_facets_to_a_module_its_axis_and_a_gene(page, shipped, human, t
     assert page.evaluate(CLIPPED_TEXTS) == []
 
 
-class TestComputing:
-    @pytest.fixture
-    def url(self, browser, home):
-        with dashboard(home) as url:
-            yield url
-
-    def test_the_neighbourhood_of_a_pasted_list(self, page, toy, write):
-        files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
-        page.goto(f"/facets?result={find_facets(**files, facets=2, starts=1).record.id}&tab=list")
-        page.get_by_label("Around genes").fill("toy1\ntoy2 toy21, toy22 nonsense")
-        upload(page, "gene_list", write("more.txt", "toy41\ntoy42\n"))
-        expect(page.locator(".file-row").first).to_contain_text("more.txt")
-        page.click("text='Find facets'")
-        page.locator(".job-form .job >> text=Open").click(timeout=LONG)
-        expect(page.locator(".page-head p")).to_have_text(re.compile("within 1 step of 6 listed"))
-        expect(page.locator(".facet-card .scatterlayer:has(.point)")).to_have_count(2)
-        page.click(".page-head >> text=Neighbourhood")
-        expect(page.locator(".input-report")).to_contain_text("nonsense")
+def test_the_neighbourhood_of_a_pasted_list(page, toy, write):
+    files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
+    go(page, f"/facets?result={find_facets(**files, facets=2, starts=1).record.id}&tab=list")
+    page.get_by_label("Around genes").fill("toy1\ntoy2 toy21, toy22 nonsense")
+    upload(page, "gene_list", write("more.txt", "toy41\ntoy42\n"))
+    expect(page.locator(".file-row").first).to_contain_text("more.txt")
+    page.click("text='Find facets'")
+    page.locator(".job-form .job >> text=Open").click(timeout=LONG)
+    expect(page.locator(".page-head p")).to_have_text(re.compile("within 1 step of 6 listed"))
+    expect(page.locator(".facet-card .scatterlayer:has(.point)")).to_have_count(2)
+    page.click(".page-head >> text=Neighbourhood")
+    expect(page.locator(".input-report")).to_contain_text("nonsense")

@@ -5,8 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from browser.test_working import LONG, choose, downloaded
-from browsing import CLIPPED_TEXTS, click_mark, upload
-from support import dashboard
+from browsing import CLIPPED_TEXTS, click_mark, go, upload
 
 
 def shows(page, caption):
@@ -15,7 +14,7 @@ def shows(page, caption):
 
 
 def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
-    page.goto("/similarity")
+    go(page, "/similarity")
     expect(page.locator(".sim-title")).to_contain_text(re.compile(r"unseen genes: F1 0\.\d\d"))
     shows(page, "the model's output")
     expect(page.get_by_role("textbox", name="Aspect")).to_be_disabled()
@@ -59,27 +58,25 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
 
 
 def test_an_axis_heatmap_offers_the_other_term_measures(page):
-    page.goto("/axes")
+    go(page, "/axes")
     choose(page, "Similarity measure", "simDEF")
     shows(page, "simDEF similarity of its")
     page.click(".tabs >> text=Keywords")
     expect(page.locator(".term-measure")).to_be_hidden()
 
 
-def test_training_from_the_page(page, home, toy):
-    with dashboard(home) as url:
-        page.goto(f"{url}/similarity?tab=new")
-        page.click("text=More settings and files")
-        for role in "annotations", "network", "ontology", "genes":
-            upload(page, role, toy[role])
-            expect(page.locator(".job-form")).to_contain_text(toy[role].name)
-        page.get_by_label("Folds").fill("2")
-        page.get_by_label("Most epochs").fill("3")
-        page.get_by_role("button", name="Start").click()
-        expect(page.locator(".sim-new .curves")).to_contain_text("Validation loss", timeout=LONG)
-        page.locator(".sim-new").get_by_role("link", name="Open").click(timeout=LONG)
-        expect(page.locator(".sim-title")).to_contain_text("112 annotated genes")
-        page.click(".switch >> text=Model")
-        expect(page.locator("#sim-scores")).to_contain_text("Lin BMA")
-        shows(page, "pairs of unseen genes")
-        page.goto("about:blank")
+def test_training_from_the_page(page, toy):
+    go(page, "/similarity?tab=new")
+    page.click("text=More settings and files")
+    for role in "annotations", "network", "ontology", "genes":
+        upload(page, role, toy[role])
+        expect(page.locator(".job-form")).to_contain_text(toy[role].name)
+    page.get_by_label("Folds").fill("2")
+    page.get_by_label("Most epochs").fill("3")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".sim-new .curves")).to_contain_text("Validation loss", timeout=LONG)
+    page.locator(".sim-new").get_by_role("link", name="Open").click(timeout=LONG)
+    expect(page.locator(".sim-title")).to_contain_text("112 annotated genes")
+    page.click(".switch >> text=Model")
+    expect(page.locator("#sim-scores")).to_contain_text("Lin BMA")
+    shows(page, "pairs of unseen genes")

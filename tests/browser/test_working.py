@@ -1,4 +1,4 @@
-"""Computing, keeping and exporting from the browser, each test with a server of its own."""
+"""Computing, keeping and exporting from the browser."""
 
 import os
 import re
@@ -13,22 +13,12 @@ from playwright.sync_api import expect
 import bioaxes
 from bioaxes.paths import PRECOMPUTED, STARTER
 from bioaxes.store import MAX_UPLOAD, jobs
-from browsing import CLIPPED_TEXTS, upload
-from mirror import mirror, published_files
+from browsing import CLIPPED_TEXTS, go, upload
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
 SHIPPED = len(list((PRECOMPUTED / "runs").iterdir()))
 LONG = 120_000
-
-
-@pytest.fixture
-def url(browser, home, toy):
-    with (
-        mirror(published_files(toy)) as sources,
-        dashboard(home, BIOAXES_MIRROR=sources.url) as url,
-    ):
-        yield url
 
 
 def choose(page, label, option):
@@ -46,7 +36,7 @@ def downloaded(page, selector, folder):
 def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     edges = pd.read_csv(STARTER / "mouse.edges.tsv.gz", sep="\t")
     edges[::10].to_csv(tmp_path / "screen.csv", index=False)
-    page.goto("/runs")
+    go(page, "/runs")
     choose(page, "Start from", "My own files")
     expect(page.locator("#outlook")).to_contain_text("Choose the network and the annotations")
     upload(page, "network", tmp_path / "screen.csv")
@@ -95,7 +85,7 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
 
 
 def test_errors_stand_next_to_their_fields(page, write):
-    page.goto("/")
+    go(page, "/")
     page.click("text=Recompute")
     expect(page.get_by_label("Dimensions")).to_have_value("500")
     expect(page.locator("#outlook")).to_contain_text("the embedding is reused")
@@ -127,7 +117,7 @@ def test_errors_stand_next_to_their_fields(page, write):
 
 
 def test_download_a_species_then_cancel_its_run(page):
-    page.goto("/runs")
+    go(page, "/runs")
     choose(page, "Start from", "Rat (to download)")
     expect(page.locator("#outlook")).to_contain_text("Rat is not on this computer yet")
     page.click("#start-download")
@@ -139,7 +129,7 @@ def test_download_a_species_then_cancel_its_run(page):
 
 
 def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, toy, tmp_path):
-    page.goto("/runs")
+    go(page, "/runs")
     expect(page.locator(".run-row")).to_have_count(SHIPPED)
     bioaxes.run(**toy)
     row = page.locator(".run-row").first
@@ -165,7 +155,7 @@ def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, t
 
 def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(page, toy):
     run = bioaxes.run(**toy).record.id
-    page.goto(f"/axes?run={run}&tab=types")
+    go(page, f"/axes?run={run}&tab=types")
     page.locator(".types section", has_text="GO CC").get_by_text("Compute it").click()
     expect(page.get_by_role("textbox", name="Terms", exact=True)).to_have_value(
         "GO cellular component"
@@ -183,10 +173,10 @@ def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(pa
 
 
 def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
-    page.goto("/")
+    go(page, "/")
     report = downloaded(page, "text=Export report", tmp_path)
     page.goto("about:blank")
-    page.context.set_offline(True)
+    page.route("**", lambda route: route.abort())
     page.set_content(report.read_text("utf-8"))
     expect(page.locator(".js-plotly-plot")).to_have_count(13)
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)

@@ -27,12 +27,13 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module")
-def stranger(wheel, tmp_path_factory):
+@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.slow)])
+def stranger(request, wheel, tmp_path_factory):
     """The installed command, and the folder and environment in which it runs."""
     folder = tmp_path_factory.mktemp("stranger")
     uv("venv", "--python", sys.executable, folder / "env")
-    uv("pip", "install", "--python", folder / "env", "--no-compile-bytecode", wheel)
+    source = wheel if request.param == "wheel" else f"git+{ROOT.as_uri()}"
+    uv("pip", "install", "--python", folder / "env", "--no-compile-bytecode", source)
     packages = next((folder / "env").glob("[Ll]ib/**/site-packages"))
     shutil.copy(Path(__file__).with_name("sitecustomize.py"), packages)
     home = folder / "Zoë Müller's files"
