@@ -6,7 +6,7 @@ from bioaxes.errors import SettingError
 
 EXTRAS = {
     "cluster": '"dask[distributed]>=2025.1"',
-    "expression": '"anndata>=0.12" "umap-learn>=0.5.7"',
+    "expression": '"anndata>=0.12"',
     "learn": '"jax>=0.6" "optax>=0.2.4"',
 }
 

@@ -14,7 +14,6 @@ from bioaxes.directions.reading import Study, read_study
 from bioaxes.directions.settings import LEVEL, DirectionsSettings
 from bioaxes.directions.stored import encode_expression
 from bioaxes.errors import SettingError
-from bioaxes.extras import require
 from bioaxes.progress import Progress, silent
 
 SAVING = "Saving"
@@ -32,7 +31,6 @@ def analyse(
     points = study.points
     if points is None:
         check_samples(len(study.samples))
-        require("umap", "expression", "With no --embedding, computing a UMAP", field="embedding")
         placed = umap.embed(study.expression, settings.seed, progress)
         points = pd.DataFrame(placed, columns=["UMAP 1", "UMAP 2"])
     findings = interpret(

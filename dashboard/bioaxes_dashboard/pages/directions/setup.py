@@ -64,8 +64,8 @@ def form_page(place: Place) -> html.Div:
         "The embedding's samples are matched to the expression's by name. Its other columns, such "
         "as cell types, colour the map.",
         "Gene sets from a file, or choose a species for its GO annotations.",
-        "A thousand cells take seconds, and 100,000 a minute or two. Computing a UMAP adds a "
-        "minute or more. You can leave the page meanwhile.",
+        "A thousand cells take seconds, and 100,000 a minute or two. Computing a UMAP takes about "
+        "as long again. You can leave the page meanwhile.",
     ]
     return _page(
         place,
