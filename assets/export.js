@@ -9,8 +9,9 @@ window.bioaxes = window.bioaxes || {};
   let previews = 0;
 
   function address(route, format) {
-    const { run, item, view } = subject;
-    const all = Object.entries({ ...view, ...options, format });
+    const { run, item, usual, view } = subject;
+    const shown = Object.fromEntries(new URLSearchParams(location.search));
+    const all = Object.entries({ ...usual, ...shown, ...view, ...options, format });
     const query = new URLSearchParams(all.filter(([, value]) => (value ?? "") !== ""));
     return `/api/${route}/${encodeURIComponent(run)}/${item}?${query}`;
   }
@@ -63,7 +64,11 @@ window.bioaxes = window.bioaxes || {};
       button.hidden = !subject.formats.includes(button.dataset.format);
     }
     if (body.dataset.kind === "figure") report("Drawing…", preview);
+    else report("", () => (subject.isFiltered ? "All rows are exported, not only the filtered ones." : ""));
   }
+
+  // Clicking Export can be what ends the typing in a box, and so moves the URL.
+  addEventListener("bioaxes-moved", () => subject && byId("export-body") && prepare());
 
   bioaxes.setExportOptions = (inputs) => {
     const before = JSON.stringify(options);
@@ -75,9 +80,9 @@ window.bioaxes = window.bioaxes || {};
     const { export: wanted, format } = target.closest("button")?.dataset || {};
     if (format) report("Exporting…", () => save(format).then(() => "Saved to your downloads."));
     if (wanted) {
-      const { view, ...item } = JSON.parse(wanted);
-      const shown = Object.fromEntries(new URLSearchParams(location.search));
-      subject = { ...item, run: item.run || bioaxes.shownRun(), view: { ...shown, ...view } };
+      subject = JSON.parse(wanted);
+      subject.run ||= bioaxes.shownRun();
+      subject.isFiltered = [...(target.closest(".filters")?.querySelectorAll("input") ?? [])].some(({ value }) => value);
       byId("export-preview")?.replaceChildren();
       window.dash_clientside.set_props("export-dialog", { opened: true });
       prepare();

@@ -5,18 +5,20 @@ window.bioaxes = window.bioaxes || {};
   const boxes = document.getElementsByClassName("figure-box");
   const slots = new Map();
 
-  // A point's data may name an axis or a theme to open, or changes to the URL's query. A heatmap
-  // names those changes for each row and column.
+  // A point's data, or a label's name, may hold an axis or a theme to open, or changes to the URL.
+  function open({ axis, theme, query }) {
+    if (axis !== undefined) bioaxes.openAxis(axis);
+    else if (theme !== undefined) bioaxes.openTheme(theme);
+    else if (query) bioaxes.setQuery(query);
+  }
+
   function follow(plot) {
-    plot.on("plotly_click", ({ points: [{ customdata, pointNumber }] }) => {
-      const { axis, theme, query } = customdata ?? {};
+    plot.on("plotly_click", ({ points: [{ customdata, pointNumber: at }] }) => {
+      // A heatmap names the changes for each row and column.
       const { rows, columns } = plot.layout.meta ?? {};
-      if (axis !== undefined) bioaxes.openAxis(axis);
-      else if (theme !== undefined) bioaxes.openTheme(theme);
-      else if (query) bioaxes.setQuery(query);
-      else if (rows && Array.isArray(pointNumber)) bioaxes.setQuery({ ...rows[pointNumber[0]], ...columns?.[pointNumber[1]] });
+      open(rows && Array.isArray(at) ? { query: { ...rows[at[0]], ...columns?.[at[1]] } } : (customdata ?? {}));
     });
-    plot.on("plotly_clickannotation", ({ annotation }) => bioaxes.setQuery(JSON.parse(annotation.name)));
+    plot.on("plotly_clickannotation", ({ annotation }) => open(JSON.parse(annotation.name)));
     plot.on("plotly_selected", (drawn) => {
       if (drawn?.lassoPoints?.x.length > 2) bioaxes.chooseRegion(drawn.lassoPoints, plot.layout.meta.plane);
     });

@@ -59,7 +59,7 @@ window.bioaxes = window.bioaxes || {};
   // A style rule marks the open row: it holds however the grid recycles and sorts its rows.
   const marker = document.head.appendChild(document.createElement("style"));
 
-  bioaxes.markRow = async (id, key) => {
+  bioaxes.markRow = async ({ id: { "open-row": id }, value: key = "" }) => {
     marker.textContent = `#${id} [row-id="${CSS.escape(key)}"] {
       background: var(--wash); box-shadow: inset 3px 0 var(--accent); }`;
     const table = await gridApi(id);
@@ -77,16 +77,20 @@ window.bioaxes = window.bioaxes || {};
     document.addEventListener(type, note, { capture: true, passive: true });
   }
 
-  // The filter on `words` finds each of its words, or a row's number. Any other is a field's value.
+  // The T of "T cell" is a whole word, and ATR starts one; "ubiquitin" may stand anywhere.
+  const patternOf = (word) => new RegExp(`${word.length < 5 ? "(^|[^\\p{L}\\d])" : ""}${word}${word.length < 2 ? "\\b" : ""}`, "u");
+
+  // The filter on `words` finds each of its words. Any other is a field's value.
   bioaxes.filterRows = async (filters) => {
     const tests = filters.filter(({ value }) => value).map(({ id: { filter }, value }) => {
       if (filter !== "words") return (data) => String(data[filter]) === value;
-      const words = value.toLowerCase().split(/\s+/);
-      return (data) => words.every((word) => data.words.includes(word) || word === String(data.axis));
+      const patterns = (value.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map(patternOf);
+      return (data) => patterns.every((pattern) => pattern.test(data.words));
     });
     const doesExternalFilterPass = ({ data }) => tests.every((test) => test(data));
     const table = await gridApi(filters[0].id.table);
-    table?.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass });
-    table?.onFilterChanged();
+    if (!table || table.isDestroyed() || !(tests.length || table.isAnyFilterPresent())) return;
+    table.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass });
+    table.onFilterChanged();
   };
 })(window.bioaxes);

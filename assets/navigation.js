@@ -72,11 +72,12 @@ window.bioaxes = window.bioaxes || {};
     const place = bioaxes.place();
     const stated = ({ id }) => place[id.query] || id.default;
     const astray = inputs.filter((input) => String(input.value ?? "") !== stated(input));
-    if (triggered.some(({ prop_id }) => prop_id === "place.data")) {
+    if (triggered.some(({ prop_id }) => prop_id === "moved.data")) {
       for (const input of astray) setProps(input.id, { value: stated(input) });
     } else if (astray.length) {
       const query = astray.map(({ id, value }) => [id.query, value === id.default ? null : value]);
       bioaxes.setQuery(Object.fromEntries(query));
+      for (const { id, value } of astray) if (!value) setProps(id, { value: id.default });
     }
   };
 
@@ -138,8 +139,15 @@ window.bioaxes = window.bioaxes || {};
     // What was asked of one atlas can be asked of another.
     const asked = [...new URLSearchParams(location.search)].filter(([name]) => QUESTIONS.includes(name));
     const query = new URLSearchParams(lensOf(page) ? { run: atlas, result: run } : [["run", run], ...asked]);
+    if (page === "compare" && query.get("other") === run) query.set("other", atlas);
     if (run && run !== bioaxes.shownRun()) bioaxes.go(`/${page}?${query}`);
   };
+
+  // A link within a view names, after #, the parameters that it changes. Its others may be stale.
+  function follow({ pathname, search, searchParams, hash }) {
+    if (!hash || pathname !== location.pathname) return bioaxes.go(pathname + search);
+    bioaxes.setQuery(Object.fromEntries(hash.slice(1).split(",").map((name) => [name, searchParams.get(name)])));
+  }
 
   addEventListener("popstate", publish);
   document.addEventListener("click", (event) => {
@@ -152,7 +160,7 @@ window.bioaxes = window.bioaxes || {};
     const link = event.target.closest("a[href^='/']:not([href^='/api/'])");
     if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
       event.preventDefault();
-      bioaxes.go(link.getAttribute("href"));
+      follow(new URL(link.href));
     }
   });
 })(window.bioaxes);

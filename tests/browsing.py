@@ -4,7 +4,7 @@ import re
 from contextlib import contextmanager
 
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
-  const frame = box.querySelector(".main-svg").getBoundingClientRect();
+  const frame = box.querySelector(".main-svg")?.getBoundingClientRect();
   return [...box.querySelectorAll("svg text")].filter((text) => {
     const { left, right, top, bottom, width } = text.getBoundingClientRect();
     return width && (left < frame.left - 1 || right > frame.right + 1

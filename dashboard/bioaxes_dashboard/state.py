@@ -83,8 +83,8 @@ class Place(BaseModel):
         return model.take(self.query)
 
     def link(self, **changes: Any) -> str:
-        """Return the URL of this view with some changes."""
-        return link(self.page, **self.query | changes)
+        """Return the URL of this view with some changes, which it names for navigation.js."""
+        return f"{link(self.page, **self.query | changes)}#{','.join(changes)}"
 
 
 def link(page: str = "", /, **query: Any) -> str:

@@ -33,6 +33,8 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     expect(caption).to_contain_text("eigengene of T cell differentiation in thymus")
     detail.get_by_role("link", name="CD3E").click()
     expect(caption).to_contain_text("Colour: CD3E counts")
+    page.get_by_label("Find a function").fill("T cell thymus")
+    expect(page.locator(".ag-row [col-id=name]").first).to_contain_text("T cell")
     page.get_by_label("Find a function").fill("prf1 cytolysis")
     page.locator(".ag-row", has_text=re.compile("^Cytolysis")).click()
     expect(detail).to_contain_text("GO:0019835")

@@ -57,6 +57,19 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     shows(page, "By their definitions")
 
 
+def test_a_gene_that_was_typed_but_not_entered_is_exported_and_kept(page, tmp_path):
+    go(page, "/similarity")
+    page.get_by_label("Gene", exact=True).fill("TP53")
+    page.locator(".card:has(.figure)").get_by_role("button").click()
+    expect(page).to_have_url(re.compile("gene=TP53"))
+    assert "\tTP53\t" in downloaded(page, "[data-format=tsv]", tmp_path).read_text("utf-8")
+    page.keyboard.press("Escape")
+    page.get_by_label("Gene", exact=True).fill("ATM")
+    page.click(".switch >> text=Most similar", delay=300)
+    expect(page.locator(".sim-body h2").first).to_have_text("Most similar to ATM")
+    expect(page.get_by_label("Gene", exact=True)).to_have_value("ATM")
+
+
 def test_an_axis_heatmap_offers_the_other_term_measures(page):
     go(page, "/axes")
     choose(page, "Similarity measure", "simDEF")

@@ -42,7 +42,7 @@ def test_the_map_names_the_best_three_of_each_sector(cut, pbmc):
         assert chart.table.query(f"sector == {sector}")[cut].tolist() == sorted(own[cut])[:3]
     notes = chart.layout["annotations"]
     assert chart.layout["shapes"][-1]["path"].count("M") == len(chart.table)
-    linked = {json.loads(note["name"]).get("term") for note in notes if "name" in note}
+    linked = {json.loads(note["name"])["query"].get("term") for note in notes if "name" in note}
     assert linked - {None} == set(chart.table["term"])
 
 

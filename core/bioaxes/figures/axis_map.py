@@ -6,7 +6,7 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.figures.axis_dots import dots, kinds_of, legend_of
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, markup, wrap
 
@@ -59,7 +59,9 @@ def _labels(
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     boxes = np.empty((0, 4))
     labels: list[Spec] = []
-    for dot, (text, size) in zip(points, axes[["label", "size"]].to_numpy(), strict=True):
+    for dot, axis, text, size in zip(
+        points, axes["axis"], axes["label"], axes["size"], strict=True
+    ):
         lines = wrap(text, 12)
         if len(lines) > 2 or len(labels) >= width * height / font**2 / AREA_PER_LABEL:
             continue
@@ -84,5 +86,6 @@ def _labels(
             | {"ax": centre[0] - dot[0], "ay": dot[1] - centre[1], "standoff": size / 2}
             | {"arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": style.colours.muted}
             | {"bgcolor": style.colours.paper, "opacity": 0.92, "borderpad": 0}
+            | clickable(axis=axis)
         )
     return labels

@@ -7,7 +7,6 @@ from typing import Any
 from bioaxes.figures.chart import PADDING, Chart, Spec
 from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, wrap
 
-LABEL_SHARE = 0.6
 MOST_BARS = 30
 HOVER_WIDTH = 34
 
@@ -37,11 +36,12 @@ def draw_bars(
     colours: dict[str, str],
     digits: int = 2,
     by_value: bool = False,
+    label_share: float = 0.6,
 ) -> int:
     """Draw as many of the first bars as fit, perhaps sorted by value, and return their number."""
     style, font = chart.style, chart.style.font
     across = style.width - 2 * PADDING
-    labels = [_label(bar, LABEL_SHARE * across / font, chart) for bar in bars[:MOST_BARS]]
+    labels = [_label(bar, label_share * across / font, chart) for bar in bars[:MOST_BARS]]
     groups = [group for group in colours if any(bar.group == group for bar in bars[:MOST_BARS])]
     legend = chart.legend(groups) if any(groups) else 0
     left = max(width for _, _, width in labels) * font + 12
@@ -68,7 +68,7 @@ def draw_bars(
     )
     low, high = min(0, *(bar.value for bar in shown)), max(*ends, 1e-9)
     right = (max(map(ems, texts)) + 0.8) * font
-    ticks = min(max(int((across - left - right) / (3.5 * font)), 3), 7)
+    ticks = min(max(int((across - left - right) / (3 * font)), 4), 7)
     chart.layout["barmode"] = "overlay"
     chart.layout["xaxis"] = {
         "title": {"text": markup(titles)},

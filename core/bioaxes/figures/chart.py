@@ -1,5 +1,6 @@
 """A figure with its words and its numbers."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -110,6 +111,11 @@ class Chart:
 def strokes(rows: Array) -> list[float | None]:
     """Join rows of coordinates, with the gap at which Plotly lifts the pen."""
     return [at for row in rows.round(1).tolist() for at in (*row, None)]
+
+
+def clickable(**target: Any) -> Spec:
+    """The part of an annotation that leads to an `axis`, a `theme` or a changed `query`."""
+    return {"captureevents": True, "name": json.dumps(target)}
 
 
 def axis_title(axis: "pd.Series[Any]") -> str:

@@ -7,7 +7,7 @@ from bioaxes.arrays import Array, incidence
 from bioaxes.axes import support
 from bioaxes.axes.matching import MATCH, MERGE, SPLIT, Comparison
 from bioaxes.axes.shared_vectors import SHUFFLES
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable, strokes
 from bioaxes.figures.panels import lay_out_panels, titled
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import escape, markup, shortened
@@ -32,7 +32,7 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
     row = 2.8 * font
     shown = _families(found, links, axis, int(max((chart.room - below - top) // row - 1, 2)))
     if len(shown) < len(links):
-        chart.caption += f"The {len(shown)} first of {plural(len(links), 'link')} are drawn."
+        chart.caption += f"The first {len(shown)} of {plural(len(links), 'link')} are drawn."
     left, right = 0.41 * width, 0.59 * width
     height = float(shown[["row", "other_row"]].to_numpy().max() + 1) * row
     notes = []
@@ -54,7 +54,8 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
             look = {"size": font, "color": style.colours.muted if is_weak else style.colours.ink}
             look |= {"weight": 700} if link["axis"] == axis else {}
             y = (link[f"{side}row"] + 0.5) * row
-            notes.append(place | {"text": markup(text), "y": y, "font": look})
+            label = {"text": markup(text), "y": y, "font": look}
+            notes.append(place | label | clickable(query={"axis": int(link["axis"])}))
     for name, colour in colours.items():
         if len(own := shown[shown["relation"] == name]):
             chart.traces += _bands(own, name, colour, (left, right), row, found.by)

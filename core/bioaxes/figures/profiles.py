@@ -11,7 +11,7 @@ from bioaxes.figures.chart import Chart, axis_hovers
 from bioaxes.figures.style import Style
 from bioaxes.wording import capitalised, plural
 
-MOST_AXES = 20
+MOST_AXES = 15
 
 
 def gene_bars(profile: GeneProfile, axes: pd.DataFrame, style: Style) -> Chart:
@@ -67,5 +67,5 @@ def _bars(
     ]
     fills = palette.accent, palette.paper, palette.faint
     colours = dict(zip(map(capitalised, support.VERDICTS), fills, strict=True))
-    draw_bars(chart, bars, title=unit, colours=colours)
+    draw_bars(chart, bars, title=unit, colours=colours, label_share=0.48)
     return chart

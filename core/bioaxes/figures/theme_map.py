@@ -8,7 +8,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.theme_tree import axis_edges, theme_axes, theme_table
 from bioaxes.figures.axis_dots import HIT, dots, kinds_of, legend_of
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable, strokes
 from bioaxes.figures.seating import seat
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, markup, shortened, wrap
@@ -65,11 +65,12 @@ def theme_map(
     is_lit = themes.index.isin(named.index)
     chart.traces += [*_lines(centres, links, style), _islands(atlas, centres, radii, style)]
     chart.traces += dots(axes, style)
-    for lines, (x, y), radius, bold in zip(labels, centres, radii, is_lit, strict=True):
+    for theme, (lines, (x, y), bold) in enumerate(zip(labels, centres, is_lit, strict=True)):
         look = (
             {"weight": "bold"} if bold else {} if hits is None else {"color": style.colours.muted}
         )
-        chart.layout["annotations"].append(_label(lines, x, y - radius, style, look))
+        label = _label(lines, x, y - radii[theme], style, look)
+        chart.layout["annotations"].append(label | clickable(theme=theme))
     return _framed(chart, width, height, below)
 
 
@@ -102,6 +103,7 @@ def theme_close_up(atlas: Atlas, theme: int, style: Style, colour: str = "class"
             style,
             {} if axis["support"] == support.SUPPORTED else {"color": style.colours.muted},
         )
+        | clickable(axis=axis["axis"])
         for axis in axes.to_dict("records")
     ]
     return _framed(chart, width, height, below)

@@ -34,14 +34,13 @@ def edit_dialogs() -> list[Any]:
     ]
     question = [
         html.P(id="delete-question"),
-        html.Button("Yes, delete", id="delete-confirm", className="button danger"),
+        html.Button(id="delete-confirm", className="button danger"),
     ]
     return [
         dmc.Modal(html.Div(form, className="dialog"), id="edit-dialog", closeButtonProps=close),
         dmc.Modal(
             html.Div(question, className="dialog"),
             id="delete-dialog",
-            title="Delete for good?",
             closeButtonProps=close,
         ),
         *(dcc.Store(id=store) for store in ("editing", "deleting", "edited")),
@@ -84,10 +83,12 @@ def register(app: Dash) -> None:
 
     @app.callback(Input("deleting", "data"), prevent_initial_call=True)
     def ask(subject: Any) -> None:
-        name = runs.opened(subject["run"]).name
-        lost = "Your name, labels and notes for" if runs.is_shipped(subject["run"]) else "All of"
+        name, is_shipped = runs.opened(subject["run"]).name, runs.is_shipped(subject["run"])
+        lost = "Your name, labels and notes for" if is_shipped else "All of"
+        action = "Reset" if is_shipped else "Delete"
+        set_props("delete-confirm", {"children": f"Yes, {action.lower()}"})
         set_props("delete-question", {"children": f"{lost} “{name}” will be gone."})
-        set_props("delete-dialog", {"opened": True})
+        set_props("delete-dialog", {"opened": True, "title": f"{action} for good?"})
 
     @app.callback(
         Output("edited", "data", allow_duplicate=True),

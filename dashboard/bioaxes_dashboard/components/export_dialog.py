@@ -26,13 +26,15 @@ _FORMATS = {
 }
 
 
-def export_button(item: str, lens: LensName = "axes", of: str = "", **view: Any) -> html.Button:
+def export_button(
+    item: str, lens: LensName = "axes", of: str = "", usual: Any = None, **view: Any
+) -> html.Button:
     """Export an item as the URL shows it, but for the changes in `view`.
 
-    It is of the page's run, unless `of` names another.
+    It is of the page's run, unless `of` names another. `usual` fills in what the URL lacks.
     """
     formats = find_item(lens, item).formats
-    wanted = json.dumps({"item": item, "formats": formats, "run": of, "view": view})
+    wanted = json.dumps({"item": item, "formats": formats, "run": of, "usual": usual, "view": view})
     return html.Button("Export", className="button small", **attributes(data_export=wanted))
 
 

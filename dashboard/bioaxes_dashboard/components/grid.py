@@ -83,15 +83,14 @@ def row_filter(table: str, field: str = "words") -> dict[str, str]:
 
 
 def register(app: Dash) -> None:
-    inputs = "dash_clientside.callback_context.inputs_list[0]"
-    app.clientside_callback(
-        f"key => {{ bioaxes.markRow({inputs}.id['open-row'], key ?? ''); return false; }}",
-        # Without an output, Dash would not call it when the store first appears.
-        Output({"open-row": MATCH}, "clear_data"),
-        Input({"open-row": MATCH}, "data"),
-    )
-    app.clientside_callback(
-        f"() => {{ bioaxes.filterRows({inputs}); }}",
-        Input({"table": MATCH, "filter": ALL}, "value"),
-        prevent_initial_call=True,
-    )
+    """Both callbacks have an output only so that Dash calls them when their inputs appear."""
+    for function, output, trigger in (
+        ("markRow", Output({"open-row": MATCH}, "clear_data"), Input({"open-row": MATCH}, "data")),
+        (
+            "filterRows",
+            Output({"table": MATCH, "filter": "words"}, "error"),
+            Input({"table": MATCH, "filter": ALL}, "value"),
+        ),
+    ):
+        call = f"bioaxes.{function}(dash_clientside.callback_context.inputs_list[0])"
+        app.clientside_callback(f"() => ({call}, dash_clientside.no_update)", output, trigger)

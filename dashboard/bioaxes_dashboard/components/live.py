@@ -62,5 +62,5 @@ def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:
     app.clientside_callback(
         "() => { bioaxes.followInputs(dash_clientside.callback_context); }",
         Input({"query": ALL, "default": ALL}, "value"),
-        Input("place", "data"),
+        Input("moved", "data"),
     )

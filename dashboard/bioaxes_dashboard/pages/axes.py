@@ -89,7 +89,13 @@ def _table(atlas: Atlas) -> Any:
     rows = atlas.axes.assign(
         unsupported=atlas.axes["support"] != support.SUPPORTED,
         words=(
-            atlas.axes["label"] + " " + atlas.axes["keywords"] + " " + atlas.axes["note"]
+            atlas.axes["axis"].astype(str)
+            + " "
+            + atlas.axes["label"]
+            + " "
+            + atlas.axes["keywords"]
+            + " "
+            + atlas.axes["note"]
         ).str.lower(),
     )
     return clickable_grid("axis-table", rows, columns, getRowId="params.data.axis + ''")

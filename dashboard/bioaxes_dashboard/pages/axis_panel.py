@@ -84,8 +84,7 @@ def _head(place: Place) -> list[Any]:
     try:
         row, tab = chosen(place)
     except BioaxesError:
-        return []  # The cover says why.
-    place = place.model_copy(update={"axis": str(row["axis"])})
+        return [open_row("axis-table", "")]  # The cover says why.
     parts = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
     return [*parts, open_row("axis-table", row["axis"])]
 
@@ -95,7 +94,6 @@ def _cover(place: Place) -> Any:
         row, tab = chosen(place)
     except BioaxesError as error:
         return notice("No such axis", f"{error} Choose one from the table.")
-    place = place.model_copy(update={"axis": str(row["axis"])})
     return TABLES[tab](place, row["axis"]) if tab in TABLES else None
 
 

@@ -13,7 +13,7 @@ from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, card, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
-from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
+from bioaxes_dashboard.components.grid import clickable_grid, column, number, open_row, words
 from bioaxes_dashboard.components.live import Region, bound, region
 from bioaxes_dashboard.state import Place, link
 
@@ -32,7 +32,7 @@ def _usual_other(place: Place) -> str:
 def layout(place: Place) -> Any:
     options = [{"value": run.record.id, "label": run.name} for run in runs.listed("axes")]
     shared = {"allowDeselect": False, "size": "xs"}
-    kinds = {"": "Usual for the two", "genes": "By genes", "terms": "By terms"}
+    kinds = {"": "Automatic", "genes": "By genes", "terms": "By terms"}
     head = [
         html.H1(f"{place.atlas.name} against"),
         dmc.Select(
@@ -85,7 +85,7 @@ def _matches(place: Place) -> list[Any]:
     ]
     rows = pairs.assign(
         kind=pairs["relation"].str.replace(" in .*", "", regex=True),
-        lit=(pairs["axis"] == view.axis).fillna(False),
+        key=pairs.index.astype(str),
         query=pairs["axis"].dropna().astype(object).map(lambda axis: {"axis": axis}),
     )
     other = _other(place)
@@ -98,9 +98,8 @@ def _matches(place: Place) -> list[Any]:
     return [
         html.Header(head, className="card-head"),
         _chosen(place, found, view.axis),
-        clickable_grid(
-            "match-table", rows.sort_values("lit", ascending=False, kind="stable"), columns
-        ),
+        clickable_grid("match-table", rows, columns, getRowId="params.data.key"),
+        open_row("match-table", next(iter(rows["key"][rows["axis"] == view.axis]), "")),
     ]
 
 

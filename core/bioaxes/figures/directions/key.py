@@ -1,13 +1,12 @@
 """Colours for classes of samples, and a legend whose size is known before it is drawn."""
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array
-from bioaxes.figures.chart import PADDING, Spec
+from bioaxes.figures.chart import PADDING, Spec, clickable
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, shortened
 from bioaxes.wording import plural
@@ -91,4 +90,4 @@ def legend(label: str, shown: list[Entry], style: Style) -> tuple[list[Spec], fl
 
 def leads_to(hover: str, **query: str) -> Spec:
     """The part of an annotation that explains it, and says what a click changes in the view."""
-    return {"hovertext": hover, "captureevents": True, "name": json.dumps(query)}
+    return {"hovertext": hover} | clickable(query=query)

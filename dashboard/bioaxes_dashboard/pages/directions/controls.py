@@ -10,7 +10,7 @@ from bioaxes.directions.settings import FEWEST_SAMPLES
 from bioaxes.figures.directions.words import CUTS, rule
 from bioaxes_dashboard.components.basics import attributes, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.pages.directions.shown import FIGURES, figure_of
+from bioaxes_dashboard.pages.directions.shown import FIGURES, bad_gene, figure_of
 from bioaxes_dashboard.pages.directions.tips import TIPS
 from bioaxes_dashboard.state import Place
 
@@ -22,8 +22,10 @@ def controls(place: Place) -> list[Any]:
     run, figure = place.open(Directions), figure_of(place)
     wanted = place.query.get("label", "")
     label = wanted if wanted in run.labels else run.usual_label
-    tabs = switch(FIGURES, figure, {name: place.link(figure=name) for name in FIGURES})
-    first = [tabs, export_button(figure, "directions")]
+    mended: dict[str, Any] = bad_gene(place)
+    place = place.model_copy(update=mended)
+    tabs = switch(FIGURES, figure, {name: place.link(figure=name, **mended) for name in FIGURES})
+    first = [tabs, export_button(figure, "directions", **mended)]
     second: list[Any] = [_regions(place, run, label, figure)]
     if figure in ("map", "ring", "heatmap"):
         second.append(_labels(place, run, label, figure))

@@ -1,5 +1,6 @@
 """What the address asks the page to show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bioaxes.directions.region import Region
@@ -24,16 +25,23 @@ def figure_of(place: Place) -> str:
     return wanted if wanted in FIGURES else "map"
 
 
+def bad_gene(place: Place) -> dict[str, str]:
+    """Return the change that leaves out a mistyped gene, which is reported beside the figure."""
+    return _refused(place, "gene", place.open(Directions).find_gene)
+
+
 def choose_figure(place: Place) -> Choice:
-    """A mistyped gene or too small a region is reported beside the figure, which can stay."""
-    run, changes = place.open(Directions), {}
-    for name, find in ("gene", run.find_gene), ("region", run.region):
-        try:
-            if wanted := place.query.get(name):
-                find(wanted)
-        except SettingError:
-            changes[name] = ""
-    return figure_of(place), changes
+    too_small = _refused(place, "region", place.open(Directions).region)
+    return figure_of(place), bad_gene(place) | too_small
+
+
+def _refused(place: Place, name: str, find: Callable[[str], object]) -> dict[str, str]:
+    try:
+        if wanted := place.query.get(name):
+            find(wanted)
+    except SettingError:
+        return {name: ""}
+    return {}
 
 
 @dataclass(frozen=True)

@@ -40,13 +40,19 @@ def _listing(shown: Shown, of_genes: bool) -> list[Any]:
         else "Find a function, or a gene in it"
     )
     search = dmc.TextInput(
-        id=row_filter(GRID), placeholder=hint, size="xs", flex=1, **attributes(aria_label=hint)
+        id=row_filter(GRID),
+        persistence=f"{shown.place.result} {kind}",
+        persistence_type="memory",
+        placeholder=hint,
+        size="xs",
+        flex=1,
+        **attributes(aria_label=hint),
     )
     rows, columns = _genes(shown) if of_genes else _terms(shown)
     table = clickable_grid(
         GRID, rows.assign(key=rows.index.astype(str)), columns, getRowId="params.data.key"
     )
-    head = html.Div([search, export_button(kind, "directions")], className="tools")
+    head = html.Div([search, export_button(kind, "directions")], className="filters")
     return [head, html.Div(table, className="rows")]
 
 

@@ -61,11 +61,10 @@ def _head(place: Place) -> list[Any]:
     atlas = atlas_for(place, facets)
     axes = _axes(facets, atlas, module)
     titles = PARTS | {"axes": f"Axes ({len(axes)})"}
-    links = {
-        name: place.link(module=module, part=None if name == "module" else name) for name in PARTS
-    }
+    links = {name: place.link(part=None if name == "module" else name) for name in PARTS}
     item = "overlaps" if part == "axes" else part
     export = export_button(item, "facets", module=module, atlas=atlas.record.id)
+    export.hidden = part == "axes" and axes.empty  # type: ignore[attr-defined]
     return [
         html.H2([facet_mark(int(row["facet"])), html.Span(row["name"], **tip(TIPS["name"]))]),
         html.Div(facts, className="facet-facts"),

@@ -101,7 +101,7 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
             clearButtonProps=attributes(aria_label="Show all facets"),
             **attributes(aria_label="Facet"),
         ),
-        export_button("modules", "facets"),
+        export_button("modules", "facets", facet=None),
     ]
     left = html.Section(
         [html.Div(filters, className="filters"), table], className="card axis-table"

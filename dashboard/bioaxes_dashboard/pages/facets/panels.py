@@ -37,7 +37,10 @@ def layout(place: Place, facets: Facets) -> list[Any]:
         facet_card(place, facets, facet, facet_facts(facets, facet), "facet")
         for facet in facets.facets.index.tolist()
     ]
-    exports = [html.Span("All facets", className="muted"), export_button("facets", "facets")]
+    exports = [
+        html.Span("All facets", className="muted"),
+        export_button("facets", "facets", facet=None),
+    ]
     key = [html.P(KEY, className="muted"), html.Div(exports, className="tools")]
     return [card_grid(cards), html.Div(key, className="facets-foot")]
 

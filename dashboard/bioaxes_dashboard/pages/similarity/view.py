@@ -61,7 +61,9 @@ def current(place: Place) -> tuple[Similarity, SimilarityView, Scorer]:
 
 
 def export(place: Place, item: str) -> html.Button:
-    return export_button(item, "similarity", **filled_in(place))
+    usual = examples(place.open(Similarity))
+    others = {name: value for name, value in filled_in(place).items() if name not in usual}
+    return export_button(item, "similarity", usual=usual, **others)
 
 
 def leading_to(rows: pd.DataFrame, queries: list[dict[str, Any]]) -> pd.DataFrame:
