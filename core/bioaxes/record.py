@@ -32,6 +32,10 @@ class RunRecord(BaseModel):
     """The files of each stage under its cache key, so that later runs can reuse them."""
 
     @property
+    def checksums(self) -> set[str]:
+        return {file.sha256 for file in self.inputs.values()}
+
+    @property
     def embedding_key(self) -> str | None:
         """The same for runs that share their axes. An imported run has none."""
         return next((key for key in self.stages if key.startswith("embedding-")), None)

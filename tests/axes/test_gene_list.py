@@ -74,6 +74,11 @@ def test_the_saddlepoint_agrees_with_the_exact_tail_and_with_drawing():
         "['TP53', 'MDM2', 'SEPTIN2', 'EGFR', 'BRCA1']",
         "Prey\tHit\n" + "".join(f"{gene}\tyes\n" for gene in GENES),
         "Proteins\tLFQ\nTP53;MDM2\t1.5\nSEPTIN2/EGFR\t2.5\nsp|P38398|BRCA1_HUMAN\t1e5\n",
+        "count\tentrez\n1230\t7157\n55\t4193\n983\t4735\n207\t1956\n1017\t672\n",
+        "entrez_id,ctrl,treated\n7157,207,983\n4193,55,60\n4735,70,90\n1956,25,47\n672,59,71\n",
+        "Genes up in MYC KO\n" + "\n".join(GENES),
+        "Upregulated in MYC KO cells\ngene\n" + "\n".join(GENES),
+        "symbol,description\n" + "".join(f"{g},binds CDK{n}\n" for n, g in enumerate(GENES, 1)),
         "".join(f"{gene};0,0{n}\n" for n, gene in enumerate(GENES)),
     ],
 )
@@ -111,6 +116,7 @@ def test_a_symbol_never_passes_for_another_genes_synonym(human):
     [
         ("YAL001C YBR002W", None, r"No gene of the list is in this network \(YAL001C"),
         ("", None, "it is empty"),
+        ("results/up/genes.txt", None, "a file's name"),
         (GENES, GENES, "the whole background"),
     ],
 )

@@ -96,7 +96,8 @@ def test_go_annotations(name, taxon):
 
 def test_gmt():
     name = "ReactomePathways_2022.gmt.gz"
-    found = AnnotationFile(FORMATS / name, FileReport(role="", file="")).read(None, "all", bool)
+    file = AnnotationFile(FORMATS / name, FileReport(role="", file=""))
+    found = file.read(None, "all", str.isalnum)
     expected = [
         [gene, row[1], row[0].strip()]
         for row in rows(name)

@@ -43,14 +43,14 @@ def files(made_up, write):
 
 
 @pytest.fixture
-def read(files):
+def read(files, toy):
     """Read the study with some files or settings changed."""
     from bioaxes.directions.tenx import parts_beside
 
     def read(**changes):
         settings = DirectionsSettings.take(changes)
         paths = files | {k: v for k, v in changes.items() if k not in settings.model_fields_set}
-        paths |= parts_beside(paths["expression"]) | {"ontology": files["genes"]}
+        paths |= parts_beside(paths["expression"]) | {"ontology": toy["ontology"]}
         return read_study({k: InputFile.at(v) for k, v in paths.items() if v}, settings)
 
     return read

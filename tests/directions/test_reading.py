@@ -237,3 +237,35 @@ def test_logarithms_are_undone(logarithm, made_up):
     assert linear(panel)[0].is_guess
     assert np.allclose(linear(panel, logarithm.__name__)[1], tpm[:, :20], rtol=1e-4)
     assert np.allclose(linear(panel, "linear")[1], panel)
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        lambda sets: ("x.gmt", [[name, *genes] for name, genes in sets.items()]),
+        lambda sets: ("x.tsv", [["set", "genes"], *([n, ", ".join(g)] for n, g in sets.items())]),
+    ],
+    ids=["no descriptions", "all genes in one cell"],
+)
+def test_gene_sets_as_people_write_them(sets, made_up, read, write):
+    assert_is(read(gene_sets=write(*sets(made_up.sets))), made_up)
+
+
+def test_a_column_for_each_set_and_points_for_thousands_are_named(made_up, read, write):
+    wide = pd.DataFrame({f"set {n}": genes[:8] for n, genes in enumerate(made_up.sets.values())})
+    with pytest.raises(BioaxesError, match="a column of genes for each set"):
+        read(gene_sets=write("wide.csv", wide.to_csv(index=False)))
+    german = (137 * made_up.counts).map(lambda count: f"{count:,}".replace(",", "."))
+    with pytest.raises(BioaxesError, match="could be a decimal or a number in the thousands"):
+        read(expression=write("x.csv", german.to_csv(sep=";")))
+
+
+def test_measurements_are_no_coordinates_and_labels_keep_their_classes(made_up, read, write):
+    table = made_up.embedding.rename(columns={"umap1": "PaCMAP1", "umap2": "PaCMAP2"})
+    classes = {"ER": ["+", "-"], "drug": ["None", "A"], "cluster": ["1.1", "1.10"]}
+    table = table.assign(share=np.linspace(0, 1, 150), **{k: v * 75 for k, v in classes.items()})
+    study = read(embedding=write("e.csv", "Cell,Place,,Labels,,,,More\n" + table.to_csv()))
+    assert_is(study, made_up)
+    assert study.labels[list(classes)][:2].to_dict("list") == classes
+    bare = made_up.embedding.assign(side=np.arange(150) % 3).to_csv(header=False)
+    assert read(embedding=write("bare.csv", bare)).points.shape == (150, 2)

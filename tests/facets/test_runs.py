@@ -107,7 +107,7 @@ def test_a_branch_is_named_by_id_or_name(go):
         ({"around": "toy1", "steps": 0}, "Too few annotated modules for 2 facets: among 1 gene,"),
         ({"around": "toy19", "steps": 0}, "0 terms have three connected proteins"),
         ({"branch": "DNA repiar"}, "Did you mean 'DNA repair'"),
-        ({"around": "genes.txt"}, r"none of its genes \(genes.txt\).*--gene-list"),
+        ({"around": "genes.txt"}, r"genes.txt: it is a file's name"),
         ({"facets": 1}, "--facets cannot be 1"),
         ({"dimensions": 8}, "There is no setting 'dimensions'"),
         ({"gold": "absent.gmt"}, "absent.gmt"),

@@ -96,9 +96,9 @@ def test_gmt_and_graphml_hold_the_modules(shipped, tmp_path):
 
     rows = [line.split("\t") for line in saved("modules", "gmt").read_text("utf-8").splitlines()]
     assert [" ".join(row[2:]) for row in rows] == shipped.module_table["symbols"].tolist()
-    assert (
-        len(saved("facet", "gmt", facet=4).read_bytes().splitlines()) == shipped.facet(4)["modules"]
-    )
+    for item in "facet", "modules":
+        rows = saved(item, "gmt", facet=4).read_bytes().splitlines()
+        assert len(rows) == shipped.facet(4)["modules"]
     graph, module = nx.read_graphml(saved("module", "graphml", module=9)), shipped.module(9)
     assert (len(graph), len(graph.edges)) == (module["proteins"], module["edges"])
     graph = nx.read_graphml(saved("facet", "graphml", facet=4))

@@ -56,6 +56,11 @@ def test_the_value_column_can_be_chosen(write):
         ([*CLEAN, ["A", "D", "1e99"]], "line 5: this value is too large"),
         ([[a, b, "bound" if v > 0 else "free"] for a, b, v in CLEAN], "Write labels as 1 and 0"),
         ([["gene1", "gene2", "label"], ["A", "B", ""], ["A", "C", ""]], "column label is empty"),
+        (
+            [[f"A{n}", f"A{n + 1}", ("on", "off", "odd")[n % 3]] for n in range(9)],
+            "Write labels as 1 and 0",
+        ),
+        ([["EGF", "EGFR", "EGF"], ["TGFA", "ERBB2", "EGF"], ["IL6", "IL6R", "IL6"]], "--columns"),
         ([["A"], ["B"]], "two columns of genes"),
     ],
 )

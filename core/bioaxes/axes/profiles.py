@@ -99,7 +99,8 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         (terms["term"].str.lower() == wanted) | (terms["name"].str.lower() == wanted)
     )
     if not len(rows):
-        problem = f"'{term[:60]}' is not among this run's terms. Search for it to find its name."
+        problem = f"'{term[:60]}' is not among this run's terms, which are {atlas.annotation_type} "
+        problem += "with enough genes in the network. Check its ID or its whole name."
         raise SettingError(problem, field="term")
     members = row_members(atlas.dataset.members, rows[0])
     genes = atlas.genes.iloc[members].sort_values("loading", ascending=False, kind="stable")

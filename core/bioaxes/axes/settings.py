@@ -123,7 +123,7 @@ class AxesView(Settings):
     method: Literal["axes", "neighbours", "propagation"] | None = Field(
         None, description="What ranks suggested functions. By default the best on this run."
     )
-    genes: str = Field("", description="A gene list, with spaces or commas between the genes.")
+    genes: str = Field("", description="A gene list: a file, or genes between spaces or commas.")
     background: str = Field("", description="The genes that could have been on the list.")
     other: str = Field("", description="The run to compare with.")
     by: Literal["genes", "terms"] | None = Field(None, description="What to compare runs by.")

@@ -15,6 +15,8 @@ from bioaxes.errors import BioaxesError
 from bioaxes.export.settings import ExportSettings
 from bioaxes.lenses import LENSES, LensName, lens_module, view_model
 
+_LISTS = "genes", "background"
+
 
 class Commands(click.Group):
     """Shows the library's errors as one line."""
@@ -116,7 +118,13 @@ class ExportCommand(click.Command):
 @options_from(ExportSettings, *map(view_model, LENSES))
 def export(run: str, item: str | None, out: Path, **options: Any) -> None:
     """Export a run's report, or one of its figures or tables."""
-    click.echo(bioaxes.save(bioaxes.load(run), item, out, **options))
+    from bioaxes.export.questions import list_reports
+
+    result = bioaxes.load(run)
+    lists = {name: terminal.file_or_text(options[name]) for name in _LISTS if options[name]}
+    click.echo(bioaxes.save(result, item, out, **options | lists))
+    if lists:
+        terminal.show_files(list_reports(result, lists), err=True)
 
 
 @commands.command("import")

@@ -28,5 +28,5 @@ def command(**options: Any) -> None:
         + f" ({summary['p']:,} by p, and {summary['p_published']:,} by the published p)."
     )
     best = run.whole.significant().head(5)
-    terminal.show_table(best.assign(angle=angles(best).round())[["angle", "q", "name"]])
+    terminal.show_table(best.assign(angle=angles(best).round() % 360)[["angle", "q", "name"]])
     terminal.show_saved(run)

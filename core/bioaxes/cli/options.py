@@ -36,11 +36,21 @@ def options_from(*models: type[Settings]) -> Callable[[F], F]:
     return decorate
 
 
+def out_folder(description: str) -> Callable[[F], F]:
+    def check(context: click.Context, option: click.Parameter, out: Path | None) -> Path | None:
+        is_table = out and out.suffix.lower() in (".tsv", ".csv", ".txt", ".xlsx")
+        if out and not out.is_dir() and (is_table or out.exists()):
+            raise click.BadParameter(f"{out} names a file. Give a folder for the tables.")
+        return out
+
+    return click.option("--out", type=Path, metavar="DIR", callback=check, help=description)
+
+
 def run_options(command: F) -> F:
     """Add the flags of every command that saves a run. `terminal.compute` takes them."""
     for option in (
         click.option("--fresh", is_flag=True, help="Compute it all, reusing no earlier result."),
-        click.option("--out", type=Path, metavar="DIR", help="Also write plain tables here."),
+        out_folder("Also write plain tables here."),
         click.option("--name", help="The run's name in the dashboard."),
     ):
         command = option(command)

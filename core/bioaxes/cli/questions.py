@@ -7,7 +7,7 @@ import click
 
 import bioaxes
 from bioaxes.cli import terminal
-from bioaxes.cli.options import options_from
+from bioaxes.cli.options import options_from, out_folder
 from bioaxes.stability.settings import STABLE, StabilitySettings
 from bioaxes.wording import printable
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHOWN = 15
-_out = click.option("--out", type=Path, metavar="DIR", help="Also write the whole tables here.")
+_out = out_folder("Also write the whole tables here.")
 _file = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -26,11 +26,11 @@ def _atlas(run: str) -> "bioaxes.Atlas":
 
 
 def _write(out: Path | None, **tables: "pd.DataFrame") -> None:
-    from bioaxes.atomic import write_file
-    from bioaxes.export.tables import as_tsv
+    from bioaxes.export.tables import as_tsv, write_files
 
-    for name, table in tables.items() if out else ():
-        write_file(Path(out or "") / f"{name}.tsv", as_tsv(table))
+    if out:
+        files = {f"{name}.tsv": as_tsv(table) for name, table in tables.items()}
+        write_files(out, files, terminal.given_checksums())
 
 
 @click.command()
@@ -79,7 +79,7 @@ def genes(run: str, file: Path, background: Path | None, out: Path | None) -> No
         f"{len(found.genes.rows):,} genes against {found.drawn_from:,}: {len(found.hits)} hits"
     )
     columns = ["axis", "p", "q", "fold", "genes", "support", "label", "term"]
-    terminal.show_table(found.hits[columns].head(SHOWN))
+    terminal.show_table(found.hits[columns], most=SHOWN)
 
 
 @click.command()
@@ -91,7 +91,7 @@ def gene(run: str, gene: str, method: str | None, out: Path | None) -> None:
     """Show a gene's axes, and the functions suggested for it."""
     found = bioaxes.gene_profile(_atlas(run), gene, method=method)
     _write(out, axes=found.axes, terms=found.terms, suggestions=found.suggestions)
-    terminal.show_table(found.axes.head(5), f"{found.gene['symbol']}: {found.gene['name']}")
+    terminal.show_table(found.axes, f"{found.gene['symbol']}: {found.gene['name']}", most=5)
     suggested = found.suggestions[["term", "precision", "partners", "axis", "name"]]
     terminal.show_table(suggested, f"Suggested by: {found.method}")
 
@@ -104,7 +104,7 @@ def term(run: str, term: str, out: Path | None) -> None:
     """Show a term's profile over the axes."""
     found = bioaxes.term_profile(_atlas(run), term)
     _write(out, axes=found.axes, genes=found.genes)
-    terminal.show_table(found.axes.head(SHOWN), f"{found.term['term']}: {found.term['name']}")
+    terminal.show_table(found.axes, f"{found.term['term']}: {found.term['name']}", most=SHOWN)
 
 
 @click.command()
@@ -117,7 +117,7 @@ def compare(run: str, other: str, by: Any, out: Path | None) -> None:
     found = bioaxes.compare(_atlas(run), _atlas(other), by=by)
     _write(out, matches=found.pairs)
     columns = ["axis", "other_axis", "relation", "similarity", "chance", "label", "other_label"]
-    terminal.show_table(found.pairs[columns].head(SHOWN), f"By {found.common:,} {found.by}")
+    terminal.show_table(found.pairs[columns], f"By {found.common:,} {found.by}", most=SHOWN)
     click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
 
 

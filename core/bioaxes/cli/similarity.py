@@ -10,6 +10,7 @@ from pydantic import create_model
 
 from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from, run_options
+from bioaxes.data.taxa import describe
 from bioaxes.settings import Settings
 from bioaxes.similarity.settings import (
     ANNOTATION_ROLES,
@@ -58,26 +59,31 @@ def command() -> None:
 @_flags(Method, AnnotationSources, AnnotationSettings)
 def score(named: tuple[str, ...], pairs: Path | None, out: Path | None, **options: Any) -> None:
     """Score a file's pairs, or each pair of the GENES."""
-    if bool(pairs) == bool(named) or len(named) == 1 or len(named) > MOST_NAMED_GENES:
+    genes = " ".join(named).replace(",", " ").split()
+    if bool(pairs) == bool(genes) or len(genes) == 1 or len(genes) > MOST_NAMED_GENES:
         raise click.UsageError(f"Give --pairs FILE, or from 2 to {MOST_NAMED_GENES} genes.")
-    from bioaxes.atomic import check_writable, write_file
-    from bioaxes.export.tables import as_tsv
+    from bioaxes.atomic import check_writable
+    from bioaxes.export.tables import as_tsv, as_xlsx, write_files
     from bioaxes.store.similarity import score_pairs
 
     if out:
         out = out / "pairs.tsv" if out.is_dir() or not out.suffix else out
+        if out.suffix.lower() not in (".tsv", ".txt", ".xlsx"):
+            raise click.UsageError("--out is a folder, or a file that ends in .tsv or .xlsx.")
         check_writable(out.parent)
     with terminal.progress_display() as progress:
-        scored = score_pairs(pairs or combinations(named, 2), progress=progress, **options)
+        scored = score_pairs(pairs or combinations(genes, 2), progress=progress, **options)
     table = scored.table
     if out:
-        write_file(out, as_tsv(table))
-        terminal.show_files(scored.inputs)
+        content = as_xlsx({"pairs": table}) if out.suffix.lower() == ".xlsx" else as_tsv(table)
+        write_files(out.parent, {out.name: content}, terminal.given_checksums())
     else:
         click.echo(as_tsv(table), nl=False)
-    count = f"{table['score'].count():,} of {len(table):,} pairs scored by {scored.method}."
+    terminal.show_files(scored.inputs, err=not out)
+    organism = f", as genes of {describe(scored.taxon)}" if scored.taxon else ""
+    count = f"{table['score'].count():,} of {len(table):,} pairs scored by {scored.method}"
     reasons = " The column 'note' says why the others are not." * table["score"].hasnans
-    click.echo(count + reasons, err=True)
+    click.echo(f"{count}{organism}.{reasons}", err=True)
 
 
 @command.command()

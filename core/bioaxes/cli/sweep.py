@@ -1,6 +1,5 @@
 """The sweep command."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +7,7 @@ from pydantic import create_model
 
 from bioaxes.axes.settings import METHODS, AxesSettings
 from bioaxes.cli import terminal
-from bioaxes.cli.options import options_from
+from bioaxes.cli.options import options_from, out_folder
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.settings import Settings
 from bioaxes.sweep.settings import SweepSettings
@@ -34,7 +33,7 @@ def _without(model: type[Settings], *names: str) -> type[Settings]:
     ReadSettings,
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
-@click.option("--out", type=Path, metavar="DIR", help="Also write sweep.tsv to this folder.")
+@out_folder("Also write sweep.tsv to this folder.")
 @click.option("--fresh", is_flag=True, help="Compute every point, reusing no saved one.")
 def sweep(**options: Any) -> None:
     """Compare methods and numbers of axes, and suggest how many to use.

@@ -1,5 +1,6 @@
 """Progress and reports for the terminal. Progress goes to standard error."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -61,6 +62,21 @@ def compute(function: Callable[..., R], out: Path | None, **options: Any) -> R:
     return result
 
 
+def given_checksums() -> set[str]:
+    """Identify the files that the command was given to read."""
+    from bioaxes.data.files import checksum
+
+    given = [own for name, own in click.get_current_context().params.items() if name != "out"]
+    values = (one for own in given for one in (own if isinstance(own, tuple) else [own]))
+    found = (file_or_text(str(value)) for value in values if isinstance(value, str | Path))
+    return {checksum(path) for path in found if isinstance(path, Path)}
+
+
+def file_or_text(text: str) -> Path | str:
+    # Unlike Path's own, this test takes a text that is too long for a name.
+    return Path(text) if os.path.isfile(text) else text  # noqa: PTH113
+
+
 class _LogLines:
     def __init__(self) -> None:
         self.start = time.monotonic()
@@ -74,24 +90,30 @@ class _LogLines:
             click.echo(f"[{now:5.1f} s] {stage}{share}", err=True)
 
 
-def show_table(table: "pd.DataFrame", title: str = "") -> None:
+def show_table(table: "pd.DataFrame", title: str = "", *, most: int | None = None) -> None:
     if title:
         click.secho(printable(title), bold=True)
     if len(table):
-        shown = table.astype(object).where(table.notna(), "")
+        shown = table[:most].astype(object).where(table.notna(), "")
         shown = shown.map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else str(cell))
         shown = shown.map(printable)
-        click.echo(shown.to_string(index=False, max_colwidth=60) + "\n")
+        more = f"… and {len(table) - len(shown):,} more, which --out writes.\n"
+        click.echo(shown.to_string(index=False, max_colwidth=48))
+        click.echo(more * (len(shown) < len(table)))
 
 
-def show_files(files: "list[FileReport]") -> None:
+def show_files(files: "list[FileReport]", *, err: bool = False) -> None:
+    lines = []
     for file in files:
         details = ", ".join(filter(None, [file.format, file.release, f"{file.rows:,} read"]))
-        click.echo(f"{click.style(file.role, bold=True)}: {file.file} ({details})")
+        lines.append(
+            f"{click.style(file.role, bold=True)}: {printable(f'{file.file} ({details})')}"
+        )
         for entry in file.dropped:
-            click.echo(f"  dropped {entry.amount}: {entry.reason}{_examples(entry)}")
+            lines.append(f"  dropped {entry.amount}: {entry.reason}{_examples(entry)}")
         for entry in file.notes:
-            click.echo(f"  {entry.amount}: {entry.reason}{_examples(entry)}")
+            lines.append(f"  {entry.amount}: {entry.reason}{_examples(entry)}")
+    click.echo("\n".join(lines), err=err)
 
 
 def show_report(report: "Report") -> None:

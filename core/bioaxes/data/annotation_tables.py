@@ -13,6 +13,8 @@ from bioaxes.data.tables import Table
 NEGATED = r"(?i)(?:^|[| ])NOT(?:$|[|_ ])"
 MAX_COLUMNS, SAMPLED = 40, 500
 
+BETWEEN_GENES = r"\s*[,;]\s*"
+_REMEDY = "Give one gene and one set in each row, or a GMT file."
 _GENE = r"gene|symbol|prot|entrez|orf"
 _TERM = r"^go|term|pathway|set|module|complex|categor|annotation"
 _NAME = r"name|descr|defin"
@@ -50,7 +52,11 @@ def table_columns(
         raise table.error("its evidence is in ECO codes, as in GPAD. Give the GAF instead.", start)
     free = [n for n in values if n not in go and not any(n in taken for taken in found.values())]
     named_genes = [n for n in titled(_GENE) if n not in titled(_TERM)]
-    gene = max(free, key=lambda n: (sum(map(is_gene, values[n])), n in named_genes), default=None)
+    firsts = {n: [re.split(BETWEEN_GENES, value)[0] for value in values[n]] for n in free}
+    known = {n: sum(map(is_gene, firsts[n])) for n in free}
+    gene = max(free, key=lambda n: (known[n], n in named_genes), default=None)
+    if gene is not None and go and are_lists(cells[gene]) and are_lists(cells[go[0]]):
+        raise table.error(f"its cells list several genes and several terms. {_REMEDY}", start)
     others = [n for n in free if n != gene]
     named = [n for n in titled(_TERM) if n in others]
     named.sort(key=lambda n: (n not in titled("id$|accession"), n in titled(f"{_NAME}|categor")))
@@ -61,9 +67,24 @@ def table_columns(
             "file, or head the two columns 'gene' and 'term'.",
             start,
         )
+    own = cells[terms[0]][cells[terms[0]] != ""]
+    is_named = not own.str.isdigit().any() and not are_lists(cells[gene])
+    if (
+        is_named
+        and own.nunique() > max(0.9 * len(own), 3)
+        and 2 * known.get(terms[0], 0) > len(values[terms[0]])
+    ):
+        raise table.error(f"it seems to have a column of genes for each set. {_REMEDY}", start)
     names = [n for n in titled(_NAME) if n in others and n != terms[0] and n not in named_genes]
     found["name"] = [n for n in names if _is_constant_within(cells[n], cells[terms[0]])]
     return {"gene": gene, "term": terms[0]} | {role: own[0] for role, own in found.items() if own}
+
+
+def are_lists(cells: "pd.Series[str]") -> bool:
+    """Tell whether cells hold several names each. 7,157 is one."""
+    some = cells[:SAMPLED]
+    has_several = some.str.contains(BETWEEN_GENES) & ~some.str.fullmatch(r"\d{1,3}(,\d{3})+")
+    return bool(has_several.mean() > 0.3)
 
 
 def _is_constant_within(column: "pd.Series[str]", groups: "pd.Series[str]") -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from bioaxes.data import taxa
-from bioaxes.data.annotation_tables import NEGATED, table_columns
+from bioaxes.data.annotation_tables import BETWEEN_GENES, NEGATED, are_lists, table_columns
 from bioaxes.data.dialect import SPACES
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
@@ -117,6 +117,9 @@ class AnnotationFile:
         return _TABLE
 
     def _find_columns(self, is_gene: Callable[[str], bool]) -> None:
+        if self.report.format == "GMT" and _lacks_descriptions(self.table.body, is_gene):
+            self.report.note("with a gene in place of the descriptions", 1, unit="columns")
+            self.columns = {"name": 0, "term": 0}
         if self.report.format.startswith(_TABLE):
             self.columns = table_columns(self.table, self.header, self.start, is_gene)
             gene, term = (column_title(self.header, self.columns[n]) for n in ("gene", "term"))
@@ -141,7 +144,11 @@ class AnnotationFile:
     def _rows(self, block: Block) -> pd.DataFrame:
         rows = block.frame({name: n for name, n in self.columns.items() if name != "taxon"})
         if self.report.format == "GMT":
-            genes = block.from_column(2)
+            genes = block.from_column(self.columns["term"] + 1)
+            again = rows["name"][rows["name"].duplicated()]
+            self.report.note(
+                "named like an earlier set, and joined to it", len(again), again, "sets"
+            )
             rows = self.report.without(rows, ~rows.index.isin(genes.index), "an empty set", "name")
             self.report.rows += len(genes) - len(rows)
             rows["term"] = [_set_id(*cells) for cells in rows[["name", "term"]].to_numpy()]
@@ -149,6 +156,10 @@ class AnnotationFile:
         if self.columns in (_GENE2GO, _GAF):
             self.table.require(rows, "term", r"(?i)GO[:_]\d{1,7}", "a GO ID")
             return rows
+        if are_lists(rows["gene"]):
+            listed = rows.assign(gene=rows["gene"].str.split(BETWEEN_GENES)).explode("gene")
+            self.report.rows += len(listed) - len(rows)
+            rows = listed.astype("str")
         return rows.assign(gene=self.table.gene_cells(rows["gene"]))
 
     def _accepted(self, rows: pd.DataFrame, evidence: str) -> pd.DataFrame:
@@ -168,6 +179,15 @@ class AnnotationFile:
 
 def _is_go(cell: str) -> bool:
     return bool(GO_ID.fullmatch(cell))
+
+
+def _lacks_descriptions(rows: list[Row], is_gene: Callable[[str], bool]) -> bool:
+    """A GMT's second column is its description. Numbers there could be anything."""
+    seconds = [row.cells[1] for row in rows if len(row.cells) > 2 and row.cells[1] != row.cells[0]]
+    genes = {
+        cell for cell in seconds if not cell.isdigit() and cell not in NO_GENE and is_gene(cell)
+    }
+    return len(genes) > max(len(rows) / 2, 1)
 
 
 def _set_id(name: str, description: str) -> str:

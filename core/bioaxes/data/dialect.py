@@ -9,7 +9,7 @@ JUDGED_LINES = 1000
 SPACES = " "
 _HEADER_WORD = re.compile(
     r"(official|entrez|ncbi|ensembl|uniprot|hgnc|go|tax|taxon|evidence|qualifier|accession|query|"
-    r"interaction|type|alias|category|"
+    r"interaction|type|alias|category|ligand|receptor|kinase|substrate|"
     r"(gene|protein|prot|node|vertex|interactor|partner|symbol|name|id|orf|term|source|target|"
     r"from|to|bait|prey|src|dst|pathway|set|description|summary|text|score|weight)s?)+[ab12]?"
     r"|(v|x|var)[12]"

@@ -5,10 +5,14 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from bioaxes.data.dialect import is_header_word
-from bioaxes.data.genes import UNKNOWN, GeneIndex
+from bioaxes.data.genes import BY_SYNONYM, IN_OTHER_CASE, UNKNOWN, GeneIndex
+from bioaxes.data.rows import plain
 
 _FEWEST_TABLE_ROWS = 5
 _NUMBER = re.compile(r"\s*[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?\s*")
+_GENE_TITLE = re.compile(
+    r".*(symbol|entrez|ensembl|uniprot|accession).*|(gene|protein|orf|locus)s?(names?|ids?)?|ids?"
+)
 _PIECE = re.compile(r"\d+(?:/\d+)+|[^/'()\[\]{}]+")
 
 
@@ -26,21 +30,24 @@ def names_in(text: str, index: GeneIndex) -> list[str]:
     ]
 
 
-def respelled(name: str, index: GeneIndex) -> str:
-    """Undo a number format, and give a mitochondrial gene the name that NCBI uses."""
-    name = re.sub(r"^(\d+)[.,]0$", r"\1", name)
-    if name.upper().startswith("MT-") and not _is_known(name, index):
-        short = name[3:].upper().replace("CO", "COX").replace("CYB", "CYTB")
-        return short if index.is_official(short) else name
-    return name
+def respelled(name: str) -> str:
+    """Undo a number format."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", name)
 
 
 def _is_known(name: str, index: GeneIndex) -> bool:
     return index.find(name)[0] != UNKNOWN
 
 
+def _is_current(name: str, index: GeneIndex) -> bool:
+    """Plain words such as 'in' and 'up' are old synonyms of genes."""
+    number, how = index.find(name)
+    is_symbol = number >= 0 and index.genes[number].symbol.lower() == name.lower()
+    return is_symbol or (number >= 0 and how not in (BY_SYNONYM, IN_OTHER_CASE))
+
+
 def _known_share(names: list[str], index: GeneIndex) -> float:
-    return sum(_is_known(respelled(name, index), index) for name in names) / max(len(names), 1)
+    return sum(_is_known(respelled(name), index) for name in names) / max(len(names), 1)
 
 
 def is_heading(row: list[str], below: list[str], index: GeneIndex) -> bool:
@@ -50,14 +57,14 @@ def is_heading(row: list[str], below: list[str], index: GeneIndex) -> bool:
         for cell, under in zip(row, below, strict=False)
     ):
         return not any(map(_NUMBER.fullmatch, row)) or row[0] == ""
-    is_phrase = len(words) > 1 and sum(map(str.islower, words)) >= len(words) / 2
+    is_phrase = len(words) > 1 and sum(map(str.islower, words)) >= len(words) / 3
     is_data = len(row) == len(below) > 1 and _NUMBER.fullmatch(row[-1])
-    if is_phrase and not is_data and _known_share(words, index) < 0.5:
+    if is_phrase and not is_data and _share(lambda word: _is_current(word, index), words) < 0.5:
         return True
     return any(map(is_header_word, words)) and not any(map(index.is_official, words))
 
 
-def other_columns(rows: list[list[str]], index: GeneIndex) -> dict[int, str]:
+def other_columns(header: list[str], rows: list[list[str]], index: GeneIndex) -> dict[int, str]:
     """Return the columns of a table that hold no genes, each with its first cell."""
     across = enumerate(zip_longest(*rows, fillvalue=""))
     filled = {at: [cell.strip() for cell in cells if cell.strip()] for at, cells in across}
@@ -69,6 +76,11 @@ def other_columns(rows: list[list[str]], index: GeneIndex) -> dict[int, str]:
         at: _known_share([name for cell in cells for name in names_in(cell, index)], index)
         for at, cells in columns.items()
     }
+    # R writes row names without a column name.
+    titles = dict(enumerate(map(plain, header), int(len(header) == len(rows[0]) - 1 > 1)))
+    if named := [at for at in columns if _GENE_TITLE.fullmatch(titles.get(at, "")) and known[at]]:
+        best = max(named, key=lambda at: round(known[at], 1))
+        return {at: cells[0] for at, cells in columns.items() if at != best}
     kept = [at for at in columns if at not in numbers]
     if len(rows) >= _FEWEST_TABLE_ROWS or numbers:
         # A column of classes repeats itself, and 'yes' or 'WT' may pass for a gene.
@@ -78,7 +90,7 @@ def other_columns(rows: list[list[str]], index: GeneIndex) -> dict[int, str]:
     if not kept:
         # Counts and ranks pass for Entrez IDs, so only a list wrapped into rows keeps several.
         kept = [at for at in numbers if not _counts_up(columns[at])] or list(columns)
-        if len(kept) < 3 or min(known[at] for at in kept) < 0.5:
+        if len(header) > 1 or len(kept) < 3 or min(known[at] for at in kept) < 0.8:
             kept = [max(kept, key=lambda at: round(known[at], 1))]
     return {at: cells[0] for at, cells in columns.items() if at not in kept}
 

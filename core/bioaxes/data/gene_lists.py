@@ -1,5 +1,6 @@
 """A user's list of genes: pasted, or one column of a table."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,16 +45,19 @@ def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> Ge
     report = FileReport(role=role, file=genes.name if isinstance(genes, Path) else "The list")
     if isinstance(genes, Path):
         names = _read_table(Table(genes, report), index)
-    else:
-        names = (
-            names_in(genes, index)
-            if isinstance(genes, str)
-            else [str(gene).strip() for gene in genes]
+    elif not isinstance(genes, str):
+        names = [str(gene).strip() for gene in genes]
+    elif re.fullmatch(r"(?i).+\.(txt|tsv|csv|xlsx?|gz)", genes.strip()):
+        problem = (
+            "it is a file's name, not genes. Give the genes, or the file where one is asked for."
         )
+        raise InputError(genes[-80:], problem, field=role)
+    else:
+        names = names_in(genes, index)
     if len(names) > MOST_NAMES:
         raise _too_long(report)
     report.rows = len(names)
-    given = [respelled(name, index) for name in names if name not in NO_GENE]
+    given = [respelled(name) for name in names if name not in NO_GENE]
     report.drop("empty or marked as missing", len(names) - len(given), unit="names")
     distinct = list(dict.fromkeys(given))
     numbers = index.resolve(distinct, report)
@@ -72,9 +76,11 @@ def _read_table(table: Table, index: GeneIndex) -> list[str]:
         if len(block.lines) > 1 and block.widths.max() > MOST_COLUMNS:
             raise table.error(f"it has more than {MOST_COLUMNS:,} columns. Keep that of the genes.")
         rows += block.cells.to_pylist()
+    header: list[str] = []
     while len(rows) > 1 and is_heading(rows[0], rows[1], index):
-        table.report.note("title or header", 1, [" ".join(rows.pop(0))], "lines")
-    left_out = other_columns(rows[:_JUDGED_ROWS], index)
+        header = rows.pop(0)
+        table.report.note("title or header", 1, [" ".join(header)], "lines")
+    left_out = other_columns(header, rows[:_JUDGED_ROWS], index)
     examples = (f"column {number + 1}: {first}, …" for number, first in left_out.items())
     table.report.drop("taken for something other than genes", len(left_out), examples, "columns")
     cells = (cell for row in rows for at, cell in enumerate(row) if at not in left_out)

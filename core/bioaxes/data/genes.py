@@ -17,7 +17,7 @@ NO_GENE |= {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
 
 AMBIGUOUS = -2
 UNKNOWN = -1
-BY_SYNONYM = "by a synonym"
+BY_SYNONYM, IN_OTHER_CASE = "by a synonym", "in another letter case"
 
 _MONTHS = "january february march april may june july august september october november december"
 _RENAMED_STEMS = {"septin": 9, "marchf": 3, "mtarc": 3, "delec": 12}
@@ -105,7 +105,11 @@ class GeneIndex:
         for form in forms:
             for names in self._any_case:
                 if form.lower() in names:
-                    return names[form.lower()], "in another letter case"
+                    return names[form.lower()], IN_OTHER_CASE
+        if name.upper().startswith("MT-"):  # NCBI calls MT-CO1 COX1.
+            short = name[3:].upper().replace("CO", "COX").replace("CYB", "CYTB")
+            if short in self._symbols:
+                return self._symbols[short], BY_SYNONYM
         for dated in self._dates if (dates := _as_dates(name)) else ():
             if found := {dated[date] for date in dates if date in dated}:
                 return found.pop() if len(found) == 1 else AMBIGUOUS, "from a spreadsheet's date"

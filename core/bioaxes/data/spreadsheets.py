@@ -33,6 +33,8 @@ def read_sheet(path: Path, report: FileReport) -> Block:
     # Notes and legends often have a sheet of their own, before the data.
     sheet, *others = sorted(sheets, key=lambda sheet: -sheet.height)
     others = [other for other in others if other.height]
+    if others:  # An error must say which one was read.
+        report.file = f"{path.name} (its longest sheet, {sheet.name})"
     report.drop("not the longest sheet", len(others), (other.name for other in others), "sheets")
     rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     return Block(np.arange(1, len(rows) + 1), pa.array(rows, pa.list_(pa.string())))

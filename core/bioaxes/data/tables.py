@@ -48,7 +48,8 @@ class Table:
             raise self.error("it has no data rows. Check that the right file was saved.")
 
     def error(self, problem: str, line: int | None = None, field: str | None = None) -> InputError:
-        return InputError(self.path.name, problem, line=line, field=field or self.report.role)
+        name = self.report.file if self._sheet else self.path.name
+        return InputError(name, problem, line=line, field=field or self.report.role)
 
     def header_with(self, *names: str) -> Row | None:
         """Return the first row that names all these columns."""

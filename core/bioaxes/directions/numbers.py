@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from bioaxes.arrays import Array
 from bioaxes.data.genes import NO_GENE
 from bioaxes.data.tables import Table
+from bioaxes.errors import InputError
 
 MISSING = sorted(NO_GENE | {"nan", "na", "<NA>"})
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
-_GROUPED = r"^[-+]?[1-9]\d{0,2}(,\d{3})+$"
+_GROUPED = r"^[-+]?[1-9]\d{{0,2}}({}\d{{3}})+$"
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,20 @@ class Numbers:
         cells = pc.utf8_trim_whitespace(cells)
         commas = _matching(cells, r"^[-+]?[\d.]*,[\d,.]+([eE][-+]?\d+)?$")
         if not len(commas):
+            points, grouped = (
+                _matching(cells, r"^[-+]?\d*\.\d"),
+                _matching(cells, _GROUPED.format(r"\.")),
+            )
+            if 0 < len(grouped) == len(points) < 20 * len(_matching(cells, r"^[1-9]\d{1,2}$")):
+                raise _unclear(grouped[0], table)
             return cls(decimal_comma=False)
-        if len(_matching(commas, r"^[^,]*,\d+([eE].*)?$")) > len(_matching(commas, _GROUPED)):
+        if len(_matching(commas, r"^[^,]*,\d+([eE].*)?$")) > len(
+            _matching(commas, _GROUPED.format(","))
+        ):
             return cls(decimal_comma=True)
         if len(_matching(cells, r"^[-+]?([\d,]*\.\d+|\d+,\d+,[\d,]+)$")):
             return cls(decimal_comma=False)
-        raise table.error(
-            f"'{commas[0]}' could be a decimal or a number in the thousands. Save the table with "
-            "decimal points, and without separators of thousands."
-        )
+        raise _unclear(commas[0], table)
 
     def parse(self, cells: pa.Array) -> Array:
         """Return the cells' values, with NaN for whatever is not a number."""
@@ -59,3 +65,10 @@ def is_missing(cells: pa.Array) -> Array:
 
 def _matching(cells: pa.Array, pattern: str) -> pa.Array:
     return cells.filter(pc.match_substring_regex(cells, pattern))
+
+
+def _unclear(cell: str, table: Table) -> InputError:
+    return table.error(
+        f"'{cell}' could be a decimal or a number in the thousands. Save the table with decimal "
+        "points, and without separators of thousands."
+    )

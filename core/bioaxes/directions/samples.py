@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,9 @@ from bioaxes.errors import InputError
 
 MOST_COLUMNS = 500
 MOST_CLASSES = 200
+_NO_CLASS = set(MISSING) - {"-", "--", "?", "None"}
+"""Those four can be answers, as to ER status or to treatment."""
+_NUMBERED = re.compile(r"(\w*\D)[0-3]")
 _COORDINATE = re.compile(
     r"(\w*(?:umap|tsne|phate|pca?|mds|dim|dimension|dc|axis|coord|comp|component|embedding)"
     r"|[xv]?)\d+|(\w*(?:umap|tsne)|)[xyz]"
@@ -90,14 +94,13 @@ class SampleTable:
     def labels(self, *taken: str) -> pd.DataFrame:
         """Return the other columns, as numbers where all their values are."""
         labels = self.cells.drop(columns=list(taken)).reset_index(drop=True)
-        labels = labels.mask(labels.isin(MISSING))
-        for column in labels:
-            try:
+        for column, cells in labels.items():
+            labels[column] = cells.mask(cells.isin(_NO_CLASS))
+            with suppress(InputError):
                 values = self.numbers(str(column))
-            except InputError:
-                continue
-            if np.isfinite(values[labels[column].notna()]).all():
-                labels[column] = values
+                is_number = np.isfinite(values)
+                if (is_number | cells.isin(MISSING)).all() and not _are_subclusters(cells, values):
+                    labels[column] = values
         return labels
 
     def _named(self, wanted: str, columns: list[str]) -> list[str]:
@@ -109,17 +112,14 @@ class SampleTable:
         return chosen
 
     def _likely(self, columns: list[str]) -> list[str]:
-        families = defaultdict(list)
-        for column in sorted(columns, key=plain):
-            if match := _COORDINATE.fullmatch(plain(column)):
-                families[match[1] or match[2] or ""].append(column)
-        options = [family for family in families.values() if len(family) in (2, 3)]
-        if not options:
-            numeric = self.labels(*self.cells.columns.difference(columns)).select_dtypes("number")
-            fractional = numeric.loc[:, (numeric % 1 > 0).any()]
-            options = [
-                list(own.columns) for own in (fractional, numeric) if own.shape[1] in (2, 3)
-            ][:1]
+        numeric = self.labels(*self.cells.columns.difference(columns)).select_dtypes("number")
+        numbers = [str(column) for column in numeric]
+        fractional = [column for column in numbers if (numeric[column] % 1 > 0).any()]
+        options = _families(_COORDINATE, columns) or _families(_NUMBERED, numbers)
+        options = options or [own for own in (fractional, numbers) if len(own) == 2][:1]
+        for own in options:  # Beside two coordinates, whole numbers are clusters.
+            if len(fractions := [column for column in own if column in fractional]) == 2:
+                own[:] = fractions
         if len(options) != 1:
             listing = " or ".join(map(",".join, options)) or f"of {', '.join(columns[:12])}"
             raise self.table.error(
@@ -128,6 +128,21 @@ class SampleTable:
                 field="coordinates",
             )
         return options[0]
+
+
+def _families(pattern: re.Pattern[str], columns: list[str]) -> list[list[str]]:
+    """Return the groups of two or three columns whose names have one stem."""
+    families = defaultdict(list)
+    for column in sorted(columns, key=plain):
+        if match := pattern.fullmatch(plain(column)):
+            families[next(filter(None, match.groups()), "")].append(column)
+    return [family for family in families.values() if len(family) in (2, 3)]
+
+
+def _are_subclusters(cells: "pd.Series[str]", values: Array) -> bool:
+    """Tell 1.1 and 1.10, which would be one number."""
+    is_fraction = values % 1 > 0
+    return len(np.unique(values[is_fraction])) < cells[is_fraction].nunique() <= MOST_CLASSES
 
 
 def positions(names: "pd.Index[str]", among: "pd.Index[str]", report: FileReport) -> Array:

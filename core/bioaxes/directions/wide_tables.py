@@ -29,6 +29,10 @@ def first_row(table: Table) -> tuple[Row, int]:
     width = Counter(_reach(row) for row in reversed(table.body)).most_common(1)[0][0]
     first = next(row for row in table.body if _reach(row) >= max(width - 1, min(width, 2)))
     width = max(width, _reach(first))
+    below = [row for row in table.body if row.line > first.line][:2]
+    if "" in first.cells[1:width] and len(below) == 2:  # Merged cells may group the true titles.
+        second, third = (any(are_numbers([cell]) for cell in row.cells[:50]) for row in below)
+        first = below[0] if third and not second and below[0].width >= width - 1 else first
     above = [row for row in table.head if row.line < first.line and _reach(row) == width]
     if above and are_numbers(first.cells[1:width]):  # A header that begins with #.
         return Row(above[-1].line, [above[-1].cells[0].lstrip("#! "), *above[-1].cells[1:]]), width

@@ -46,7 +46,7 @@ def _gene(facets: Facets, view: FacetsView, style: Style) -> Chart:
 def _whole_graph(facets: Facets, view: FacetsView) -> bytes:
     from bioaxes.facets.graphs import whole_graph
 
-    return tables.as_graphml(whole_graph(facets))
+    return _facet_graph(facets, view) if view.facet else tables.as_graphml(whole_graph(facets))
 
 
 def _facet_graph(facets: Facets, view: FacetsView) -> bytes:
@@ -71,7 +71,13 @@ def _gene_sets(facets: Facets, modules: pd.DataFrame) -> bytes:
 
 
 def _all_sets(facets: Facets, view: FacetsView) -> bytes:
-    return _gene_sets(facets, facets.modules)
+    return _gene_sets(facets, _modules(facets, view))
+
+
+def _modules(facets: Facets, view: FacetsView) -> pd.DataFrame:
+    """Return the modules of the view's facet, or else all."""
+    table = facets.module_table
+    return table.loc[facets.modules_of(view.facet).index] if view.facet else table
 
 
 def _facet_sets(facets: Facets, view: FacetsView) -> bytes:
@@ -108,7 +114,7 @@ ITEMS = {
     "objective": Item(lambda facets, view, style: objective(facets, style)),
     "gold": Item(lambda facets, view, style: gold_scores(facets, style)),
     "modules": Item(
-        sheets=lambda facets, view: {"modules": facets.module_table}, files=_EVERYTHING
+        sheets=lambda facets, view: {"modules": _modules(facets, view)}, files=_EVERYTHING
     ),
     "proteins": Item(sheets=_proteins),
     "edges": Item(sheets=_edges),

@@ -53,6 +53,9 @@ def import_run(path: Path | str) -> Any:
 
 def _unpack(path: Path) -> Files:
     """Read the files of a run by their names alone, so that no path in the archive is followed."""
+    with explained(path), path.open("rb") as start:
+        if start.read(2) != b"PK":
+            _require(path, [runs.RECORD])
     with explained(path), zipfile.ZipFile(path) as archive:
         members = {member.filename.rpartition("/")[2]: member for member in archive.infolist()}
         if sum(member.file_size for member in members.values()) > MOST_BYTES:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bioaxes.atomic import write_file
+from bioaxes.data.files import checksum
 from bioaxes.errors import SettingError
 from bioaxes.export import images, report, tables
 from bioaxes.export.items import find_item, items_of
@@ -14,24 +14,28 @@ from bioaxes.figures.style import Style
 from bioaxes.lenses import view_model
 from bioaxes.result import Result
 from bioaxes.settings import flag
+from bioaxes.store.gene_lists import reference
 
 
 def save(result: Result, item: str | None = None, out: Path | str = ".", **options: Any) -> Path:
     """Write a figure, table, report or the whole run, and return the file.
 
     `out` is a file, whose ending gives the format, or a folder. The items and options are those
-    of `bioaxes export`.
+    of `bioaxes export`. A gene list may be a `Path`.
     """
     out, known = Path(out), ExportSettings.model_fields | view_model(result.LENS).model_fields
     if odd := [name for name, value in options.items() if name not in known and value]:
         choices = ", ".join(map(flag, known))
         raise SettingError(f"{flag(odd[0])} does not apply to this run. Choose from {choices}.")
     ending = "" if out.is_dir() else out.suffix.lower().removeprefix(".")
-    if ending and options.get("format") not in (None, ending):
+    if ending and (options.get("format") or ending).lower() != ending:
         raise SettingError(f"--format is {options['format']}, but --out ends in .{ending}.")
+    lists = {name: path for name, path in options.items() if isinstance(path, Path)}
+    inputs = result.record.checksums | set(map(checksum, lists.values()))
+    options |= {name: reference(path) for name, path in lists.items()}
     export = Export(result, item, options | ({"format": ending} if ending else {}))
     path = out if ending else out / export.file_name
-    write_file(path, export.content())
+    tables.write_files(path.parent, {path.name: export.content()}, inputs)
     return path
 
 
@@ -47,17 +51,18 @@ class Export:
         self.result, self.name = result, name or next(iter(items_of(result.LENS)))
         self.item = find_item(result.LENS, self.name)
         self.view, settings = view_model(result.LENS).take(options), ExportSettings.take(options)
-        if settings.format not in (None, *self.item.formats):
+        self.format = (settings.format or self.item.formats[0]).lower()
+        if self.format not in self.item.formats:
             problem = f"'{self.name}' comes as {', '.join(self.item.formats)}"
             raise SettingError(f"{problem}, not {settings.format}.", field="format")
-        self.format = settings.format or self.item.formats[0]
         self.settings = settings.model_copy(update={"format": self.format})
 
     @property
     def file_name(self) -> str:
         words = re.findall(r"[a-z0-9]+", self.result.name.lower())
-        axis = "" if (number := getattr(self.view, "axis", None)) is None else f"axis-{number}_"
-        return f"{'-'.join(words)[:50] or self.result.record.id}_{axis}{self.name}.{self.format}"
+        numbers = ((part, getattr(self.view, part, None)) for part in ("facet", "module", "axis"))
+        which = "".join(f"{part}-{number}_" for part, number in numbers if number is not None)
+        return f"{'-'.join(words)[:50] or self.result.record.id}_{which}{self.name}.{self.format}"
 
     def chart(self, style: Style | None = None) -> Chart:
         """Draw the figure, by default as it is printed."""

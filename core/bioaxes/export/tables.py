@@ -3,20 +3,24 @@
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bioaxes.atomic import staging
+from bioaxes.arrays import Array
+from bioaxes.atomic import staging, write_synced
 from bioaxes.axes.atlas import Atlas
+from bioaxes.bundle import Files
+from bioaxes.data.files import checksum
 from bioaxes.data.genes import DATE_LIKE
+from bioaxes.errors import SettingError, StorageError
 from bioaxes.result import Result
 
-LONGEST_CELL = 32_767
-"""Excel's limit."""
+LONGEST_CELL, MOST_ROWS = 32_767, 1_048_576
+"""Excel's limits."""
 
 _FORMULA = r"\s*[=+\-@].*"
 _NUMBER_LIKE = r"\d+E\d+|0\d+|\d{1,2}[-/]\d{1,2}"
@@ -43,6 +47,9 @@ def as_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
     """Write a workbook in which every text is a text cell."""
     import xlsxwriter
 
+    if max(map(len, sheets.values())) >= MOST_ROWS:
+        raise SettingError(f"Excel holds only {MOST_ROWS:,} rows. Choose TSV.", field="format")
+
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         for name, table in sheets.items():
@@ -66,16 +73,31 @@ def write_tables(result: Result, folder: Path | str) -> None:
     """Write what `--out` writes. Other files in the folder are left alone."""
     record = result.record
     summary = result.summary | {"run": record.id, "settings": record.settings}
-    with staging(Path(folder)) as scratch:
-        if isinstance(result, Atlas):
-            summary |= {"inputs": result.dataset.report.model_dump()}
-            np.save(scratch / "basis.npy", result.basis)
-            np.save(scratch / "embedding.npy", result.embedding)
-        (scratch / "summary.json").write_text(json.dumps(summary, indent=1), "utf-8")
-        for name, table in result.tables().items():
-            (scratch / f"{name}.tsv").write_bytes(as_tsv(table))
-        for file in list(scratch.iterdir()):
-            file.replace(Path(folder) / file.name)
+    files = {f"{name}.tsv": as_tsv(table) for name, table in result.tables().items()}
+    if isinstance(result, Atlas):
+        summary |= {"inputs": result.dataset.report.model_dump()}
+        files |= {"basis.npy": _as_npy(result.basis), "embedding.npy": _as_npy(result.embedding)}
+    files["summary.json"] = json.dumps(summary, indent=1).encode()
+    write_files(Path(folder), files, record.checksums)
+
+
+def write_files(folder: Path, files: Files, inputs: Collection[str]) -> None:
+    """Write all of the files, or none if one would replace a file with a checksum in `inputs`."""
+    for path in (folder / name for name in files):
+        if path.is_file() and checksum(path) in inputs:
+            problem = f"{path} is one of the inputs, and would be lost. Choose another --out."
+            raise StorageError(problem, field="out")
+    with staging(folder) as scratch:
+        for name, content in files.items():
+            write_synced(scratch / name, content)
+        for name in files:
+            (scratch / name).replace(folder / name)
+
+
+def _as_npy(array: Array) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
 
 
 def as_gmt(sets: Iterable[tuple[str, str, Iterable[str]]]) -> bytes:

@@ -70,7 +70,7 @@ def read_valued_pairs(
 
 def _gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, dict[str, int]]:
     try:
-        header, start, (a, b) = gene_columns(table, columns)
+        header, start, (a, b) = gene_columns(table, columns, connected=False)
     except InputError:
         header, start = table.layout()
         if columns or len(named := _beside_values(table, start)) != 2:
@@ -129,10 +129,10 @@ def _value_column(
     numeric.sort(key=lambda n: (not set(others[n].unique()) <= {"0", "1"}, n < max(genes)))
     unused = [column_title(header, n) for n in numeric[1:]]
     table.report.note("not used (--target)", len(unused), unused, "columns")
-    if not numeric and (two := [n for n, own in others.items() if own.nunique() == 2]):
-        found = " and ".join(f"'{text[:30]}'" for text in others[two[0]].unique())
+    if not numeric and (classes := [n for n, own in others.items() if 2 <= own.nunique() <= 5]):
+        found = " and ".join(f"'{text[:30]}'" for text in others[classes[0]].unique())
         raise table.error(
-            f"column {column_title(header, two[0])} holds {found}. Write labels as 1 and 0, or "
+            f"column {column_title(header, classes[0])} holds {found}. Write labels as 1 and 0, or "
             "give the file as --network if all its pairs are linked.",
             start,
         )

@@ -2,7 +2,9 @@
 
 import io
 import re
+from pathlib import Path
 
+from bioaxes.data.files import explained
 from bioaxes.data.gene_lists import Genes
 from bioaxes.errors import SettingError
 from bioaxes.record import InputRecord
@@ -12,9 +14,12 @@ LONGEST_IN_AN_ADDRESS = 1500
 PASTED = "Pasted genes.txt"
 
 
-def reference(genes: str | InputRecord) -> str:
-    """Name a pasted text or an uploaded file in a few characters."""
-    if isinstance(genes, str):
+def reference(genes: str | Path | InputRecord) -> str:
+    """Name a pasted text or a file in a few characters."""
+    if isinstance(genes, Path):
+        with explained(genes), genes.open("rb") as file:
+            genes = known_files.store_upload(genes.name, file)
+    elif isinstance(genes, str):
         # A pasted table needs its rows and columns, which the reader of files tells apart.
         if len(genes) <= LONGEST_IN_AN_ADDRESS and not re.search(r"\S[\t ,;]+\S.*\n", genes):
             return " ".join(genes.split())

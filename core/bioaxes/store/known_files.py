@@ -83,7 +83,7 @@ def _location(sha256: str) -> Path:
 
 
 def _forget_unused() -> None:
-    used = {file.sha256 for record in runs.saved().values() for file in record.inputs.values()}
+    used = {own for record in runs.saved().values() for own in record.checksums}
     for folder in _uploads().glob("[!.]*/"):
         if folder.name not in used and time.time() - folder.stat().st_mtime > UNUSED_UPLOADS_LAST:
             shutil.rmtree(folder, ignore_errors=True)

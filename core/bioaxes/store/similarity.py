@@ -47,6 +47,7 @@ class ScoredPairs:
     """One row for each pair given: gene_a, gene_b, score, perhaps each aspect's score, and note."""
     method: str
     inputs: list[FileReport]
+    taxon: int | None
 
 
 def score_pairs(
@@ -73,7 +74,7 @@ def score_pairs(
             )
             raise SettingError(problem)
         scorer = runs.of_kind(Similarity, run or SHIPPED_RUN).scorer(**method.model_dump())
-        return ScoredPairs(scorer.table(rows, report, progress), scorer.description, [report])
+        return _scored(scorer, rows, [report], progress)
 
     inputs, model = Inputs(sources, settings, with_pairs=False), None
     corpus = Corpus(Bundle(inputs.corpus(rows)), lambda: _definitions(inputs, Stages(progress)))
@@ -86,7 +87,14 @@ def score_pairs(
         model = lender.needed_model.for_corpus(corpus, lender.corpus)
     scorer = Scorer(corpus, model, method)
     reports = [report, *(own for own in inputs.reports.values() if own.rows)]
-    return ScoredPairs(scorer.table(rows, report, progress), scorer.description, reports)
+    return _scored(scorer, rows, reports, progress)
+
+
+def _scored(
+    scorer: Scorer, rows: pd.DataFrame, reports: list[FileReport], progress: Progress
+) -> ScoredPairs:
+    table = scorer.table(rows, reports[0], progress)
+    return ScoredPairs(table, scorer.description, reports, scorer.corpus.taxon)
 
 
 def train_similarity(**options: Any) -> Similarity:

@@ -20,6 +20,7 @@ _NAMED_ENDS: tuple[tuple[str, str], ...] = (
     ("src", "dst"),
 )
 _NAMED_ENDS += ("v1", "v2"), ("x1", "x2"), ("var1", "var2")
+_NAMED_ENDS += ("ligand", "receptor"), ("kinase", "substrate")
 _FURTHER_COLUMNS = {
     "kind": ["experimentalsystemtype", "interactiontype", "interaction", "type"],
     "weight": ["weight", "value", "freq"],
@@ -31,13 +32,19 @@ _FURTHER_COLUMNS = {
 }
 
 
-def gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, tuple[int, int]]:
-    """Return a table's header, the first line of its data, and its two columns of genes."""
+def gene_columns(
+    table: Table, columns: str | None, *, connected: bool = True
+) -> tuple[Row | None, int, tuple[int, int]]:
+    """Return a table's header, the first line of its data, and its two columns of genes.
+
+    Only in a `connected` network must they be the two that share most names.
+    """
     header, start = table.layout()
     if columns:
         header, start, (a, b) = _chosen_columns(table, columns, header, start)
         return header, start, (a, b)
-    return header, start, _named_columns(table, header) or _columns_by_content(table, header, start)
+    named = _named_columns(table, header)
+    return header, start, named or _columns_by_content(table, header, start, connected)
 
 
 def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
@@ -103,7 +110,9 @@ def _are_ends(first: str, second: str) -> bool:
     return twins and any(word in first for word in _GENE_WORDS) and "type" not in first
 
 
-def _columns_by_content(table: Table, header: Row | None, start: int) -> tuple[int, int]:
+def _columns_by_content(
+    table: Table, header: Row | None, start: int, connected: bool
+) -> tuple[int, int]:
     """Find the two columns that hold the same genes."""
     sample = table.sample(start)
     if not len(sample.lines):
@@ -133,6 +142,11 @@ def _columns_by_content(table: Table, header: Row | None, start: int) -> tuple[i
                 *combinations([n for n in cells if n in {*texts, *best} - {*numbers}], 2),
                 *rivals,
             ] or [*rivals, *others]
+    if not connected:
+        names = [n for n in filled if filled[n].str.fullmatch(r"[A-Za-z][\w.-]*").mean() > 0.9]
+        fewest = max(min(len(values[end]) for end in best) / 2, 2)
+        varied = [n for n in names if len(values[n]) > fewest]
+        rivals += [pair for pair in combinations(varied, 2) if pair not in (best, *rivals)]
     if rivals:
         raise _ambiguous(table, header, [best, *rivals])
     return best
