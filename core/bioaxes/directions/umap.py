@@ -79,16 +79,18 @@ def _move(
 ) -> None:
     for edge in range(len(heads)):
         head = heads[edge]
+        # All turns start from one place, so that the processor can overlap them.
+        head_x, head_y = points[head, 0], points[head, 1]
         for turn in range(-1, REPULSIONS):
             other = tails[edge] if turn < 0 else strangers[edge, turn]
-            x, y = points[head, 0] - points[other, 0], points[head, 1] - points[other, 1]
+            x, y = head_x - points[other, 0], head_y - points[other, 1]
             square = x * x + y * y
-            if square == 0:
+            if square == 0 or other == head:
                 continue
             far = a * np.float32(square) ** np.float32(b)
-            force = 2 * b / (1 + far) * (-far / square if turn < 0 else 1 / (0.001 + square))
-            x = rate * min(max(force * x, -LARGEST_STEP), LARGEST_STEP)
-            y = rate * min(max(force * y, -LARGEST_STEP), LARGEST_STEP)
+            force = (-far if turn < 0 else 1) / ((1 + far) * (square + 0.001 * (turn >= 0)))
+            x = rate * min(max(2 * b * force * x, -LARGEST_STEP), LARGEST_STEP)
+            y = rate * min(max(2 * b * force * y, -LARGEST_STEP), LARGEST_STEP)
             points[head, 0] += x
             points[head, 1] += y
             if turn < 0:
