@@ -34,6 +34,7 @@ window.bioaxes = window.bioaxes || {};
     const isLatest = () => turn === slot.turns && box.isConnected;
     slot.asked = body;
     box.ariaBusy = "true";
+    setTimeout(() => isLatest() && box.classList.toggle("late", box.ariaBusy === "true"), 500);
     try {
       const response = await bioaxes.ask(`/api/slots/${box.dataset.slot}`, { method: "POST", body });
       const { spec, caption } = await response.json();
@@ -52,7 +53,9 @@ window.bioaxes = window.bioaxes || {};
         slot.asked = null;
       }
     }
-    if (isLatest()) box.ariaBusy = "false";
+    if (!isLatest()) return;
+    box.ariaBusy = "false";
+    box.classList.remove("late");
   }
 
   bioaxes.drawFigures = () => [...boxes].forEach(draw);

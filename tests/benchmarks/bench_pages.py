@@ -10,7 +10,7 @@ from browsing import VIEWS, go
 from support import CHROMIUM, dashboard
 
 
-def time_pages(home, views, pause):
+def time_pages(home, views, pause=10):
     """The first visits come after some seconds on the Overview, in which pages are made ready."""
     with dashboard(home) as url, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
@@ -26,6 +26,6 @@ def time_pages(home, views, pause):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for seconds in 0, 8:
+        for seconds in 0, 10:
             print(f"After {seconds} s on the Overview")
             time_pages(folder, sys.argv[1:] or VIEWS, seconds)

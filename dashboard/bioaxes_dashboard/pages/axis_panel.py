@@ -73,31 +73,31 @@ def layout(place: Place) -> html.Section:
         className="term-measure",
         **attributes(aria_label="Similarity measure"),
     )
-    body = [figure_slot("axis"), measure, region("axis-cover", "axis-cover")]
-    return html.Section(
-        [region("axis-head", "axis-head"), html.Div(body, className="axis-body")],
-        className="card axis-panel",
-    )
+    body = html.Div([figure_slot("axis"), measure], className="axis-body")
+    return html.Section([region("axis", "axis-parts"), body], className="card axis-panel")
 
 
-def _head(place: Place) -> list[Any]:
-    try:
-        row, tab = chosen(place)
-    except BioaxesError:
-        return [open_row("axis-table", "")]  # The cover says why.
-    parts = [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)]
-    return [*parts, open_row("axis-table", row["axis"])]
-
-
-def _cover(place: Place) -> Any:
+def _parts(place: Place) -> list[Any]:
+    """Return the head, and what covers the figure if the tab has none."""
+    cover: Any
     try:
         row, tab = chosen(place)
     except BioaxesError as error:
-        return notice("No such axis", f"{error} Choose one from the table.")
-    return TABLES[tab](place, row["axis"]) if tab in TABLES else None
+        head, cover, axis = [], notice("No such axis", f"{error} Choose one from the table."), ""
+    else:
+        head, axis = (
+            [*_title(place.atlas, row), _keywords(place, row), _tabs(place, row, tab)],
+            row["axis"],
+        )
+        cover = TABLES[tab](place, row["axis"]) if tab in TABLES else None
+    return [
+        html.Div(head, className="axis-head"),
+        html.Div(cover, className="axis-cover"),
+        open_row("axis-table", axis),
+    ]
 
 
-REGIONS: dict[str, Region] = {"axis-head": _head, "axis-cover": _cover}
+REGIONS: dict[str, Region] = {"axis": _parts}
 
 
 def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:
