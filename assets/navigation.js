@@ -49,6 +49,7 @@ window.bioaxes = window.bioaxes || {};
   // The URL may have changed again while the page was on its way.
   bioaxes.catchUp = ({ view, place }) => {
     if (view === wanted && JSON.stringify(place) !== sent.place) move();
+    else bioaxes.drawFigures();
   };
 
   function publish() {

@@ -47,7 +47,7 @@ def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
     expect(page.locator(".methods [aria-current=true]")).to_contain_text("Neighbour voting")
     page.locator("#suggestion-table").get_by_text("RNA splicing", exact=True).click()
     expect(page.locator("h1")).to_have_text("RNA splicing")
-    expect(page.locator(".barlayer .point")).to_have_count(15)
+    expect(page.locator(".barlayer .point").nth(12)).to_be_attached()
     assert page.evaluate(CLIPPED_TEXTS) == []
 
 

@@ -6,12 +6,10 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
-from bioaxes.figures.bars import Bar, draw_bars
+from bioaxes.figures.bars import MOST_BARS, Bar, draw_bars
 from bioaxes.figures.chart import Chart, axis_hovers
 from bioaxes.figures.style import Style
 from bioaxes.wording import capitalised, plural
-
-MOST_AXES = 15
 
 
 def gene_bars(profile: GeneProfile, axes: pd.DataFrame, style: Style) -> Chart:
@@ -51,7 +49,7 @@ def _bars(
 ) -> Chart:
     if values.empty:
         return chart.say("No axis to show.")
-    shown, palette = axes.loc[values.index[:MOST_AXES]], chart.style.colours
+    shown, palette = axes.loc[values.index[:MOST_BARS]], chart.style.colours
     bars = [
         Bar(
             f"{axis} {label}",
