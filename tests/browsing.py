@@ -39,7 +39,7 @@ def held_back(page, pattern):
     for route in reversed(held):
         with page.expect_response(lambda response, route=route: response.request == route.request):
             route.continue_()
-    page.wait_for_timeout(500)
+        page.wait_for_timeout(400)
 
 
 def upload(page, role, path):

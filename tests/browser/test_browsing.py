@@ -169,10 +169,20 @@ def test_slow_answers_neither_replace_newer_ones_nor_move_the_table(page, human)
     go(page, f"/axes?axis={second}")
     with held_back(page, "_dash-update|slots") as held:
         page.evaluate(f"bioaxes.go('/axes?axis={first}&tab=taxa')")
-        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 3, 15)
+        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 2, 15)
         page.evaluate(f"bioaxes.go('/axes?axis={far}')")
-        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 6, 15)
+        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 4, 15)
         page.click(".ag-header-cell[col-id=terms]")
     shows_axis(page, far)
     expect(page.locator("figcaption")).to_contain_text(f"its {human.axes['terms'][far]} terms")
     expect(page.locator(".axis-table [row-index='0'] [col-id=terms]")).to_have_text("0")
+
+
+def test_a_slow_answer_about_one_run_never_lands_on_anothers_page(page, human):
+    go(page, "/axes")
+    with held_back(page, "_dash-update") as held:
+        page.evaluate(f"bioaxes.go('/axes?axis={human.axes.index[5]}')")
+        wait_until(lambda: page.wait_for_timeout(20) or held, 15)
+        page.evaluate("bioaxes.go('/axes?run=mouse')")
+        wait_until(lambda: page.wait_for_timeout(20) or len(held) == 3, 15)
+    expect(page.locator(".axis-head h1")).to_have_text(bioaxes.load("mouse").axes["label"].iloc[0])

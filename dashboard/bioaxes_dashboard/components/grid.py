@@ -14,7 +14,7 @@ def column(field: str, title: str, *, tip: str = "", **options: Any) -> dict[str
 
 
 def number(field: str, title: str, width: int, spec: str = ",", **options: Any) -> dict[str, Any]:
-    """A right-aligned column, formatted by a d3 format `spec`. Blanks sort last."""
+    """A right-aligned column that sorts blanks last. `spec`: ',', '.2f', 'percent', 'p-value'."""
     shown = {"function": f"formatNumber(params.value, '{spec}')"}
     fixed: dict[str, Any] = {"type": "rightAligned", "width": width, "valueFormatter": shown}
     return column(field, title, comparator={"function": "blanksLast"}, **fixed, **options)

@@ -1,5 +1,6 @@
 """Parts of a page that follow the URL, and inputs that write to it."""
 
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +18,8 @@ Region = Callable[[Place], Any]
 
 def region(name: str, className: str = "") -> html.Div:
     """A part of the page that is filled again, by its page's `REGIONS`, when the URL changes."""
-    return html.Div(id={"region": name}, className=className)
+    # With an ID of its own, it cannot get a late answer that was meant for an earlier page.
+    return html.Div(id={"region": name, "visit": uuid.uuid4().hex}, className=className)
 
 
 def bound(place: Place, name: str, default: str = "") -> dict[str, Any]:
@@ -47,10 +49,10 @@ def _content(region: Region, place: Place) -> Any:
 
 def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:
     @app.callback(
-        Output({"region": MATCH}, "children"),
+        Output({"region": MATCH, "visit": MATCH}, "children"),
         Input("moved", "data"),
         State("place", "data"),
-        State({"region": MATCH}, "id"),
+        State({"region": MATCH, "visit": MATCH}, "id"),
         prevent_initial_call=True,
     )
     def fill(_: Any, view: Any, own: dict[str, str]) -> Any:
