@@ -90,10 +90,9 @@ def test_a_list_is_read_however_it_was_saved_or_pasted(human, write, content):
 
 
 def test_a_wrapped_list_is_no_table_and_mitochondrial_genes_are_found(human, write):
-    found = read_gene_list(
-        write("genes.txt", "TP53, MT-CO1, XIST\nMDM2, MT-CYB, MALAT1\n"), human.dataset.gene_index
-    )
-    assert human.genes["symbol"][found.rows].tolist() == ["TP53", "COX1", "MDM2", "CYTB"]
+    wrapped = write("genes.txt", "TP53, MT-CO1, XIST\nMDM2, MT-CYB, MALAT1\nMT-COX2\n")
+    found = read_gene_list(wrapped, human.dataset.gene_index)
+    assert human.genes["symbol"][found.rows].tolist() == ["TP53", "COX1", "MDM2", "CYTB", "COX2"]
     assert found.unrecognised == ["XIST", "MALAT1"]
 
 

@@ -107,7 +107,7 @@ class GeneIndex:
                 if form.lower() in names:
                     return names[form.lower()], IN_OTHER_CASE
         if name.upper().startswith("MT-"):  # NCBI calls MT-CO1 COX1.
-            short = name[3:].upper().replace("CO", "COX").replace("CYB", "CYTB")
+            short = re.sub(r"^CO(?=\d)", "COX", name[3:].upper()).replace("CYB", "CYTB")
             if short in self._symbols:
                 return self._symbols[short], BY_SYNONYM
         for dated in self._dates if (dates := _as_dates(name)) else ():
