@@ -7,15 +7,13 @@ hierarchical softmax, so its walks go to gensim with our options. Imports and re
 """
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import scratch_home
 from bioaxes.embedding import deepwalk
 from bioaxes.progress import silent
 from bioaxes.store.pipeline import Request, read_inputs
@@ -57,13 +55,12 @@ def timed(title, function, *arguments, **options):
 
 
 def main(species="mouse", dimensions=128):
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["BIOAXES_HOME"] = folder
+    with scratch_home() as folder:
         adjacency = read_inputs(Request.of(species_inputs(species)), Stages(silent)).adjacency
         walks = timed("walks", deepwalk.random_walks, adjacency, 0)
         timed("training, 1 worker", deepwalk.skip_gram, walks, int(dimensions), seed=0)
 
-        pairs, edges = np.transpose(adjacency.nonzero()), Path(folder) / "network.edg"
+        pairs, edges = np.transpose(adjacency.nonzero()), folder / "network.edg"
         np.savetxt(edges, pairs[pairs[:, 0] < pairs[:, 1]], "%d", "\t")
         how = deepwalk.WALKS_PER_GENE, deepwalk.WALK_LENGTH, int(dimensions), deepwalk.SKIP_GRAM
         python = ["uv", "run", "--isolated", "--no-project", "--with", "pecanpy,numpy<2", "python"]

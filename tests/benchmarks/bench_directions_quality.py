@@ -9,7 +9,6 @@ the paper does, and takes some minutes. Without a word it takes the first three.
 
 import os
 import sys
-import tempfile
 from functools import cache
 
 import numpy as np
@@ -17,6 +16,7 @@ import pandas as pd
 from scipy import sparse
 
 import bioaxes
+from benchmarks.timing import scratch_home
 from bioaxes.directions import pie, umap
 from bioaxes.errors import SettingError
 from bioaxes.store.directions import find_directions
@@ -116,8 +116,7 @@ def subsamples(names=("global, filtered again", "local", "pbmc"), *, embed=False
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["BIOAXES_HOME"] = home
+    with scratch_home():
         tasks = {"authors": authors, "null": null, "subsamples": subsamples}
         extra = {"umap": lambda: subsamples(["gtex", "hsmm"], embed=True)}
         for word in sys.argv[1:] or tasks:

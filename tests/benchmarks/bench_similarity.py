@@ -6,19 +6,16 @@
 """
 
 import gzip
-import os
 import resource
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 import bioaxes
-from benchmarks.timing import time_command
+from benchmarks.timing import scratch_home, time_command
 from bioaxes.paths import STARTER
 from bioaxes.similarity.metrics import by_method
 from bioaxes.store.similarity import (
@@ -181,7 +178,6 @@ def _beside_the_rest(run):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["BIOAXES_HOME"] = folder
+    with scratch_home() as folder:
         for name in sys.argv[1:] or ["timings"]:
-            globals()[name](Path(folder))
+            globals()[name](folder)

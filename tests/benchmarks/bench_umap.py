@@ -1,7 +1,5 @@
 """Our UMAP beside umap-learn, on the same principal components: time, and neighbours kept."""
 
-import os
-import tempfile
 import time
 import warnings
 
@@ -10,6 +8,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import NearestNeighbors
 
 import bioaxes
+from benchmarks.timing import scratch_home
 from bioaxes.directions import neighbours, umap
 from directions import worm
 from support import REFERENCE
@@ -60,6 +59,5 @@ def main():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["BIOAXES_HOME"] = folder
+    with scratch_home():
         main()

@@ -1,12 +1,22 @@
-"""Clocks for the benchmarks."""
+"""Clocks for the benchmarks, and an empty home to run them in."""
 
 import os
 import subprocess
+import tempfile
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 
 from support import COMMAND
+
+
+@contextmanager
+def scratch_home():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BIOAXES_HOME"] = folder
+        yield Path(folder)
 
 
 def seconds(function, *arguments, **options):
