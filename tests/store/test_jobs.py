@@ -85,6 +85,25 @@ commands(sys.argv[1:])
     assert_whole(toy, threshold=0.01)
 
 
+@pytest.mark.parametrize(("moment", "expected"), [("before", []), ("after", ["done"])])
+def test_a_job_is_absent_or_finishes_if_its_starter_dies(moment, expected):
+    script = f"""
+import os
+from bioaxes.store import jobs
+rename = os.rename
+os.rename = lambda *given: ("{moment}" == "after" and rename(*given), os._exit(9))
+jobs.submit(jobs.Task(kind="call", title="Nothing", function="builtins:dict", arguments=dict()))
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
+    assert [ended(job).status for job in jobs.listed()] == expected
+
+
+def test_an_unexpected_fault_leaves_its_traceback_in_the_log():
+    job = jobs.submit(jobs.Task(kind="call", title="Fault", function="math:sqrt", arguments={}))
+    assert f"jobs/{job.id}/log.txt" in ended(job).error
+    assert "TypeError" in (job.folder / "log.txt").read_text()
+
+
 def test_a_full_disk_at_any_write_is_explained_and_loses_nothing(toy, home, monkeypatch):
     run = bioaxes.run(**toy).record.id
     bioaxes.annotate(run, note="kept")

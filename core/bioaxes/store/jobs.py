@@ -14,18 +14,18 @@ import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import psutil
 from pydantic import BaseModel
 
 from bioaxes import paths
-from bioaxes.atomic import staging, write_file, write_synced, writing
+from bioaxes.atomic import staging, write_file, write_synced
 from bioaxes.errors import SettingError
 
 MOST_WAITING = 20
 FINISHED_KEPT = 30
-SECONDS_TO_START = 10
+SECONDS_TO_START = 30
 ALMOST_FULL = 100 * 2**20
 
 Kind = Literal["call", "run", "sweep", "check"]
@@ -130,23 +130,29 @@ def submit(task: Task) -> Job:
     for job in [job for job, active in jobs.items() if not active][:-FINISHED_KEPT]:
         job.dismiss()
     folder = _jobs() / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}"
-    with staging(_jobs()) as scratch:
+    # The process comes first: if this one is killed here, no job is left without a process.
+    with staging(_jobs()) as scratch, _waiting_worker(folder.name):
         write_synced(scratch / "task.json", task.model_dump_json().encode())
         scratch.rename(folder)
-    with writing(folder), (folder / "log.txt").open("wb") as log:
-        process = subprocess.Popen(
-            # -P keeps files in the current folder from being imported.
-            [sys.executable, "-P", "-m", "bioaxes.store.worker", folder.name],
-            env=os.environ | {"BIOAXES_HOME": str(paths.home().absolute())},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            # Ctrl+C in the server's terminal must not reach the job, on POSIX or on Windows.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-    threading.Thread(target=process.wait, daemon=True).start()
     return Job(folder)
+
+
+def _waiting_worker(job: str) -> IO[bytes]:
+    """Start a process that looks for its job once the returned pipe is closed."""
+    process = subprocess.Popen(
+        # -P keeps files in the current folder from being imported.
+        [sys.executable, "-P", "-m", "bioaxes.store.worker", job],
+        env=os.environ | {"BIOAXES_HOME": str(paths.home().absolute())},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        # Ctrl+C in the server's terminal must not reach the job, on POSIX or on Windows.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    threading.Thread(target=process.wait, daemon=True).start()
+    assert process.stdin
+    return process.stdin
 
 
 def _why_dead() -> str:

@@ -83,8 +83,10 @@ def yield_to_the_dashboard() -> None:
 
 
 def main(job: Job) -> None:
-    yield_to_the_dashboard()
     write_file(job.folder / "pid", str(os.getpid()).encode())
+    with (job.folder / "log.txt").open("wb") as log:
+        os.dup2(log.fileno(), sys.stderr.fileno())
+    yield_to_the_dashboard()
     while not job.has_turn():
         time.sleep(0.3)
     if not job.state().is_active:
@@ -104,5 +106,7 @@ def main(job: Job) -> None:
     job.write(state)
 
 
-if __name__ == "__main__" and (own := find(sys.argv[1])):
-    main(own)
+if __name__ == "__main__":
+    sys.stdin.read()  # Ends when the job's folder is in place, or its maker has died.
+    if own := find(sys.argv[1]):
+        main(own)
