@@ -14,6 +14,8 @@ import bioaxes
 from bioaxes.errors import StorageError
 from bioaxes.store import jobs, runs, tasks
 from bioaxes.store.pipeline import Request
+from bioaxes.store.worker import Reporter
+from held import job_held_at
 from support import COMMAND, flags, wait_until
 
 
@@ -36,22 +38,30 @@ def assert_whole(toy, **options):
     pd.testing.assert_frame_equal(reused, bioaxes.run(**toy | options, fresh=True).terms)
 
 
-def test_jobs_take_turns_report_progress_and_can_be_cancelled(toy):
-    first, second, third = (
+def test_jobs_take_turns_and_can_be_cancelled(toy):
+    running = job_held_at("Starting")
+    first, second, third = waiting = [
         tasks.start_run(Request.of(toy | {"threshold": q}), f"q {q}") for q in (0.05, 0.04, 0.03)
-    )
+    ]
     assert tasks.start_run(Request.of(toy), "q 0.05").id == first.id
-    state = wait_until(lambda: (state := first.state()).seconds_left and state)
-    assert (state.status, second.state().status, third.state().status) == (
-        "running",
-        "queued",
-        "queued",
-    )
+    wait_until(lambda: all((job.folder / "pid").exists() for job in waiting))
+    assert [job.state().status for job in jobs.listed()] == ["running", *["queued"] * 3]
     second.cancel()
-    assert [ended(job).status for job in (first, second, third)] == ["done", "cancelled", "done"]
+    running.cancel()
+    assert [ended(job).status for job in waiting] == ["done", "cancelled", "done"]
     assert [atlas.name for atlas in runs.listed()][:2] == ["q 0.03", "q 0.05"]
     first.dismiss()
-    assert [job.id for job in jobs.listed()] == [second.id, third.id]
+    assert [job.id for job in jobs.listed()] == [running.id, second.id, third.id]
+
+
+def test_progress_weighs_stages_by_their_expected_time():
+    progress = Reporter(job := job_held_at("Starting"))
+    progress.expect({"Short": 100, "Long": 300})
+    progress("Short", 0)
+    progress("Long", 1 / 3)
+    state = job.state()
+    assert (state.stage, state.done) == ("Long", 0.5)
+    assert 0 < state.seconds_left < 200  # Half is left, and the first half was quick.
 
 
 def test_a_failure_gives_its_cause_and_field(toy):
@@ -62,8 +72,7 @@ def test_a_failure_gives_its_cause_and_field(toy):
 
 @pytest.mark.parametrize("stage", ["Starting", "Embedding", "Association test"])
 def test_a_killed_job_says_so_and_damages_nothing(toy, stage):
-    job = tasks.start_run(Request.of(toy))
-    wait_until(lambda: job.state().stage == stage)
+    job = job_held_at(stage, **toy)
     psutil.Process(int((job.folder / "pid").read_text())).kill()
     assert "stopped from outside" in ended(job).error
     assert_whole(toy)

@@ -84,7 +84,7 @@ def test_a_scheduler_that_goes_away_is_one_line(toy, scheduler, monkeypatch):
         if stage == "Sweep" and done:
             scheduler.close()
 
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)
     scheduler.scale(1)
     options = toy | {"dimensions": "4:40:4", "draws": 100_000}
     with pytest.raises(BioaxesError, match=r"The cluster failed.*resume"):
