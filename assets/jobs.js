@@ -5,6 +5,7 @@ window.bioaxes = window.bioaxes || {};
 (function (bioaxes) {
   const watched = new Set();
   let library = null;
+  let earlier = null;
 
   function newRow(job) {
     const { element } = bioaxes;
@@ -64,8 +65,9 @@ window.bioaxes = window.bioaxes || {};
     try {
       const { jobs, runs } = await (await bioaxes.ask(url, options)).json();
       const active = jobs.filter((job) => job.active).reverse();
-      for (const job of active) watched.add(job.id);
-      // The header keeps the last job that this tab saw running, so that its end is not missed.
+      earlier ??= new Set(jobs.filter((job) => !job.active).map((job) => job.id));
+      for (const { id } of jobs) if (!earlier.has(id)) watched.add(id);
+      // The header keeps the last job that ended with this tab open, so that its end is not missed.
       const ended = jobs.filter((job) => watched.has(job.id));
       const waiting = active.length > 1 ? ` · ${active.length - 1} more waiting` : "";
       show(header, (active.length ? active : ended).slice(0, 1), waiting);

@@ -11,6 +11,8 @@ window.bioaxes = window.bioaxes || {};
   let wanted = null;
   let edits = 0;
   let moves = 0;
+  let visit = 0;
+  let visited = null;
   let libraryChanges = 0;
   document.documentElement.dataset.theme = theme;
 
@@ -20,6 +22,7 @@ window.bioaxes = window.bioaxes || {};
     page: location.pathname.replace(/^\/|\/$/g, ""),
     theme,
     edits,
+    visit,
   });
 
   function send(store, data) {
@@ -53,6 +56,8 @@ window.bioaxes = window.bioaxes || {};
   };
 
   function publish() {
+    const subject = `${location.pathname} ${bioaxes.shownRun()}`;
+    if (subject !== visited) [visited, visit] = [subject, visit + 1];
     const place = bioaxes.place();
     const { page, run, result, start, aspect, gene, term } = place;
     const hasMoved = send("place", place);

@@ -80,7 +80,8 @@ _GO = """async (view) => {
   const changes = new MutationObserver(touch);
   changes.observe(document.getElementById("page"), { childList: true, subtree: true });
   bioaxes.go(view);
-  const isDrawn = () => !document.querySelector(".figure-box:not([aria-busy=false])");
+  const isDrawn = () => bioaxes.isCurrent(document.querySelector(".page-root"))
+    && !document.querySelector(".figure-box:not([aria-busy=false])");
   do await new Promise(requestAnimationFrame);
   while (asked || !isDrawn() || performance.now() - last < 250);
   changes.disconnect();

@@ -24,7 +24,7 @@ EXAMPLES: dict[LensName, str] = {
 
 
 class Place(BaseModel):
-    """One view. All of it but the theme is in the URL, so it can be shared and gone back to."""
+    """One view. All but the theme and counters is in the URL, to be shared and gone back to."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -42,8 +42,10 @@ class Place(BaseModel):
     show: Literal["supported", "all"] = "supported"
     theme: Literal["light", "dark"] = "light"
     edits: int = 0
+    visit: int = 0
+    """Goes up when the user moves to another page or run."""
 
-    @field_validator("names", "show", "theme", "edits", mode="wrap")
+    @field_validator("names", "show", "theme", "edits", "visit", mode="wrap")
     @classmethod
     def _default_if_odd(cls, value: Any, check: Any, about: Any) -> Any:
         try:
@@ -75,7 +77,7 @@ class Place(BaseModel):
     @property
     def query(self) -> dict[str, Any]:
         """The URL's parameters that say something."""
-        stated = self.model_dump(exclude_defaults=True, exclude={"page", "theme", "edits"})
+        stated = self.model_dump(exclude_defaults=True, exclude={"page", "theme", "edits", "visit"})
         return {name: value for name, value in stated.items() if value != ""}
 
     def view(self, model: type[S]) -> S:

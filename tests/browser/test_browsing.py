@@ -92,6 +92,16 @@ def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
     top.locator("[col-id=label]").press("Enter")
     expect(page.locator(".axis-head h1")).to_contain_text("telomere")
 
+    page.click("text=Label and note")
+    page.fill("#edit-note", "Ask Ana")
+    page.click("#edit-save")
+    expect(page.locator(".axis-note")).to_have_text("Ask Ana")
+    expect(page.get_by_label("Filter the axes")).to_have_value("scarna")
+    expect(top).to_contain_text("telomere")
+    go(page, "/runs")
+    go(page, "/axes")
+    expect(page.get_by_label("Filter the axes")).to_be_empty()
+
 
 def test_evolution_tiles_lead_to_their_axes(page, human):
     go(page, "/evolution")

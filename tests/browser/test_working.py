@@ -12,8 +12,9 @@ from playwright.sync_api import expect
 
 import bioaxes
 from bioaxes.paths import PRECOMPUTED, STARTER
-from bioaxes.store import MAX_UPLOAD, jobs
-from browsing import CLIPPED_TEXTS, go, upload
+from bioaxes.store import MAX_UPLOAD, jobs, tasks
+from browsing import CLIPPED_TEXTS, go, held_back, upload
+from held import job_held_at
 from support import dashboard, wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
@@ -122,9 +123,12 @@ def test_download_a_species_then_cancel_its_run(page):
     expect(page.locator("#outlook")).to_contain_text("Rat is not on this computer yet")
     page.click("#start-download")
     expect(page.locator("#outlook")).to_contain_text("160", timeout=LONG)
+    job_held_at("Starting")
     page.click("#start-run")
-    page.click("#job-list >> text=Cancel")
-    expect(page.locator("#job-list")).to_contain_text("Cancelled")
+    waiting = page.locator("#job-list .job", has_text="Rat, ")
+    expect(waiting).to_contain_text("Waiting for its turn")
+    waiting.get_by_text("Cancel").click()
+    expect(waiting).to_contain_text("Cancelled")
     expect(page.locator(".run-row")).to_have_count(SHIPPED)
 
 
@@ -164,12 +168,24 @@ def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(pa
     page.click("#side-bar >> text=Evaluation")
     page.click("text=Evaluate this run")
     expect(page.locator(".measures")).to_contain_text("Network density", timeout=LONG)
+    expect(page.locator("#header-jobs")).to_contain_text("Finished")
     page.fill("#sweep-dimensions", "many")
+    page.evaluate("bioaxes.libraryChanged()")  # As when any job ends: the page is built again.
+    go(page, page.url)
     page.click("#start-sweep")
     expect(page.locator(".sweep .sweep-form")).to_contain_text("Give a list such as")
     page.fill("#sweep-dimensions", "4,8,12")
     page.click("#start-sweep")
     expect(page.locator(".sweep .scatterlayer .point").nth(5)).to_be_visible(timeout=LONG)
+
+
+def test_a_job_that_ends_between_two_looks_is_still_shown(page):
+    go(page, "/directions?tab=new")
+    with held_back(page, "api/jobs") as held:
+        wait_until(lambda: page.wait_for_timeout(20) or held, 15)
+        job = tasks.start(dict, "Quick", "directions", run="pbmc")
+        wait_until(lambda: job.state().status == "done")
+    expect(page.locator(".job-form .job")).to_contain_text("QuickFinishedOpen")
 
 
 def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
@@ -193,7 +209,7 @@ def test_a_job_outlives_a_killed_server(browser, home):
             page.get_by_label("Term threshold").fill("0.02")
             expect(page.locator("#outlook")).to_contain_text("embedding is reused")
             page.click("#start-run")
-            wait_until(jobs.listed)
+            wait_until(lambda: any(job.task.kind == "run" for job in jobs.listed()))
         expect(page.locator("#header-jobs")).to_contain_text("The server does not answer")
         with dashboard(home) as url:
             page.goto(f"{url}/runs")

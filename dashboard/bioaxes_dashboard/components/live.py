@@ -27,6 +27,11 @@ def bound(place: Place, name: str, default: str = "") -> dict[str, Any]:
     return {"id": {"query": name, "default": default}, "value": place.query.get(name, default)}
 
 
+def kept(place: Place) -> dict[str, Any]:
+    """Have an input keep its value when its page is built again, until the user leaves it."""
+    return {"persistence": f"visit {place.visit}", "persistence_type": "memory"}
+
+
 def fill_regions(content: Any, regions: dict[str, Region], place: Place) -> None:
     """Fill a new page's regions, which saves the browser a request for each."""
     if isinstance(content, list | tuple):

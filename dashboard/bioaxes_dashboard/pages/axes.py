@@ -18,6 +18,7 @@ from bioaxes_dashboard.components.grid import (
     number,
     row_filter,
 )
+from bioaxes_dashboard.components.live import kept
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages import axis_panel
 from bioaxes_dashboard.state import Place
@@ -28,11 +29,13 @@ FIGURES, REGIONS = axis_panel.FIGURES, axis_panel.REGIONS
 
 def layout(place: Place) -> Any:
     atlas = place.atlas
-    table = html.Section([_filters(atlas), _table(atlas)], className="card axis-table")
+    table = html.Section([_filters(place), _table(atlas)], className="card axis-table")
     return html.Div([table, axis_panel.layout(place)], className="axes-page")
 
 
-def _filters(atlas: Atlas) -> html.Div:
+def _filters(place: Place) -> html.Div:
+    atlas = place.atlas
+
     def select(everything: str, field: str, values: Any) -> Any:
         counts = atlas.axes[field].value_counts()
         options = [
@@ -47,6 +50,7 @@ def _filters(atlas: Atlas) -> html.Div:
             clearable=True,
             size="xs",
             disabled=not options,
+            **kept(place),
             **attributes(aria_label=everything),
         )
 
@@ -54,6 +58,7 @@ def _filters(atlas: Atlas) -> html.Div:
         id=row_filter("axis-table"),
         placeholder=f"Filter {len(atlas.axes)} axes",
         size="xs",
+        **kept(place),
         **attributes(aria_label="Filter the axes"),
     )
     return html.Div(

@@ -14,6 +14,7 @@ from bioaxes_dashboard.components.basics import card, notice, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.live import kept
 from bioaxes_dashboard.glossary import MEASURES
 from bioaxes_dashboard.pages import stability
 from bioaxes_dashboard.state import Place
@@ -39,11 +40,11 @@ def layout(place: Place) -> Any:
             html.Header(head, className="page-head"),
             html.P(id="evaluation-error", className="error"),
             *(_results(atlas, atlas.evaluation) if atlas.evaluation else [_not_yet()]),
-            *stability.layout(atlas),
+            *stability.layout(place),
             card(
                 "How many axes?",
                 figure_slot("sweep"),
-                _sweep_form(),
+                _sweep_form(place),
                 tools=export_button("sweep"),
                 className="sweep" if len(points_for(atlas)) else "sweep empty",
             ),
@@ -104,12 +105,13 @@ def _cells(contrast: Contrast | None) -> list[html.Td]:
     ]
 
 
-def _sweep_form() -> html.Div:
+def _sweep_form(place: Place) -> html.Div:
     fields = [
         field_input(
             f"sweep-{name}",
             SweepSettings.model_fields[name],
             SweepSettings.model_fields[name].default,
+            **kept(place),
         )
         for name in ("methods", "dimensions")
     ]

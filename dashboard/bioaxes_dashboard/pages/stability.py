@@ -4,7 +4,6 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html
 
-from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import seconds_needed
 from bioaxes.errors import BioaxesError
 from bioaxes.stability.settings import LARGER_LOSSES, StabilitySettings
@@ -14,13 +13,15 @@ from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.live import kept
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import duration, for_form
 
 FIELDS = StabilitySettings.model_fields
 
 
-def layout(atlas: Atlas) -> list[Any]:
+def layout(place: Place) -> list[Any]:
+    atlas = place.atlas
     if atlas.settings.method == "outside":
         return [card("Stability", html.P(CANNOT_REFIT, className="muted"))]
     titles = {"stability": "Stability of the axes", "refits": "Terms in refits"}
@@ -33,7 +34,8 @@ def layout(atlas: Atlas) -> list[Any]:
         f"{duration(one_fit)}, and {len(LARGER_LOSSES)} more remove up to half of the edges."
     )
     fields = [
-        field_input(f"stability-{name}", field, field.default) for name, field in FIELDS.items()
+        field_input(f"stability-{name}", field, field.default, **kept(place))
+        for name, field in FIELDS.items()
     ]
     start = html.Button("Measure", id="start-stability", className="button")
     form = card(
