@@ -46,6 +46,7 @@ def upload(page, role, path):
     with page.expect_file_chooser() as chooser:
         page.click(f"[data-upload={role}]")
     chooser.value.set_files(path)
+    page.wait_for_selector(".upload-status progress", state="detached")
 
 
 VIEWS = [

@@ -26,7 +26,6 @@ def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
 
     upload(page, "genes", write("hits.csv", "gene,fold\nPSMA1,2.5\nPSMA2,3.1\nPSMB1,1.2\n"))
     expect(page.locator(".file-row").first).to_contain_text("hits.csv")
-    expect(page.locator("progress")).to_have_count(0)
     page.click("#find-axes")
     expect(page.locator("#hit-table")).to_contain_text("PSMB1")
     page.click(".card:has(#hit-table) >> text=Export")

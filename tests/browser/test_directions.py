@@ -71,7 +71,6 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     upload(page, "gene_sets", write("sets.gmt", [["<b>T cells", "", *genes]]))
     for name in "pbmc_lognorm.tsv.gz", "pbmc_cells.tsv.gz", "sets.gmt":
         expect(page.locator(".file-row .words span", has_text=name)).to_be_visible()
-    expect(page.locator(".upload-status:visible")).to_have_count(0)
     page.get_by_role("button", name="Start").click()
     page.locator(".job-list").get_by_role("link", name="Open").click(timeout=LONG)
     expect(page.locator(".annotation", has_text="<b>T cells")).to_be_visible()

@@ -107,6 +107,7 @@ def test_errors_stand_next_to_their_fields(page, write):
     with page.expect_response(re.compile("_dash-update")):
         late[0].continue_()
     page.wait_for_timeout(300)
+    assert "broken.txt, line 1" in row.text_content()
     row.get_by_text("Undo").click()
     expect(page.locator("#start-run")).to_be_enabled()
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dash import dcc, html
+from dash import ALL, Dash, Input, Output, State, dcc, html
 from pydantic import ValidationError
 
 from bioaxes.data.inputs import InputFile
@@ -13,12 +13,15 @@ from bioaxes.store import known_files
 from bioaxes_dashboard.components.basics import attributes
 
 
-def file_row(role: str, title: str, formats: str, **scope: str) -> html.Div:
-    """Its parts' IDs are `scope` with {'upload': role}, {'file': role} and so on."""
+def file_row(role: str, title: str, formats: str, usual: str = "", **scope: str) -> html.Div:
+    """Its parts' IDs are `scope` with {'upload': role}, {'file': role} and so on.
+
+    It names the `usual` file until one is uploaded.
+    """
     store = json.dumps(scope | {"upload": role})
     choose = attributes(data_upload=role, aria_label=f"Choose a file: {title}")
     forget = attributes(data_forget=role, aria_label=f"Undo the upload: {title}")
-    name = html.Span(id=scope | {"file": role})
+    name = html.Span(id=scope | {"file": role}, **attributes(data_usual=usual))
     return html.Div(
         [
             html.B(title),
@@ -46,3 +49,17 @@ def uploaded(record: Any, role: str) -> InputFile:
         problem = f"{file.name} is not on this computer, or has changed. Upload it again."
         raise SettingError(problem, field=role)
     return file
+
+
+def name_files(app: Dash, **scope: str) -> None:
+    """Have a form's rows show what was uploaded."""
+    app.clientside_callback(
+        """(uploads, usual) => [
+            uploads.map((upload, at) => upload?.file ?? usual[at]),
+            uploads.map((upload) => !upload),
+        ]""",
+        Output({**scope, "file": ALL}, "children"),
+        Output({**scope, "forget": ALL}, "hidden"),
+        Input({**scope, "upload": ALL}, "data"),
+        State({**scope, "file": ALL}, "data-usual"),
+    )

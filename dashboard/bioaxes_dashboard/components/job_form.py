@@ -15,7 +15,7 @@ from bioaxes.settings import Settings, value_type
 from bioaxes.store import tasks
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
-from bioaxes_dashboard.components.file_row import file_row, uploaded
+from bioaxes_dashboard.components.file_row import file_row, name_files, uploaded
 from bioaxes_dashboard.wording import for_form, title_of
 
 
@@ -46,14 +46,14 @@ class JobForm:
         scope, values = {"form": self.name}, (start.record.settings if start else {}) | values
         files = {role: f.model_dump() for role, f in start.record.inputs.items()} if start else {}
         more = [name for name in self.fields if name not in self.first]
-        folded = [html.Summary("More settings and files"), *self._inputs(more, values)]
+        folded = [html.Summary("More settings and files"), *self._inputs(more, values, files)]
         foot = [
             dmc.TextInput(id=scope | {"part": "name"}, label="Name", placeholder="Optional"),
             html.Button(self.button, id=scope | {"part": "start"}, className="button primary"),
         ]
         return html.Div(
             [
-                *self._inputs(list(self.first), values),
+                *self._inputs(list(self.first), values, files),
                 html.Details(folded, className="more", hidden=not more),
                 html.Div(foot, className="form-foot"),
                 html.P(id=scope | {"part": "error"}, className="error", role="alert"),
@@ -63,13 +63,16 @@ class JobForm:
             className="job-form",
         )
 
-    def _inputs(self, names: list[str], values: dict[str, Any]) -> list[Any]:
+    def _inputs(
+        self, names: list[str], values: dict[str, Any], earlier: dict[str, Any]
+    ) -> list[Any]:
         files, inputs = [], []
         for name in names:
             about = self.fields[name]
             if value_type(about) is Path:
                 formats = for_form((about.description or "").partition(" With --")[0])
-                files.append(file_row(name, title_of(name, about), formats, form=self.name))
+                usual = earlier[name]["file"] if name in earlier else "None chosen"
+                files.append(file_row(name, title_of(name, about), formats, usual, form=self.name))
             else:
                 own_id, value = {"form": self.name, "field": name}, values.get(name, about.default)
                 changes = {"label": title_of(name, about)} | self.changes.get(name, {})
@@ -86,6 +89,7 @@ class JobForm:
 
     def register(self, app: Dash) -> None:
         scope = {"form": self.name}
+        name_files(app, **scope)
 
         def by_name(group: list[Any], key: str) -> dict[str, Any]:
             return {item["id"][key]: item.get("value") for item in group}
@@ -93,18 +97,6 @@ class JobForm:
         def chosen(uploads: dict[str, Any], earlier: dict[str, Any]) -> dict[str, Any]:
             files = {role: uploads[role] or earlier.get(role) for role in uploads}
             return {role: file for role, file in files.items() if file}
-
-        @app.callback(
-            Output(scope | {"file": ALL}, "children"),
-            Output(scope | {"forget": ALL}, "hidden"),
-            Input(scope | {"upload": ALL}, "data"),
-            State(scope | {"part": "files"}, "data", allow_optional=True),
-        )
-        def show_files(_: Any, earlier: Any) -> tuple[list[str], list[bool]]:
-            uploads = by_name(ctx.inputs_list[0], "upload")
-            files = chosen(uploads, earlier or {})
-            names = [files[role]["file"] if role in files else "None chosen" for role in uploads]
-            return names, [file is None for file in uploads.values()]
 
         @app.callback(
             Output(scope | {"part": "error"}, "children"),

@@ -16,10 +16,12 @@ Region = Callable[[Place], Any]
 """Gives a region's content in a view."""
 
 
-def region(name: str, className: str = "") -> html.Div:
+def region(name: str, className: str = "", *, hidden: bool = False) -> html.Div:
     """A part of the page that is filled again, by its page's `REGIONS`, when the URL changes."""
     # With an ID of its own, it cannot get a late answer that was meant for an earlier page.
-    return html.Div(id={"region": name, "visit": uuid.uuid4().hex}, className=className)
+    return html.Div(
+        id={"region": name, "visit": uuid.uuid4().hex}, className=className, hidden=hidden
+    )
 
 
 def bound(place: Place, name: str, default: str = "") -> dict[str, Any]:
@@ -50,6 +52,16 @@ def _content(region: Region, place: Place) -> Any:
         return region(place)
     except BioaxesError as error:
         return html.P(for_form(str(error)), className="error", role="alert")
+
+
+def spread(app: Dash, store: str, *outputs: Output) -> None:
+    """Hand a store's list of values to outputs with `ALL` in their IDs.
+
+    Dash drops an overtaken answer only if its callback has no such output (see `pruneCallbacks`
+    in its renderer), so the server must not write to them itself.
+    """
+    call = "values => values ?? dash_clientside.no_update"
+    app.clientside_callback(call, list(outputs), Input(store, "data"))
 
 
 def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:

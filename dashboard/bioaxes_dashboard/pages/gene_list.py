@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
-from dash.exceptions import PreventUpdate
+from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
 
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.settings import AxesView
@@ -18,10 +17,10 @@ from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import card, notice, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.file_row import file_row, uploaded
+from bioaxes_dashboard.components.file_row import file_row, name_files, uploaded
 from bioaxes_dashboard.components.grid import axis_columns, clickable_grid, number, words
 from bioaxes_dashboard.components.input_report import input_report
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Region, region, spread
 from bioaxes_dashboard.state import Place, link
 
 TITLE = "Gene list"
@@ -61,6 +60,7 @@ def layout(place: Place) -> Any:
         html.P(id="list-error", className="error", role="alert"),
         _examples(place),
         region("list-report"),
+        region("list-content", hidden=True),
         dcc.Store(id="list-query"),
     ]
     head = region("hit-figure-head", "card-head")
@@ -149,14 +149,6 @@ def _figure_head(place: Place) -> list[Any]:
     return [switch(FIGURE_TITLES, item, links), export_button(item)]
 
 
-FIGURES: dict[str, Chooser] = {"hits": _figure}
-REGIONS: dict[str, Region] = {
-    "hits": _hits,
-    "list-report": _report,
-    "hit-figure-head": _figure_head,
-}
-
-
 def _in_the_form(text: str) -> tuple[str, dict[str, str] | None]:
     """Turn a list in the address back into a pasted text or an uploaded file."""
     try:
@@ -170,26 +162,28 @@ def _in_the_form(text: str) -> tuple[str, dict[str, str] | None]:
     return "", {"file": genes.name, "sha256": text.split(":")[1]}
 
 
+def _form_content(place: Place) -> dcc.Store:
+    """Without a list in the address, what is being typed stays."""
+    texts, files = zip(*(_in_the_form(place.query.get(role, "")) for role in _ROLES), strict=True)
+    return dcc.Store(id="list-content", data=[texts, files] if "genes" in place.query else None)
+
+
+FIGURES: dict[str, Chooser] = {"hits": _figure}
+REGIONS: dict[str, Region] = {
+    "hits": _hits,
+    "list-report": _report,
+    "list-content": _form_content,
+    "hit-figure-head": _figure_head,
+}
+
+
 def register(app: Dash) -> None:
     texts, files = {"list": ALL}, _SCOPE | {"upload": ALL}
-
-    @app.callback(Output(texts, "value"), Output(files, "data"), Input("place", "data"))
-    def fill_in(view: Any) -> tuple[list[Any], list[Any]]:
-        query = Place(**view).query
-        if "genes" not in query:
-            raise PreventUpdate  # It would wipe what is being typed.
-        filled = [_in_the_form(query.get(item["id"]["list"], "")) for item in ctx.outputs_list[0]]
-        return [text for text, _ in filled], [file for _, file in filled]
-
-    @app.callback(
-        Output(_SCOPE | {"file": ALL}, "children"),
-        Output(_SCOPE | {"forget": ALL}, "hidden"),
-        Output(texts, "disabled"),
-        Input(files, "data"),
+    name_files(app, **_SCOPE)
+    spread(app, "list-content", Output(texts, "value"), Output(files, "data"))
+    app.clientside_callback(
+        "files => files.map(Boolean)", Output(texts, "disabled"), Input(files, "data")
     )
-    def show_files(chosen: list[Any]) -> tuple[list[Any], ...]:
-        names = [file and file["file"] for file in chosen]
-        return names, [not name for name in names], [bool(name) for name in names]
 
     @app.callback(
         Output("list-query", "data"),

@@ -62,9 +62,9 @@ def outlook() -> list[Any]:
         ),
         html.Div(id="outlook-report"),
         dcc.Store(id="check"),
-        dcc.Store(id="form-changed"),
-        dcc.Store(id="form-checked"),
-        dcc.Interval(id="check-again", interval=500, disabled=True),
+        dcc.Store(id="is-reading"),
+        dcc.Store(id="form-marks"),
+        dcc.Interval(id="check-again", interval=500, n_intervals=0, max_intervals=0),
     ]
 
 

@@ -14,6 +14,7 @@ from bioaxes.store.pipeline import Request
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import stat
 from bioaxes_dashboard.components.input_report import input_report
+from bioaxes_dashboard.components.live import spread
 from bioaxes_dashboard.pages.run_form import FIELDS, FIRST_FIELDS, FIRST_FILES
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import ROLES, duration, for_form
@@ -95,49 +96,44 @@ def _figures(preview: drafts.Preview) -> html.Div:
 
 
 def register(app: Dash) -> None:
-    app.clientside_callback(
-        "() => performance.now()",
-        Output("form-changed", "data"),
-        Input({"field": ALL}, "value"),
-        Input({"upload": ALL}, "data"),
+    spread(
+        app,
+        "form-marks",
+        Output({"field": ALL}, "error"),
+        Output({"file-error": ALL}, "children"),
+        Output({"file": ALL}, "children"),
+        Output({"forget": ALL}, "hidden"),
     )
 
-    # A slow answer about an earlier form can land last. Then the question is asked again.
+    # One question at a time: on a busy server, a steady beat would overtake every answer.
     app.clientside_callback(
-        """(checked, changed) => {
-            const again = {n_intervals: Date.now()};
-            if (checked !== changed) dash_clientside.set_props("check-again", again);
-        }""",
-        Input("form-checked", "data"),
-        State("form-changed", "data"),
-        prevent_initial_call=True,
+        "(_, isReading, asked) => (isReading ? asked + 1 : dash_clientside.no_update)",
+        Output("check-again", "max_intervals"),
+        Input("form-marks", "data"),
+        State("is-reading", "data"),
+        State("check-again", "n_intervals"),
     )
 
     @app.callback(
-        Output("form-checked", "data"),
         Output("outlook", "children"),
         Output("outlook-report", "children"),
         Output("start-run", "disabled"),
         Output("download-offer", "hidden"),
         Output("check", "data"),
-        Output("check-again", "disabled"),
-        Output({"field": ALL}, "error"),
-        Output({"file-error": ALL}, "children"),
-        Output({"file": ALL}, "children"),
-        Output({"forget": ALL}, "hidden"),
-        Input("form-changed", "data"),
+        Output("is-reading", "data"),
+        Output("form-marks", "data"),
         Input("check-again", "n_intervals"),
         Input("library", "data"),
-        State({"field": ALL}, "value"),
-        State({"upload": ALL}, "data"),
+        Input({"field": ALL}, "value"),
+        Input({"upload": ALL}, "data"),
         State("check", "data"),
         State("place", "data"),
     )
     def check(*values: Any) -> tuple[Any, ...]:
-        changed, *_, job, view = values
+        *_, job, view = values
         try:
             start = Start.named(Place(**view).start)
-            outlook = _look_ahead(start, ctx.states_list, job)
+            outlook = _look_ahead(start, ctx.inputs_list, job)
         except BioaxesError as error:
             start, outlook = Start({}, {}), Outlook(error=error)
         at, message = (
@@ -145,21 +141,22 @@ def register(app: Dash) -> None:
         )
         if at in {*FIELDS, *ROLES} - {*FIRST_FIELDS, *FIRST_FILES}:
             set_props("more-settings", {"open": True})
-        fields, uploads = _group(ctx.states_list, "field"), _group(ctx.states_list, "upload")
+        fields, uploads = _group(ctx.inputs_list, "field"), _group(ctx.inputs_list, "upload")
         if start.species and "network" not in start.inputs:
             set_props("download-offer", {"open": True})
         return (
-            changed,
             html.P(message, className="error") if outlook.error else outlook.head,
             outlook.report,
             not outlook.is_ready,
             not start.species,
             outlook.check,
-            not outlook.is_reading,
-            [message if name == at else None for name in fields],
-            [message if role == at else None for role in uploads],
-            [outlook.files.get(role, "None chosen") for role in uploads],
-            [file is None for file in uploads.values()],
+            outlook.is_reading,
+            [
+                [message if name == at else None for name in fields],
+                [message if role == at else None for role in uploads],
+                [outlook.files.get(role, "None chosen") for role in uploads],
+                [file is None for file in uploads.values()],
+            ],
         )
 
     @app.callback(

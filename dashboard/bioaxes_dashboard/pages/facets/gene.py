@@ -1,11 +1,10 @@
 """A gene's modules in every facet."""
 
-from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, ctx, html
-from dash.exceptions import PreventUpdate
+from dash import ALL, Dash, Output, dcc, html
 
 from bioaxes.errors import BioaxesError
 from bioaxes.facets.result import Facets
@@ -14,7 +13,7 @@ from bioaxes.facets.views import shown_gene, versatile_genes
 from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.components.live import Region, bound, region, spread
 from bioaxes_dashboard.pages.facets.panels import card_grid, facet_card, slots
 from bioaxes_dashboard.pages.facets.parts import module_link, tab_link
 from bioaxes_dashboard.state import Place
@@ -46,7 +45,11 @@ def layout(place: Place, facets: Facets) -> list[Any]:
         )
         for facet in facets.facets.index.tolist()
     ]
-    return [html.Div(bar, className="gene-bar"), card_grid(cards)]
+    return [
+        html.Div(bar, className="gene-bar"),
+        card_grid(cards),
+        region("gene-modules", hidden=True),
+    ]
 
 
 def _summary(place: Place) -> list[Any]:
@@ -60,27 +63,21 @@ def _summary(place: Place) -> list[Any]:
     return [html.B(symbol), html.Span(f" {name + ': ' if name else ''}{where}", role="status")]
 
 
-REGIONS: dict[str, Region] = {"gene-summary": _summary}
+def _module_links(place: Place) -> dcc.Store:
+    """One request fills all cards, where a region in each would take one each."""
+    facets = place.open(Facets)
+    links: dict[int, list[html.A]] = {facet: [] for facet in facets.facets.index}
+    with suppress(BioaxesError):  # The summary says why.
+        gene = shown_gene(facets, place.view(FacetsView))
+        for row in facets.modules_with(gene).to_dict("records"):
+            address = module_link(place, row["module"], gene=gene)
+            about = tip(f"{row['name']}: {row['proteins']} proteins")
+            links[row["facet"]].append(html.A(row["name"], href=address, **about))
+    return dcc.Store(id="gene-modules", data=[list(links.values())])
 
 
-def _module_links(place: Place, facets: Facets) -> dict[int, list[html.A]]:
-    gene, links = shown_gene(facets, place.view(FacetsView)), defaultdict(list)
-    for row in facets.modules_with(gene).to_dict("records"):
-        address = module_link(place, row["module"], gene=gene)
-        about = tip(f"{row['name']}: {row['proteins']} proteins")
-        links[row["facet"]].append(html.A(row["name"], href=address, **about))
-    return links
+REGIONS: dict[str, Region] = {"gene-summary": _summary, "gene-modules": _module_links}
 
 
 def register(app: Dash) -> None:
-    # One request fills all cards, where regions would take one each.
-    @app.callback(Output({"gene-modules": ALL}, "children"), Input("place", "data"))
-    def list_modules(view: Any) -> list[list[html.A]]:
-        place = Place(**view)
-        if (place.page, place.tab) != ("facets", "gene"):
-            raise PreventUpdate
-        try:
-            links = _module_links(place, place.open(Facets))
-        except BioaxesError:
-            links = {}  # The summary says why.
-        return [links.get(card["id"]["gene-modules"], []) for card in ctx.outputs_list]
+    spread(app, "gene-modules", Output({"gene-modules": ALL}, "children"))
