@@ -4,6 +4,8 @@ window.bioaxes = window.bioaxes || {};
 (function (bioaxes) {
   const boxes = document.getElementsByClassName("figure-box");
   const slots = new Map();
+  const lastSizes = {};
+  let early = new Map();
 
   // A point's data, or a label's name, may hold an axis or a theme to open, or changes to the URL.
   function open({ axis, theme, query }) {
@@ -24,20 +26,32 @@ window.bioaxes = window.bioaxes || {};
     });
   }
 
+  const bodyFor = (size) => JSON.stringify({ place: bioaxes.place(), ...size });
+  const ask = async (name, body) => (await bioaxes.ask(`/api/slots/${name}`, { method: "POST", body })).json();
+  const sizesOnThisPage = () => (lastSizes[[location.pathname, bioaxes.place().tab, innerWidth, innerHeight]] ??= {});
+
+  // A page's boxes are mostly as large as last time, so the server can draw while the browser renders.
+  bioaxes.askForFiguresEarly = () => {
+    early = new Map(Object.entries(sizesOnThisPage()).map(([name, size]) => [name + bodyFor(size), ask(name, bodyFor(size))]));
+    for (const answer of early.values()) answer.catch(() => {}); // Only a box that takes it reports it.
+  };
+
   async function draw(box) {
     const slot = slots.get(box);
     // Room for a scroll bar is kept, so that a tall figure does not change the width.
     const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2 };
-    const body = JSON.stringify({ place: bioaxes.place(), ...size });
+    const [name, body] = [box.dataset.slot, bodyFor(size)];
     if (!slot || size.width <= 0 || body === slot.asked || !bioaxes.isCurrent(box)) return;
     const turn = ++slot.turns;
     const isLatest = () => turn === slot.turns && box.isConnected;
+    const answer = early.get(name + body) ?? ask(name, body);
+    early.delete(name + body);
+    sizesOnThisPage()[name] = size;
     slot.asked = body;
     box.ariaBusy = "true";
     setTimeout(() => isLatest() && box.classList.toggle("late", box.ariaBusy === "true"), 500);
     try {
-      const response = await bioaxes.ask(`/api/slots/${box.dataset.slot}`, { method: "POST", body });
-      const { spec, caption } = await response.json();
+      const { spec, caption } = await answer;
       if (spec && isLatest()) {
         const isNew = !slot.plot.on;
         box.nextElementSibling.textContent = caption;

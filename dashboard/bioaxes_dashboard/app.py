@@ -19,6 +19,10 @@ from bioaxes_dashboard.state import Place
 # The page's top comes from `front`.
 INDEX = """{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icons/logo.svg">{%css%}
 </head><body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body></html>"""
+# Dash calls this hook before it renders an answer.
+RENDERER = """var renderer = new DashRenderer({
+    request_post: (asked, answer) => answer?.filled && bioaxes.askForFiguresEarly(),
+});"""
 
 
 def create_app() -> Dash:
@@ -33,6 +37,7 @@ def create_app() -> Dash:
         assets_folder=str(shipped(Path(__file__).parent, "assets")),
         suppress_callback_exceptions=True,
     )
+    app.renderer = RENDERER
     app.layout = shell()
     _register_shell(app)
     for module in edit_dialog, export_dialog, grid, *PAGES.values():

@@ -42,9 +42,7 @@ def layout(place: Place) -> Any:
             id={"list": role},
             label=label,
             placeholder=hint,
-            autosize=True,
-            minRows=rows,
-            maxRows=rows,
+            inputProps={"rows": rows},
         )
         return [box, file_row(role, "File", "A list or a table", **_SCOPE)]
 
