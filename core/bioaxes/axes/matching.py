@@ -1,7 +1,7 @@
 """Matching the axes of two runs: by genes within a species, by terms across species."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -38,7 +38,7 @@ class Comparison:
     chance: Array
     """The same for shuffles × axes, with the second run's genes shuffled."""
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
         """The number of each relation. A split or a merge counts once, not once a link."""
         ends = {MERGE: "other_axis", ONLY_SECOND: "other_axis"}

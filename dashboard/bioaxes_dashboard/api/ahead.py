@@ -17,7 +17,7 @@ def build(step: int) -> Response:
     gene, term = place.atlas.genes["gene"].iloc[0], place.atlas.terms["term"].iloc[0]
     steps = [
         ({"page": "axes"}, "axis"),
-        ({"page": "evolution"}, ""),
+        ({"page": "evolution"}, "matrix"),
         ({"page": "interactions"}, "pair"),
         ({"page": "evaluation"}, "sweep"),
         ({"page": "compare"}, ""),
@@ -25,7 +25,7 @@ def build(step: int) -> Response:
         ({"page": "term", "term": term}, ""),
         ({"page": "gene-list", "genes": gene}, ""),
         ({"page": "directions"}, "directions"),
-        ({"page": "facets"}, "facet-1"),
+        *(({"page": "facets"}, f"facet-{facet}") for facet in range(1, 7)),
         ({"page": "similarity"}, "pair"),
     ]
     for query, slot in steps[step : step + 1]:
