@@ -62,7 +62,7 @@ def jaccard(members: Sparse, rows: Array, columns: Array) -> Array:
     return np.asarray(shared / (np.add.outer(sizes[rows], sizes[columns]) - shared))
 
 
-def mean_over_pairs(measure: Measure, terms: int, *, block: int = 2000) -> float:
+def mean_over_pairs(measure: Measure, terms: int, *, block: int = 1000) -> float:
     """Average a measure over all pairs of different terms, one block of rows at a time."""
     total = 0.0
     for start in range(0, terms, block):

@@ -131,16 +131,14 @@ def _atlas_files(
     progress(DESCRIBING, 0)
     from bioaxes.axes.interpretation import baseline, interpret, suggestion_test
 
-    stages.get(
-        "Random similarity",
-        _key("baseline", request.inputs_key, settings.information),
-        lambda: baseline(dataset, settings.information),
-    )
+    baseline_key = _key("baseline", request.inputs_key, settings.information)
+    begun = stages.begin(baseline_key, lambda: baseline(dataset, settings.information))
     stages.get(
         "Suggested functions",
         _key("suggestions", _stage_keys(dataset, settings)[0], pattern_digest(dataset.members)),
         lambda: suggestion_test(dataset, stages.bundle, settings.seed),
     )
+    stages.get("Random similarity", baseline_key, begun)
     results = interpret(dataset, stages.bundle, settings)
     progress(DESCRIBING, 1)
     staged = {name: stages.bundle.read(name) for name in stages.bundle.files}

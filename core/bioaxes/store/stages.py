@@ -1,6 +1,7 @@
 """Running a stage only if neither the cache nor a saved run has its result."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from bioaxes.bundle import Bundle, Files
 from bioaxes.progress import Progress
@@ -25,6 +26,12 @@ class Stages:
         self.files[key] = sorted(files)
         self.bundle |= Bundle(files)
         return Bundle(files)
+
+    def begin(self, key: str, compute: Callable[[], Files]) -> Callable[[], Files]:
+        """Start a stage on another core, if it is needed, and return what to hand to `get`."""
+        if not self.fresh and earlier(key):
+            return compute
+        return ThreadPoolExecutor(1).submit(compute).result
 
     def kept_in(self, run: Files) -> dict[str, list[str]]:
         """Return the stages whose files a run holds unchanged, so that it can lend them."""
