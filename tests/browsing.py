@@ -17,7 +17,8 @@ def click_mark(page, mark):
     """Plotly listens on a layer above its marks, so click where the mark is."""
     for _ in range(40):  # A figure that is drawn again forgets the pointer.
         mark.scroll_into_view_if_needed()
-        box = mark.bounding_box()
+        if not (box := mark.bounding_box()):
+            continue
         centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(centre[0] + 1, centre[1])
         page.mouse.move(*centre)

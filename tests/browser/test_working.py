@@ -6,6 +6,7 @@ import struct
 from xml.etree import ElementTree
 
 import pandas as pd
+import psutil
 import pypdf
 import pytest
 from playwright.sync_api import expect
@@ -50,8 +51,12 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     page.click("#start-run")
 
     expect(page.locator("#header-jobs")).to_contain_text("s left", timeout=LONG)
+    (job,) = (job for job in jobs.listed() if job.task.kind == "run")
+    worker = psutil.Process(int((job.folder / "pid").read_text()))
+    worker.suspend()  # Or it might end before the new page looks.
     page.goto("/evolution")
     expect(page.locator("#header-jobs")).to_contain_text(HOSTILE)
+    worker.resume()
     page.locator("#header-jobs").get_by_text("Open").click(timeout=LONG)
     expect(page.locator("h1")).to_have_text(HOSTILE)
     expect(page.locator("#run-picker")).to_have_value(HOSTILE)

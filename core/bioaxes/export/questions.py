@@ -75,6 +75,8 @@ def _hit_map(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     names = hits["term"].where(hits["term"] != "", hits["label"]).map(sentence_case)
     chart = theme_map(atlas, style, hits=names)
     chart.caption = "A lit theme is named after its strongest hit. Other dots are the other axes."
+    if hits.empty:
+        chart.caption = "No axis is a hit, so nothing is lit. Each dot is an axis."
     chart.table = chart.table.join(enrichment(atlas, view).axes[["p", "q"]])
     return chart
 
