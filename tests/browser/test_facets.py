@@ -8,7 +8,8 @@ import bioaxes
 from bioaxes.facets.links import axis_overlaps
 from bioaxes.store.facets import find_facets
 from browser.test_working import LONG, downloaded
-from browsing import CLIPPED_TEXTS, click_mark, go, upload
+from browsing import CLIPPED_TEXTS, click_mark, go, held_back, upload
+from support import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +69,17 @@ def test_from_the_facets_to_a_module_its_axis_and_a_gene(page, shipped, human, t
     page.click(".page-head >> text=Convergence")
     expect(page.locator("[data-slot=convergence] .scatterlayer .trace")).to_have_count(10)
     assert page.evaluate(CLIPPED_TEXTS) == []
+
+
+def test_a_slow_answer_never_shows_an_earlier_genes_modules(page, shipped):
+    go(page, "/facets?tab=gene")
+    with held_back(page, "_dash-update") as held:
+        for asked, gene in (2, "TP53"), (4, "ATM"):
+            page.evaluate(f"bioaxes.setQuery({{gene: '{gene}'}})")
+            wait_until(lambda asked=asked: page.wait_for_timeout(20) or len(held) >= asked, 15)
+    expect(page.locator(".gene-modules a")).to_have_text(
+        shipped.modules_with("ATM")["name"].tolist()
+    )
 
 
 def test_the_neighbourhood_of_a_pasted_list(page, toy, write):

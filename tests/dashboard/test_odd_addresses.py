@@ -6,11 +6,14 @@ from contextlib import suppress
 import pytest
 from dash.exceptions import PreventUpdate
 
+import bioaxes
 from bioaxes.errors import BioaxesError
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import Export
 from bioaxes.figures.style import Style
 from bioaxes.lenses import LENSES, view_model
+from bioaxes.store.facets import find_facets
+from bioaxes_dashboard.api.slots import chart_in
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import EXAMPLES, Place
 
@@ -50,6 +53,22 @@ def test_pages(path):
                 part(Place(**{"page": path} | usual | query))
                 answers += 1
     assert answers
+
+
+def test_a_figure_that_a_run_lacks_is_a_message_or_nothing(toy):
+    """The browser asks early for the figures that a page had last time, on whatever run."""
+    bare = bioaxes.run(**toy).record.id
+    files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
+    for page, run, slots in (
+        ("evaluation", bare, "comparison degrees stability refits sweep"),
+        ("evolution", "human-reactome", "conservation matrix"),
+        ("interactions", "human-reactome", "pair"),
+        ("facets", find_facets(**files, facets=2, starts=1).record.id, "facet-6 gene-6 gold"),
+    ):
+        place = Place(page=page, run=run, result=run)
+        for slot in slots.split():
+            chart = chart_in(slot, place, Style())
+            assert chart is None or (chart.layout["annotations"] and not chart.traces), slot
 
 
 @pytest.mark.parametrize("lens", LENSES)
