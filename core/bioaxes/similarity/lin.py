@@ -37,7 +37,9 @@ def shared_information(ancestors: Sparse, information: Array, rows: Array, colum
     common = common[information[common] != 0]
     below_rows, below_columns = above_rows[:, common].tocsc(), above_columns[:, common].tocsc()
 
-    shared = np.zeros((len(rows), len(columns)), np.float32)
+    # Flat positions are twice as quick to write to as pairs of positions.
+    shared = np.zeros(len(rows) * len(columns), np.float32)
+    starts = np.arange(len(rows)) * len(columns)
     # In rising order, so that each cell ends with its most informative ancestor.
     for value, block_rows, block_columns in zip(
         information[common],
@@ -45,8 +47,8 @@ def shared_information(ancestors: Sparse, information: Array, rows: Array, colum
         np.split(below_columns.indices, below_columns.indptr[1:-1]),
         strict=False,
     ):
-        shared[block_rows[:, None], block_columns] = value
-    return shared
+        shared[np.add.outer(starts[block_rows], block_columns).ravel()] = value
+    return shared.reshape(len(rows), len(columns))
 
 
 def _own(ancestors: Sparse, information: Array) -> Array:
