@@ -60,6 +60,7 @@ def test_a_terms_profile_peaks_where_the_association_test_put_it(human):
         assert (best["axis"], best["genes"]) == (term["best_axis"], term["genes_on_axis"])
         assert best["coordinate"] == pytest.approx(term["coordinate"], 1e-4)
         assert len(found.genes) == term["genes"]
+        assert found.genes["axis"].unique().tolist() == found.axes.query("genes > 0").index.tolist()
 
 
 @pytest.mark.parametrize("ask", [bioaxes.gene_profile, bioaxes.term_profile])

@@ -33,6 +33,7 @@ class TermProfile:
     axes: pd.DataFrame
     """Every axis by the term's coordinate, with how many of its genes are on each."""
     genes: pd.DataFrame
+    """In the order of their axes, and then by loading."""
     is_two_sided: bool
 
 
@@ -111,6 +112,8 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
     )
     is_two_sided = atlas.settings.sides == "two"
     ranked = axes.sort_values("coordinate", ascending=False, key=abs if is_two_sided else None)
+    ranks = pd.Series(range(len(ranked)), ranked.index, dtype=float)
+    genes = genes.iloc[np.argsort(ranks.reindex(genes["axis"]).to_numpy(), kind="stable")]
     return TermProfile(terms.iloc[rows[0]], ranked, genes, is_two_sided)
 
 
