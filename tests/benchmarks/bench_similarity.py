@@ -7,6 +7,7 @@
 
 import gzip
 import resource
+import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from functools import cache
 import numpy as np
 
 import bioaxes
-from benchmarks.timing import scratch_home, time_command
+from benchmarks.timing import scratch_home, seconds, time_command
 from bioaxes.paths import STARTER
 from bioaxes.similarity.metrics import by_method
 from bioaxes.store.similarity import (
@@ -28,6 +29,15 @@ from similarity.paper import TASKS, annotations, pairs_file
 from support import REFERENCE, species_inputs
 
 PAIRS = 100_000
+GO3 = """
+import sys, go3
+obo, gaf, listed, out = sys.argv[1:]
+go3.load_go_terms(obo)
+counter = go3.build_term_counter(go3.load_gaf(gaf))
+pairs = [tuple(line.split()) for line in open(listed)]
+scores = go3.compare_gene_pairs_batch(pairs, "BP", "lin", "bma", counter)
+open(out, "w").writelines(f"{a} {b} {score}\\n" for (a, b), score in zip(pairs, scores))
+"""
 
 
 @contextmanager
@@ -54,11 +64,10 @@ def go3(scratch):
     rng = np.random.default_rng(0)
     lists = [list(map(tuple, rng.choice(np.unique(names), (PAIRS, 2)).tolist())) for _ in range(2)]
 
-    with clock("GO3: reading"):
-        go3.load_go_terms(str(obo))
-        counter = go3.build_term_counter(go3.load_gaf(str(gaf)))
-    with clock("bioaxes: reading, and saving a run"):
-        run = run_similarity(goal="prepare", annotations=gaf, relations="is_a")
+    _from_files(scratch, obo, gaf, lists[0])
+    go3.load_go_terms(str(obo))
+    counter = go3.build_term_counter(go3.load_gaf(str(gaf)))
+    run = run_similarity(goal="prepare", annotations=gaf, relations="is_a")
     for which, pairs in zip(("first", "next"), lists, strict=True):
         with clock(f"GO3: Lin BMA, the {which} {PAIRS:,} pairs"):
             go3.compare_gene_pairs_batch(pairs, "BP", "lin", "bma", counter)
@@ -69,6 +78,17 @@ def go3(scratch):
     shipped = bioaxes.load("similarity-human")
     with clock(f"bioaxes: deepSimDEF, {PAIRS:,} pairs"):
         score_pairs(pairs, run=shipped)
+
+
+def _from_files(scratch, obo, gaf, pairs):
+    """Time each in a new process, from the three files to a file of scores."""
+    listed, out = scratch / "pairs.tsv", scratch / "scores.tsv"
+    listed.write_text("".join(f"{a}\t{b}\n" for a, b in pairs), "utf-8")
+    taken = seconds(subprocess.check_call, [sys.executable, "-c", GO3, obo, gaf, listed, out])
+    print(f"{'GO3: from files to scores':<44}{taken:7.1f} s")
+    files = "--pairs", listed, "--annotations", gaf, "--ontology", obo, "--out", out
+    words = "similarity", "score", *files, "--measure", "lin", "--relations", "is_a"
+    time_command("bioaxes: from files to scores", scratch / "cold", *words)
 
 
 def _agreement(go3, counter, run, pairs):
