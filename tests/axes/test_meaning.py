@@ -7,7 +7,7 @@ import pytest
 
 from bioaxes.axes.conservation import conservation_class
 from bioaxes.axes.keywords import keywords, words
-from bioaxes.axes.labels import gene_label, term_label
+from bioaxes.axes.labels import gene_label, label_keywords, term_label
 from bioaxes.axes.search import lit_terms, search
 
 AXIS_51_TERMS = """0032204 0032206 0032210 0032212 1904356 1904358 0051972 0051973 1904816 1904851
@@ -54,6 +54,16 @@ def test_a_label_is_specific_and_keeps_its_spelling():
         "A, B",
         "A, B, C, …",
     ]
+
+
+def test_a_label_takes_a_shared_word_that_is_no_filler():
+    texts = {
+        0: ["pre-mRNA factor", "Pre-mRNA helicase", "pre-rRNA helicase", "pre-tRNA helicase"],
+        1: ["family Y member"] * 3 + ["kinase"],
+        2: ["keratin"] * 3,
+    }
+    found = label_keywords(keywords(texts).assign(source="genes"))
+    assert found.to_dict() == {0: "helicase", 2: "keratin"}
 
 
 @pytest.mark.parametrize(

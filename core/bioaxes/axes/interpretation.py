@@ -10,7 +10,7 @@ from bioaxes.arrays import Array, Arrays, row_sizes
 from bioaxes.axes import support
 from bioaxes.axes.conservation import conservation_class
 from bioaxes.axes.keywords import keywords
-from bioaxes.axes.labels import gene_label, term_label
+from bioaxes.axes.labels import gene_label, label_keywords, term_label
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.axes.suggestions import measure_precision
 from bioaxes.axes.themes import find_themes
@@ -22,7 +22,6 @@ from bioaxes.statistics import from_log
 
 GENE_KEYWORDS = 20
 FEW_GENES = 4
-MENTIONS_FOR_A_LABEL = 3
 LARGEST_HEATMAP = 1000
 """An axis with more terms keeps the similarities of its best-supported ones only."""
 
@@ -166,8 +165,7 @@ def _labels(
     """Only a supported axis is named after a term; any other would suggest a finding."""
     names, symbols = dataset.terms["name"].to_numpy(), dataset.genes["symbol"].to_numpy()
     sizes = row_sizes(dataset.members)
-    shared = words[(words["source"] == "genes") & (words["count"] >= MENTIONS_FOR_A_LABEL)]
-    keyword = shared.groupby("axis")["keyword"].first().to_dict()
+    keyword = label_keywords(words)
     return [
         term_label(names[terms].tolist(), tested["overlap_log_p"][terms], sizes[terms])
         if verdict == support.SUPPORTED

@@ -42,7 +42,7 @@ VERSIONS = {
     "association": 1,
     "baseline": 1,
     "suggestions": 1,
-    "atlas": 1,
+    "atlas": 2,
 }
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 
