@@ -16,7 +16,7 @@ SHOWN = 10
 HIDDEN_SHARE, MOST_TESTED, FEWEST_TESTED = 0.2, 1000, 20
 LARGEST_TERM_SHARE, ALWAYS_SPECIFIC = 0.02, 30
 STEPS, ONWARD = 3, 0.7
-BINS = 10
+BINS, PARTS = 10, 8
 
 
 class Voters:
@@ -56,6 +56,8 @@ def measure_precision(
     members: Sparse, adjacency: Sparse, embedding: Array, *, seed: int
 ) -> dict[str, Any]:
     """Hide the terms of a fifth of the annotated genes, and count how many come back."""
+    from bioaxes.parallel import thread_map  # Numba would slow the page.
+
     annotated = np.random.default_rng([seed, 2]).permutation(np.unique(members.indices))
     hidden = annotated[: round(HIDDEN_SHARE * len(annotated))]
     known = members.multiply(~np.isin(np.arange(members.shape[1]), hidden)).tocsr()
@@ -65,9 +67,14 @@ def measure_precision(
         return {"genes": len(tested), "methods": {}}
     truth = members[voters.terms][:, tested].toarray()
     commonest = np.broadcast_to(row_sizes(voters.members)[:, None], truth.shape)
-    methods = {name: _precision(scores, truth) for name, scores in voters.scores(tested).items()}
-    chance = _precision(commonest, truth)["precision"]
-    return {"genes": len(tested), "methods": methods, "commonest_terms_precision": chance}
+    parts = list(thread_map(voters.scores, np.array_split(tested, PARTS)))
+    scores = [np.hstack([part[name] for part in parts]) for name in METHODS]
+    chance, *judged = thread_map(lambda own: _precision(own, truth), [commonest, *scores])
+    return {
+        "genes": len(tested),
+        "methods": dict(zip(METHODS, judged, strict=True)),
+        "commonest_terms_precision": chance["precision"],
+    }
 
 
 def _precision(scores: Array, truth: Array) -> dict[str, Any]:
