@@ -173,6 +173,7 @@ def paper(scratch):
         with clock(f"{task}, ten folds"):
             run = evaluate_similarity(annotations=annotations(), pairs=pairs_file(task))
         print(by_method(run.scores).round(3).to_string())
+        print(run.tables()["scores"].query("method == 'deepSimDEF'").round(3).to_string())
 
 
 def variants(scratch):
