@@ -14,6 +14,8 @@ from bioaxes.atomic import write_file
 from bioaxes.errors import BioaxesError, StorageError
 from bioaxes.store.jobs import Job, State, find
 
+NICENESS = 10
+"""At 19, other busy programs would all but stop a job."""
 SECONDS_BETWEEN_WRITES = 0.25
 
 
@@ -76,10 +78,11 @@ def work(job: Job, progress: Reporter) -> str | None:
 
 def yield_to_the_dashboard() -> None:
     """Lower this process's priority. With nothing else to do, it still gets all cores."""
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    with suppress(psutil.AccessDenied):  # It is lower already.
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
     # Linux ranks processes only within a session, and a job has one to itself: see sched(7).
     with suppress(OSError):
-        Path("/proc/self/autogroup").write_bytes(b"19")
+        Path("/proc/self/autogroup").write_bytes(b"%d" % NICENESS)
 
 
 def main(job: Job) -> None:
