@@ -1,3 +1,4 @@
+import gc
 import json
 import pickle
 import shutil
@@ -63,11 +64,14 @@ def test_a_changed_file_is_read_again(toy, write):
     assert bioaxes.inspect(**toy | {"network": network}).edges == before + 1
 
 
+# diskcache leaves its connection to the collector when it cannot open a database.
+@pytest.mark.filterwarnings("ignore:unclosed database:ResourceWarning")
 def test_a_damaged_cache_costs_only_time(toy, home):
     expected = bioaxes.run(**toy).summary
     shutil.rmtree(home / "runs")
     (home / "cache" / "cache.db").write_bytes(b"not a database" * 100)
     assert bioaxes.run(**toy).summary == expected
+    gc.collect()
 
 
 def test_the_cache_never_unpickles(home):
