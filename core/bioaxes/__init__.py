@@ -14,64 +14,64 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas as Atlas
+    from bioaxes.axes.comparison import compare as compare
     from bioaxes.axes.enrichment import enrich as enrich
+    from bioaxes.axes.families import evaluate as evaluate
+    from bioaxes.axes.families import side_by_side as side_by_side
     from bioaxes.axes.interactions import interactions as interactions
-    from bioaxes.axes.matching import compare as compare
     from bioaxes.axes.profiles import gene_profile as gene_profile
     from bioaxes.axes.profiles import term_profile as term_profile
+    from bioaxes.axes.running import inspect as inspect
+    from bioaxes.axes.running import run as run
+    from bioaxes.axes.stability.measuring import measure_stability as measure_stability
     from bioaxes.axes.theme_tree import theme_table as theme_table
     from bioaxes.data.downloads import download as download
     from bioaxes.directions.result import Directions as Directions
+    from bioaxes.directions.running import find_directions as find_directions
     from bioaxes.errors import BioaxesError as BioaxesError
     from bioaxes.export.importing import import_run as import_run
     from bioaxes.export.saving import save as save
     from bioaxes.export.tables import write_tables as write_tables
     from bioaxes.facets.result import Facets as Facets
+    from bioaxes.facets.running import find_facets as find_facets
     from bioaxes.similarity.result import Similarity as Similarity
-    from bioaxes.store.directions import find_directions as find_directions
+    from bioaxes.similarity.running import evaluate_similarity as evaluate_similarity
+    from bioaxes.similarity.running import run_similarity as run_similarity
+    from bioaxes.similarity.running import score_pairs as score_pairs
+    from bioaxes.similarity.running import train_similarity as train_similarity
     from bioaxes.store.editing import annotate as annotate
     from bioaxes.store.editing import delete as delete
-    from bioaxes.store.facets import find_facets as find_facets
-    from bioaxes.store.families import evaluate as evaluate
-    from bioaxes.store.families import side_by_side as side_by_side
-    from bioaxes.store.pipeline import inspect as inspect
-    from bioaxes.store.pipeline import run as run
     from bioaxes.store.runs import load as load
-    from bioaxes.store.similarity import evaluate_similarity as evaluate_similarity
-    from bioaxes.store.similarity import run_similarity as run_similarity
-    from bioaxes.store.similarity import score_pairs as score_pairs
-    from bioaxes.store.similarity import train_similarity as train_similarity
-    from bioaxes.store.stability import measure_stability as measure_stability
 
 # Loaded on first use, so that `bioaxes --help` does not wait for pandas.
 _MODULES = {
     "Atlas": "axes.atlas",
     "BioaxesError": "errors",
     "annotate": "store.editing",
-    "compare": "axes.matching",
+    "compare": "axes.comparison",
     "enrich": "axes.enrichment",
     "gene_profile": "axes.profiles",
     "term_profile": "axes.profiles",
     "theme_table": "axes.theme_tree",
-    "measure_stability": "store.stability",
+    "measure_stability": "axes.stability.measuring",
     "delete": "store.editing",
     "download": "data.downloads",
-    "evaluate": "store.families",
+    "evaluate": "axes.families",
     "interactions": "axes.interactions",
-    "side_by_side": "store.families",
-    "find_directions": "store.directions",
+    "side_by_side": "axes.families",
+    "find_directions": "directions.running",
     "Directions": "directions.result",
-    "find_facets": "store.facets",
+    "find_facets": "facets.running",
     "Facets": "facets.result",
     "Similarity": "similarity.result",
-    "score_pairs": "store.similarity",
-    "train_similarity": "store.similarity",
-    "evaluate_similarity": "store.similarity",
-    "run_similarity": "store.similarity",
+    "score_pairs": "similarity.running",
+    "train_similarity": "similarity.running",
+    "evaluate_similarity": "similarity.running",
+    "run_similarity": "similarity.running",
     "import_run": "export.importing",
-    "inspect": "store.pipeline",
+    "inspect": "axes.running",
     "load": "store.runs",
-    "run": "store.pipeline",
+    "run": "axes.running",
     "save": "export.saving",
     "write_tables": "export.tables",
 }

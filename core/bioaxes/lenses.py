@@ -14,7 +14,7 @@ LENSES: tuple[LensName, ...] = get_args(LensName)
 
 
 def lens_module(package: str, lens: LensName) -> ModuleType:
-    return import_module(f"bioaxes.{package}.{lens}")
+    return import_module(f"bioaxes.{lens}.{package}")
 
 
 def result_class(lens: LensName) -> type["Result"]:

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from bioaxes.axes.conservation import conservation_class
-from bioaxes.axes.keywords import keywords, words
 from bioaxes.axes.labels import gene_label, label_keywords, term_label
 from bioaxes.axes.search import lit_terms, search
+from bioaxes.semantics.keywords import keywords, words
 
 AXIS_51_TERMS = """0032204 0032206 0032210 0032212 1904356 1904358 0051972 0051973 1904816 1904851
 2001252 0070203 1904814 0033044 0090666 0090670 1904872 1904874 0031647 0050821 0070202 1903829

@@ -77,7 +77,7 @@ def time_gseapy():
     """Both score the same 160 sets, each on its own ranking, against 10,000 random ones."""
     import gseapy
 
-    from bioaxes.store.directions import find_directions
+    from bioaxes.directions.running import find_directions
 
     run, draws = find_directions(**worm.options("local")), 10_000
     pie.warm_up()
@@ -173,7 +173,7 @@ def time_page(folder):
     """From a change of view until its figure is drawn."""
     from playwright.sync_api import sync_playwright
 
-    from bioaxes.store.directions import find_directions
+    from bioaxes.directions.running import find_directions
 
     large = find_directions(expression=large_file(folder), species="human")
     change = """query => new Promise(done => {

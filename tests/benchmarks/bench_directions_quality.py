@@ -18,8 +18,8 @@ from scipy import sparse
 import bioaxes
 from benchmarks.timing import scratch_home
 from bioaxes.directions import pie, umap
+from bioaxes.directions.running import find_directions
 from bioaxes.errors import SettingError
-from bioaxes.store.directions import find_directions
 from directions import worm
 from support import REFERENCE
 

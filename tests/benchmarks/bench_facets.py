@@ -11,7 +11,7 @@ import numpy as np
 
 import bioaxes
 from benchmarks.timing import time_command
-from bioaxes.facets.search import Search
+from bioaxes.facets.iteration import Search
 from bioaxes.facets.settings import FacetsSettings
 from facets.real_data import scope_of
 from support import REFERENCE, flags, species_inputs

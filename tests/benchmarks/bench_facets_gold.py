@@ -15,8 +15,8 @@ from scipy.sparse.csgraph import connected_components
 
 from bioaxes.arrays import incidence, row_sizes
 from bioaxes.facets.gold import FUSE, RANDOM_SPLIT, TERM_SETS, baselines, score
+from bioaxes.facets.iteration import Search
 from bioaxes.facets.measures import Pairs, jaccard_table, largest_between
-from bioaxes.facets.search import Search
 from bioaxes.facets.settings import FacetsSettings
 from facets.real_data import gold_standards, scope_of
 

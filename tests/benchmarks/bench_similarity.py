@@ -19,7 +19,7 @@ import bioaxes
 from benchmarks.timing import scratch_home, seconds, time_command
 from bioaxes.paths import STARTER
 from bioaxes.similarity.metrics import by_method
-from bioaxes.store.similarity import (
+from bioaxes.similarity.running import (
     evaluate_similarity,
     run_similarity,
     score_pairs,

@@ -18,8 +18,8 @@ from bioaxes.similarity import metrics, training
 from bioaxes.similarity.evaluation import Task
 from bioaxes.similarity.folds import gene_blocks, split
 from bioaxes.similarity.pair_files import read_valued_pairs
+from bioaxes.similarity.running import run_similarity
 from bioaxes.similarity.settings import SimilaritySettings
-from bioaxes.store.similarity import run_similarity
 from similarity.paper import TASKS, annotations, pairs_file
 
 

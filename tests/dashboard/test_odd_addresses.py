@@ -10,9 +10,9 @@ import bioaxes
 from bioaxes.errors import BioaxesError
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import Export
+from bioaxes.facets.running import find_facets
 from bioaxes.figures.style import Style
 from bioaxes.lenses import LENSES, view_model
-from bioaxes.store.facets import find_facets
 from bioaxes_dashboard.api.slots import chart_in
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import EXAMPLES, Place

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import bioaxes
+from bioaxes.directions.figures import samples
+from bioaxes.directions.figures.ring import place_labels
+from bioaxes.directions.figures.stage import Stage
+from bioaxes.directions.running import find_directions
 from bioaxes.errors import BioaxesError
 from bioaxes.export.saving import draw
-from bioaxes.figures.directions import samples
-from bioaxes.figures.directions.ring import place_labels
-from bioaxes.figures.directions.stage import Stage
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems
-from bioaxes.store.directions import find_directions
 
 FIGURES = "map", "ring", "heatmap", "correlation", "comparison"
 

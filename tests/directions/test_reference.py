@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bioaxes.store.directions import find_directions
+from bioaxes.directions.running import find_directions
 from directions import worm
 from support import needs_reference
 

@@ -11,8 +11,8 @@ import bioaxes
 from bioaxes.cli import commands
 from bioaxes.directions import stored
 from bioaxes.directions.findings import angles
+from bioaxes.directions.running import find_directions, precompute
 from bioaxes.errors import BioaxesError
-from bioaxes.store.directions import find_directions, precompute
 from directions import literal_pie
 from support import flags
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from bioaxes.embedding.panels import WIDTH, multiply, sparse_transpose, zero_panel
+from bioaxes.embedding.panel_product import WIDTH, multiply, sparse_transpose, zero_panel
 from bioaxes.embedding.ppmi import ppmi
 from embedding.graphs import AWKWARD, modular
 from embedding.literal_embedding import literal_ppmi

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from bioaxes.axes.running import Request
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.ontology import read_ontology
@@ -12,7 +13,6 @@ from bioaxes.data.reading import read_dataset
 from bioaxes.data.report import FileReport
 from bioaxes.facets.gold import read_gold
 from bioaxes.facets.scope import Scope
-from bioaxes.store.pipeline import Request
 from support import REFERENCE, species_inputs
 
 

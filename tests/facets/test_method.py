@@ -10,9 +10,9 @@ from scipy import sparse
 from bioaxes.arrays import row_members
 from bioaxes.errors import SettingError
 from bioaxes.facets.distances import UNRELATED, ontology_distances, overlap_distances
+from bioaxes.facets.iteration import Search
 from bioaxes.facets.measures import Pairs, coverage_table, match_scores
 from bioaxes.facets.naming import facet_keywords
-from bioaxes.facets.search import Search
 from bioaxes.facets.settings import FacetsSettings
 from bioaxes.facets.starts import run_starts
 from facets import literal_facets as literal

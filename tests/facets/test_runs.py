@@ -17,9 +17,9 @@ from bioaxes.cli import commands
 from bioaxes.errors import InputError, SettingError
 from bioaxes.facets import gold, scope
 from bioaxes.facets.candidates import find_candidates
-from bioaxes.facets.search import Search
+from bioaxes.facets.iteration import Search
+from bioaxes.facets.running import find_facets
 from bioaxes.facets.settings import FacetsSettings
-from bioaxes.store.facets import find_facets
 from facets import literal_facets as literal
 from support import REFERENCE, flags, needs_reference, species_inputs
 

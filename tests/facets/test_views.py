@@ -13,9 +13,9 @@ from bioaxes.errors import SettingError
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import draw
 from bioaxes.facets.links import axis_overlaps, module_edges, module_links
+from bioaxes.facets.running import find_facets
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems
-from bioaxes.store.facets import find_facets
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, axis_modules
 from bioaxes_dashboard.state import Place
 

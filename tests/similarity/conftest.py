@@ -1,7 +1,7 @@
 import pytest
 
 import bioaxes
-from bioaxes.store.similarity import evaluate_similarity
+from bioaxes.similarity.running import evaluate_similarity
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from bioaxes.data.report import FileReport
 from bioaxes.errors import BioaxesError, InputError
 from bioaxes.similarity.bigrams import read_bigrams
 from bioaxes.similarity.pair_files import read_valued_pairs
-from bioaxes.store.similarity import run_similarity, score_pairs, train_similarity
+from bioaxes.similarity.running import run_similarity, score_pairs, train_similarity
 from similarity.literal_similarity import Organism, go_id
 
 CLEAN = [["A", "B", 0.5], ["A", "C", 1.25], ["B", "D", -2.0], ["C", "D", 0.0]]

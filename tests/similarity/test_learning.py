@@ -7,7 +7,7 @@ from bioaxes.similarity import metrics, training
 from bioaxes.similarity.baselines import ridge_effects
 from bioaxes.similarity.folds import MATCHED, gene_blocks, split
 from bioaxes.similarity.pairs import Negatives, Pairs, pair_keys
-from bioaxes.store.similarity import score_pairs, train_similarity
+from bioaxes.similarity.running import score_pairs, train_similarity
 
 
 @pytest.fixture

@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from bioaxes.axes.figures.heatmap import lin_heatmap
+from bioaxes.axes.term_similarity import _measures, axis_similarity
 from bioaxes.errors import SettingError
-from bioaxes.figures.heatmap import lin_heatmap
 from bioaxes.figures.style import Style
+from bioaxes.row_operations import max_by_row
 from bioaxes.similarity import genes as gene_measures
-from bioaxes.similarity.axis_terms import _measures, axis_similarity
-from bioaxes.similarity.rows import max_by_row
+from bioaxes.similarity.running import run_similarity
 from bioaxes.similarity.settings import COMBINATIONS, IN_NATS, SET_MEASURES, TERM_MEASURES
-from bioaxes.store.similarity import run_similarity
 from similarity.literal_similarity import NAMESPACES, WORDS, Organism, go_id
 
 
@@ -23,7 +23,7 @@ def prepared(organism, folder, **options):
 
 def test_lists_and_grids_equal_the_literal_measures(tmp_path, monkeypatch):
     monkeypatch.setattr(gene_measures, "_CELLS_AT_ONCE", 100)
-    monkeypatch.setattr("bioaxes.similarity.terms._GRASM_CELLS", 20)
+    monkeypatch.setattr("bioaxes.semantics.term_measures._GRASM_CELLS", 20)
     organism = Organism(0, genes=10)
     run, rows = prepared(organism, tmp_path)
     pairs = list(product(range(len(rows)), repeat=2))

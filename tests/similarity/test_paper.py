@@ -1,5 +1,5 @@
 from bioaxes.similarity.metrics import by_method
-from bioaxes.store.similarity import train_similarity
+from bioaxes.similarity.running import train_similarity
 from similarity.paper import annotations, pairs_file
 from support import needs_reference
 

@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 import bioaxes
+from bioaxes.axes.running import Request
 from bioaxes.errors import StorageError
 from bioaxes.store import jobs, runs, tasks
-from bioaxes.store.pipeline import Request
 from bioaxes.store.worker import Reporter
 from held import job_held_at
 from support import COMMAND, flags, wait_until

@@ -6,11 +6,12 @@ import shutil
 import pytest
 
 import bioaxes
+from bioaxes.axes import drafts
+from bioaxes.axes.drafts import Start
+from bioaxes.axes.running import Request
 from bioaxes.errors import InputError, SettingError, StorageError
 from bioaxes.paths import PRECOMPUTED
-from bioaxes.store import drafts, known_files, runs, tasks
-from bioaxes.store.drafts import Start
-from bioaxes.store.pipeline import Request
+from bioaxes.store import known_files, runs, tasks
 
 
 def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():

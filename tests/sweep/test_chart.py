@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from bioaxes.figures.style import CLASS_COLOURS, Style
-from bioaxes.figures.sweep import sweep_chart
+from bioaxes.sweep.figure import sweep_chart
 from bioaxes.sweep.results import points_for, suggested
 
 NARROW = Style(width=321, height=800, font=9, theme="dark")

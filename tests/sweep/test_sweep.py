@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 import bioaxes
-from bioaxes.cli.sweep import sweep as command
+from bioaxes.axes.running import Request
 from bioaxes.errors import BioaxesError
-from bioaxes.store.pipeline import Request
 from bioaxes.sweep import points as computing
+from bioaxes.sweep.commands import sweep as command
 from bioaxes.sweep.results import RULE, Numbers, points_for, suggested
 from bioaxes.sweep.running import run_sweep, sweep
 from bioaxes.sweep.settings import SweepSettings

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_members
+from bioaxes.axes.evaluation.result import EVALUATION_FILE, Evaluation
 from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.stability.result import NOT_MEASURED, STABILITY_FILE, Stability
 from bioaxes.axes.suggestions import METHODS
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.report import annotation_type
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
-from bioaxes.evaluation.result import EVALUATION_FILE, Evaluation
 from bioaxes.result import Result
-from bioaxes.stability.result import NOT_MEASURED, STABILITY_FILE, Stability
 
 
 class Atlas(Result):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from bioaxes.axes.keywords import words
 from bioaxes.axes.support import SUPPORTED
 from bioaxes.data.taxa import UNKNOWN_CLASS
+from bioaxes.semantics.keywords import words
 
 _OLDEST_FIRST = "prokaryotes", UNKNOWN_CLASS, "eukaryotes", "vertebrates"
 

@@ -9,15 +9,15 @@ import pandas as pd
 from bioaxes.arrays import Array, Arrays, row_sizes
 from bioaxes.axes import support
 from bioaxes.axes.conservation import conservation_class
-from bioaxes.axes.keywords import keywords
 from bioaxes.axes.labels import gene_label, label_keywords, term_label
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.axes.suggestions import measure_precision
 from bioaxes.axes.themes import find_themes
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
-from bioaxes.similarity.lin import Measure, jaccard, lin, mean_over_pairs
-from bioaxes.similarity.terms import clustered
+from bioaxes.semantics.keywords import keywords
+from bioaxes.semantics.lin import Measure, jaccard, lin, mean_over_pairs
+from bioaxes.semantics.term_measures import clustered
 from bioaxes.statistics import from_log
 
 GENE_KEYWORDS = 20

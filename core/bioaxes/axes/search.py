@@ -11,7 +11,7 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.geometry import FAR_OUT
-from bioaxes.axes.keywords import mentions
+from bioaxes.semantics.keywords import mentions
 
 LONGEST_QUERY = 200
 

@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from bioaxes.arrays import Array, incidence, row_sizes
 from bioaxes.bundle import Files, encode
 from bioaxes.data.dataset import Dataset
-from bioaxes.similarity.lin import Measure
+from bioaxes.semantics.lin import Measure
 from bioaxes.statistics import tail_log_p
 from bioaxes.wording import sentence_case
 

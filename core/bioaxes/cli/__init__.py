@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 import bioaxes
+from bioaxes.axes.commands import COMMANDS
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.cli import questions, terminal
+from bioaxes.cli import terminal
 from bioaxes.cli.options import options_from, run_options
-from bioaxes.cli.sweep import sweep
 from bioaxes.data.settings import DownloadSettings, ReadSettings, Sources
 from bioaxes.errors import BioaxesError
 from bioaxes.export.settings import ExportSettings
 from bioaxes.lenses import LENSES, LensName, lens_module, view_model
+from bioaxes.sweep.commands import sweep
 
 _LISTS = "genes", "background"
 
@@ -53,10 +54,10 @@ def run(**options: Any) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def inspect(as_json: bool, **options: Any) -> None:
     """Show what would be read, mapped and dropped."""
-    from bioaxes.store import pipeline
+    from bioaxes.axes import running
 
     with terminal.progress_display() as progress:
-        report = pipeline.inspect(progress=progress, **options)
+        report = running.inspect(progress=progress, **options)
     if as_json:
         click.echo(report.model_dump_json(indent=1))
     else:
@@ -81,7 +82,7 @@ def download(species: str, **options: Any) -> None:
 @click.argument("run")
 def evaluate(run: str) -> None:
     """Compare a run's axes with gene clusters and with shuffled genes."""
-    from bioaxes.evaluation.tables import evaluation_tables
+    from bioaxes.axes.evaluation.tables import evaluation_tables
 
     with terminal.progress_display() as progress:
         result = bioaxes.evaluate(run, progress=progress)
@@ -118,7 +119,7 @@ class ExportCommand(click.Command):
 @options_from(ExportSettings, *map(view_model, LENSES))
 def export(run: str, item: str | None, out: Path, **options: Any) -> None:
     """Export a run's report, or one of its figures or tables."""
-    from bioaxes.export.questions import list_reports
+    from bioaxes.axes.export.questions import list_reports
 
     result = bioaxes.load(run)
     lists = {name: terminal.file_or_text(options[name]) for name in _LISTS if options[name]}
@@ -150,10 +151,12 @@ def precompute(folder: Path, lens: LensName | None) -> None:
     """Rebuild the shipped runs into FOLDER, such as precomputed/runs."""
     with terminal.progress_display() as progress:
         for name in [lens] if lens else LENSES:
-            lens_module("store", name).precompute(folder, progress)
+            lens_module("shipped" if name == "axes" else "running", name).precompute(
+                folder, progress
+            )
 
 
-for _command in sweep, *questions.COMMANDS:
+for _command in sweep, *COMMANDS:
     commands.add_command(_command)
 for _lens in LENSES[1:]:
-    commands.add_command(lens_module("cli", _lens).command, _lens)
+    commands.add_command(lens_module("commands", _lens).command, _lens)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import pandas as pd
 
 from bioaxes.data.ontology import GO_ID
-from bioaxes.data.rows import Row, plain
 from bioaxes.data.settings import EVIDENCE_CODES
+from bioaxes.data.table_rows import Row, plain
 from bioaxes.data.tables import Table
 
 NEGATED = r"(?i)(?:^|[| ])NOT(?:$|[|_ ])"

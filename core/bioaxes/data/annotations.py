@@ -14,7 +14,7 @@ from bioaxes.data.dialect import SPACES
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block, Row, column_title
+from bioaxes.data.table_rows import Block, Row, column_title
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import tally, taxon_numbers
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from bioaxes.data.rows import COMMENT_MARKS, Row, plain
+from bioaxes.data.table_rows import COMMENT_MARKS, Row, plain
 
 JUDGED_LINES = 1000
 SPACES = " "

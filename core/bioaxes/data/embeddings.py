@@ -11,7 +11,7 @@ import pandas as pd
 from bioaxes.arrays import Array
 from bioaxes.data.files import refuse_large_archive
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Row
+from bioaxes.data.table_rows import Row
 from bioaxes.data.tables import Table, stack
 from bioaxes.errors import InputError
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from bioaxes.data.dialect import is_header_word
 from bioaxes.data.genes import BY_SYNONYM, IN_OTHER_CASE, UNKNOWN, GeneIndex
-from bioaxes.data.rows import plain
+from bioaxes.data.table_rows import plain
 
 _FEWEST_TABLE_ROWS = 5
 _NUMBER = re.compile(r"\s*[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?\s*")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import plain
+from bioaxes.data.table_rows import plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import taxon_numbers
 

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from bioaxes.arrays import Arrays, pack
 from bioaxes.bundle import Files, encode
+from bioaxes.data.gene_matching import match_descriptions, match_genes, match_vectors
 from bioaxes.data.inputs import InputFile
-from bioaxes.data.matching import match_descriptions, match_genes, match_vectors
 from bioaxes.data.ontology import Ontology, read_ontology
 from bioaxes.data.panel import read_panel, term_taxa
 from bioaxes.data.report import FileReport, Report

@@ -11,7 +11,7 @@ import python_calamine
 
 from bioaxes.data.files import refuse_large_archive
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block
+from bioaxes.data.table_rows import Block
 from bioaxes.errors import InputError
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")

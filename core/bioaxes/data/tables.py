@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from bioaxes.data.dialect import SPACES, find_separator, looks_like_a_header
 from bioaxes.data.files import split_lines, text_blocks
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block, Row, comment_rows, filled_rows, plain
 from bioaxes.data.spreadsheets import SPREADSHEETS, read_sheet
+from bioaxes.data.table_rows import Block, Row, comment_rows, filled_rows, plain
 from bioaxes.errors import InputError
 
 HEAD_ROWS = 200

@@ -9,7 +9,7 @@ import pandas as pd
 from bioaxes.arrays import Array, Sparse
 from bioaxes.data.inputs import InputFile
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import plain
+from bioaxes.data.table_rows import plain
 from bioaxes.directions import h5ad, tenx
 from bioaxes.directions.gene_sets import GeneSets, SetFiles
 from bioaxes.directions.matrix import Matrix, check_values, refuse, some

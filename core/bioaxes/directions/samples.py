@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from bioaxes.arrays import Array
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block, plain
+from bioaxes.data.table_rows import Block, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.directions.matrix import LARGEST_VALUE, MOST_NAMES, some
 from bioaxes.directions.numbers import MISSING, Numbers

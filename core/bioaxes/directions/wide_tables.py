@@ -11,7 +11,7 @@ from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block, Row
+from bioaxes.data.table_rows import Block, Row
 from bioaxes.data.tables import Table
 from bioaxes.directions.matrix import Matrix, check_size
 from bioaxes.directions.numbers import Numbers, is_missing

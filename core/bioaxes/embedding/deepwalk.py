@@ -7,7 +7,7 @@ from gensim.models import Word2Vec
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bioaxes.embedding.panels import Floats
+from bioaxes.embedding.panel_product import Floats
 from bioaxes.progress import EMBEDDING, Progress, silent
 
 WALKS_PER_GENE = 10

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioaxes.embedding.loss import overlap, relative_squared_error
-from bioaxes.embedding.panels import TINY, Floats
+from bioaxes.embedding.panel_product import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 from bioaxes.embedding.start import initial_basis
 from bioaxes.embedding.updates import normalise_axes, update_basis, update_embedding

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bioaxes.embedding.panels import Floats
+from bioaxes.embedding.panel_product import Floats
 from bioaxes.embedding.ppmi import Ppmi
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bioaxes.embedding.factorise import Factors
 from bioaxes.embedding.loss import overlap, relative_squared_error
-from bioaxes.embedding.panels import TINY, Floats
+from bioaxes.embedding.panel_product import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bioaxes.embedding.panels import (
+from bioaxes.embedding.panel_product import (
     WIDTH,
     Floats,
     SparseRows,

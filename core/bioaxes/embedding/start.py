@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bioaxes.embedding.panels import TINY, Floats
+from bioaxes.embedding.panel_product import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 
 _SKETCH_COLUMNS_PER_AXIS = 3

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from bioaxes.embedding.panels import TINY, Floats
+from bioaxes.embedding.panel_product import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
 from bioaxes.parallel import kernel, thread_map
 

@@ -40,7 +40,7 @@ class Item:
 @cache
 def items_of(lens: LensName) -> dict[str, Item]:
     """Return a lens's items, the usual one first."""
-    own: dict[str, Item] = lens_module("export", lens).ITEMS
+    own: dict[str, Item] = lens_module("export.items" if lens == "axes" else "items", lens).ITEMS
     shared = {
         "tables": Item(sheets=lambda result, view: result.tables(), as_tsv=False),
         "run": Item(files={"zip": lambda result, view: archive.pack_run(result)}),

@@ -8,16 +8,16 @@ from plotly.io.json import to_json_plotly
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
-from bioaxes.export.methods import CITATIONS, methods_paragraph
-from bioaxes.figures.axis_map import axis_map
+from bioaxes.axes.export.methods import CITATIONS, methods_paragraph
+from bioaxes.axes.figures.axis_map import axis_map
+from bioaxes.axes.figures.conservation import conservation_histogram, taxon_matrix
+from bioaxes.axes.figures.evaluation import comparison
+from bioaxes.axes.figures.heatmap import lin_heatmap
+from bioaxes.axes.figures.stability import refit_curves, stability_histogram
+from bioaxes.axes.figures.theme_map import theme_map
 from bioaxes.figures.chart import Chart
-from bioaxes.figures.conservation import conservation_histogram, taxon_matrix
-from bioaxes.figures.evaluation import comparison
-from bioaxes.figures.heatmap import lin_heatmap
-from bioaxes.figures.stability import refit_curves, stability_histogram
 from bioaxes.figures.style import CONFIG, Style
 from bioaxes.figures.text import q_value, verdict
-from bioaxes.figures.theme_map import theme_map
 
 HEATMAPS = 6
 

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from bioaxes.arrays import Sparse, pack, row_sizes
 from bioaxes.facets import gold as scoring
+from bioaxes.facets.iteration import Search
 from bioaxes.facets.measures import Pairs, jaccard_table, largest_between
 from bioaxes.facets.naming import facet_keywords, facet_label
 from bioaxes.facets.scope import Scope
-from bioaxes.facets.search import Search
 from bioaxes.facets.settings import FacetsSettings
 from bioaxes.facets.starts import Starts, run_starts
 from bioaxes.progress import Progress, silent

@@ -12,8 +12,8 @@ from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 from bioaxes.facets.candidates import SMALLEST_MODULE
+from bioaxes.facets.iteration import Search
 from bioaxes.facets.measures import MATCH, Pairs, match_scores
-from bioaxes.facets.search import Search
 
 MOST_PAIRS = 100_000_000
 FUSE, TERM_SETS, RANDOM_SPLIT = "FUSE alone", "Term sets", "Random split of the terms"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from bioaxes.axes.keywords import keywords, words
+from bioaxes.semantics.keywords import keywords, words
 
 MOST_KEYWORDS, LABEL_WORDS = 12, 3
 PASSING = 1 / 3

@@ -8,8 +8,8 @@ from scipy.optimize import linear_sum_assignment
 
 from bioaxes.arrays import Array
 from bioaxes.errors import SettingError
+from bioaxes.facets.iteration import Search, Start
 from bioaxes.facets.measures import Pairs, jaccard_table, largest_between
-from bioaxes.facets.search import Search, Start
 from bioaxes.progress import Progress, silent
 from bioaxes.wording import plural
 

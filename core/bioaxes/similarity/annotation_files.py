@@ -7,7 +7,7 @@ import pandas as pd
 from bioaxes.data.annotations import AnnotationFile, Annotations
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
-from bioaxes.data.rows import Block, Row
+from bioaxes.data.table_rows import Block, Row
 
 _LINES = "lines of a gene and its terms"
 

@@ -6,9 +6,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
 from bioaxes.progress import Progress
+from bioaxes.row_operations import in_both
 from bioaxes.similarity.genes import GeneTerms, over_aspects
 from bioaxes.similarity.pairs import Pairs, pair_keys
-from bioaxes.similarity.rows import in_both
 from bioaxes.similarity.settings import COMBINATIONS, JACCARD, SET_MEASURES, TERM_MEASURES
 
 RIDGE_PENALTY = 100

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from bioaxes.axes.keywords import words
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Block
+from bioaxes.data.table_rows import Block
 from bioaxes.data.tables import Table, stack
+from bioaxes.semantics.keywords import words
 
 MOST_BIGRAMS = 40_000_000
 _COUNT = r"\d{1,15}"

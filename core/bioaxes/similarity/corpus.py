@@ -8,13 +8,13 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_sizes, unpack
 from bioaxes.bundle import Bundle
+from bioaxes.compact_arrays import expanded, unsqueezed
 from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.genes import GeneIndex
-from bioaxes.similarity.definitions import Definitions
+from bioaxes.row_operations import with_entries
+from bioaxes.semantics.definitions import Definitions
+from bioaxes.semantics.term_measures import Hierarchy
 from bioaxes.similarity.genes import GeneTerms
-from bioaxes.similarity.rows import with_entries
-from bioaxes.similarity.storage import expanded, unsqueezed
-from bioaxes.similarity.terms import Hierarchy
 
 VECTORS_FILE = "term_vectors.npz"
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
 from bioaxes.progress import Progress, silent
-from bioaxes.similarity.lin import Measure
-from bioaxes.similarity.rows import column_sizes, in_both, max_by_row, spans, with_entries
+from bioaxes.row_operations import column_sizes, in_both, max_by_row, spans, with_entries
+from bioaxes.semantics.lin import Measure
+from bioaxes.semantics.term_measures import Hierarchy, TermMeasures
 from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES
-from bioaxes.similarity.terms import Hierarchy, TermMeasures
 
 OVERLAPS = "simgic", "containment", "best_shared", "jaccard", "simui"
 _PAIRS_AT_ONCE = 20_000

@@ -14,8 +14,8 @@ from bioaxes.data.report import FileReport
 from bioaxes.data.taxa import SPECIES, describe
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress
+from bioaxes.semantics.definitions import define
 from bioaxes.similarity.bigrams import read_bigrams
-from bioaxes.similarity.definitions import define
 from bioaxes.similarity.pair_files import read_valued_pairs
 from bioaxes.similarity.reading import read_corpus
 from bioaxes.similarity.settings import (

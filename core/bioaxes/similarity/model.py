@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from bioaxes.arrays import Array, Arrays
 from bioaxes.bundle import Bundle, Files, encode
-from bioaxes.similarity import network
+from bioaxes.compact_arrays import compacted, expanded
+from bioaxes.row_operations import max_by_row
+from bioaxes.semantics.definitions import DIMENSIONS
+from bioaxes.similarity import neural_net
 from bioaxes.similarity.corpus import Corpus
-from bioaxes.similarity.definitions import DIMENSIONS
 from bioaxes.similarity.genes import GeneTerms
-from bioaxes.similarity.rows import max_by_row
-from bioaxes.similarity.storage import compacted, expanded
 
 _PAIRS_AT_ONCE = 2048
 
@@ -47,7 +47,7 @@ class Design(BaseModel):
     def starting_table(self, corpus: Corpus) -> Array:
         if not self.pretrained:
             return np.zeros((len(corpus.terms), DIMENSIONS), np.float32)
-        return network.starting_table(corpus.vectors, corpus.definitions)
+        return neural_net.starting_table(corpus.vectors, corpus.definitions)
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,14 @@ class Model:
     def embed(self, genes: GeneTerms, rows: Array) -> Array:
         """Return these genes' embeddings."""
         pooled = [max_by_row(genes.by_aspect[a][rows], self.table) for a in self.design.aspects]
-        return np.asarray(network.embed_genes(np, self.layers, np.hstack(pooled)))
+        return np.asarray(neural_net.embed_genes(np, self.layers, np.hstack(pooled)))
 
     def outputs(
         self, genes: GeneTerms, first: Array, second: Array, overlaps: Array | None = None
     ) -> Array:
         """Return each pair's log-odds or standardised value."""
         if overlaps is None:
-            overlaps = network.overlap_inputs(genes, self.design.overlap_aspects, first, second)
+            overlaps = neural_net.overlap_inputs(genes, self.design.overlap_aspects, first, second)
         rows, ends = np.unique(np.r_[first, second], return_inverse=True)
         return self.compare(
             self.embed(genes, rows), ends[: len(first)], ends[len(first) :], overlaps
@@ -84,13 +84,13 @@ class Model:
         for start in range(0, len(first), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
             a, b = embedded[first[part]], embedded[second[part]]
-            outputs[part] = network.compare_genes(np, self.layers, a, b, overlaps[part])
+            outputs[part] = neural_net.compare_genes(np, self.layers, a, b, overlaps[part])
         return outputs
 
     def scores(self, outputs: Array) -> Array:
         """Turn outputs into probabilities, or into the target's units."""
         if self.design.task == "classification":
-            return np.asarray(network.sigmoid(np, outputs.astype(float)))
+            return np.asarray(neural_net.sigmoid(np, outputs.astype(float)))
         return outputs * self.design.scale + self.design.mean
 
     def for_corpus(self, corpus: Corpus, own: Corpus) -> "Model":

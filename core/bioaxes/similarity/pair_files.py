@@ -10,7 +10,7 @@ import pandas as pd
 from bioaxes.data.genes import NO_GENE
 from bioaxes.data.networks.edge_list import gene_columns
 from bioaxes.data.report import FileReport
-from bioaxes.data.rows import Row, column_title, plain
+from bioaxes.data.table_rows import Row, column_title, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.errors import InputError, SettingError
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bioaxes.arrays import Sparse, incidence, pack, row_sizes
 from bioaxes.bundle import Files, encode
+from bioaxes.compact_arrays import squeezed
 from bioaxes.data.gene_tables import GeneTable
 from bioaxes.data.genes import Gene, GeneIndex
 from bioaxes.data.network import MAX_GENES
@@ -16,10 +17,9 @@ from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ASPECTS
 from bioaxes.data.terms import are_ontology_terms, locate_terms
 from bioaxes.errors import InputError
+from bioaxes.row_operations import column_sizes
 from bioaxes.similarity.annotation_files import TermsFile
-from bioaxes.similarity.rows import column_sizes
 from bioaxes.similarity.settings import ANNOTATION_ROLES, AnnotationSettings
-from bioaxes.similarity.storage import squeezed
 
 
 def read_corpus(

@@ -14,7 +14,7 @@ from bioaxes.progress import Progress, silent
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.model import Model
-from bioaxes.similarity.network import overlap_inputs
+from bioaxes.similarity.neural_net import overlap_inputs
 from bioaxes.similarity.pairs import locate_ends
 from bioaxes.similarity.settings import (
     ASPECT_NAMES,

@@ -10,14 +10,14 @@ import numpy as np
 import optax
 
 from bioaxes.arrays import Array, Arrays
-from bioaxes.similarity import network
+from bioaxes.row_operations import max_by_row, with_entries
+from bioaxes.semantics.definitions import DIMENSIONS
+from bioaxes.similarity import neural_net
 from bioaxes.similarity.corpus import Corpus
-from bioaxes.similarity.definitions import DIMENSIONS
 from bioaxes.similarity.folds import Fold
 from bioaxes.similarity.genes import GeneTerms
 from bioaxes.similarity.model import Design, Model
 from bioaxes.similarity.pairs import Pairs
-from bioaxes.similarity.rows import max_by_row, with_entries
 
 BATCH = 1024
 FEWEST_STEPS, MOST_STEPS = 8, 48
@@ -87,7 +87,7 @@ class _Learner:
         rng: np.random.Generator,
     ) -> None:
         self.genes, self.design, self.start, self.pairs, self.rng = genes, design, start, pairs, rng
-        self.overlaps = network.overlap_inputs(
+        self.overlaps = neural_net.overlap_inputs(
             genes, design.overlap_aspects, pairs.first, pairs.second
         )
         self.targets = ((pairs.values - design.mean) / design.scale).astype(np.float32)
@@ -96,8 +96,8 @@ class _Learner:
         self.room = 0
 
     def first_state(self) -> _State:
-        layers = network.new_layers(len(self.design.aspects), self.overlaps.shape[1], self.rng)
-        random = self.rng.normal(0, network.TERM_SCALE, self.start.shape).astype(np.float32)
+        layers = neural_net.new_layers(len(self.design.aspects), self.overlaps.shape[1], self.rng)
+        random = self.rng.normal(0, neural_net.TERM_SCALE, self.start.shape).astype(np.float32)
         weights = layers | {"table": self.start if self.design.pretrained else random}
         zeros = jax.tree.map(np.zeros_like, weights)
         moments = optax.ScaleByAdamState(np.int32(0), zeros, zeros)
@@ -146,7 +146,7 @@ class _Learner:
     def _noise(self) -> Array:
         """Draw a random byte for each value that may drop out. JAX's generator is slower."""
         pooled = self.room * len(self.design.aspects) * DIMENSIONS
-        count = pooled + self.batch * (5 * network.WIDTH + self.overlaps.shape[1])
+        count = pooled + self.batch * (5 * neural_net.WIDTH + self.overlaps.shape[1])
         return np.asarray(self.rng.bit_generator.random_raw(count // 8 + 1)).view(np.uint8)
 
 
@@ -175,9 +175,9 @@ def _batch_loss(weights: Arrays, batch: Arrays, task: str) -> Any:
     winners = batch["winners"]
     flat = winners.reshape(len(winners), -1) * DIMENSIONS + np.arange(winners[0].size) % DIMENSIONS
     pooled = jnp.take(weights["table"].ravel(), flat, mode="fill", fill_value=0)
-    embedded = network.embed_genes(jnp, weights, pooled, dropout)
+    embedded = neural_net.embed_genes(jnp, weights, pooled, dropout)
     first, second = embedded[batch["ends"][0]], embedded[batch["ends"][1]]
-    outputs = network.compare_genes(jnp, weights, first, second, batch["overlaps"], dropout)
+    outputs = neural_net.compare_genes(jnp, weights, first, second, batch["overlaps"], dropout)
     return _loss(jnp, outputs, batch["targets"], task)
 
 

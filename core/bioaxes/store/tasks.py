@@ -6,15 +6,16 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from bioaxes.axes import drafts, families
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.running import Request, default_name
+from bioaxes.axes.stability.measuring import measure_stability
+from bioaxes.axes.stability.settings import StabilitySettings
 from bioaxes.data.settings import DownloadSettings
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
-from bioaxes.stability.settings import StabilitySettings
-from bioaxes.store import drafts, families, jobs
+from bioaxes.store import jobs
 from bioaxes.store.jobs import Job, Task
-from bioaxes.store.pipeline import Request, default_name
-from bioaxes.store.stability import measure_stability
 from bioaxes.sweep.settings import SweepSettings
 
 _REQUEST = TypeAdapter(Request)

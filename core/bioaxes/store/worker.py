@@ -60,20 +60,21 @@ def work(job: Job, progress: Reporter) -> str | None:
 
     from pydantic import TypeAdapter
 
-    from bioaxes.store import pipeline, stages
+    from bioaxes.axes import running
+    from bioaxes.store import stages
 
-    request = TypeAdapter(pipeline.Request).validate_python(arguments["request"])
+    request = TypeAdapter(running.Request).validate_python(arguments["request"])
     if job.task.kind == "sweep":
         from bioaxes.sweep.running import run_sweep
         from bioaxes.sweep.settings import SweepSettings
 
         run_sweep([request], SweepSettings(**arguments["plan"]), progress=progress)
         return str(arguments["run"])
-    dataset = pipeline.read_inputs(request, stages.Stages(progress))
+    dataset = running.read_inputs(request, stages.Stages(progress))
     if job.task.kind == "check":
         return None
-    progress.expect(pipeline.remaining_seconds(dataset, pipeline.fitted_settings(request, dataset)))
-    return pipeline.compute(request, name=arguments["name"], progress=progress).name
+    progress.expect(running.remaining_seconds(dataset, running.fitted_settings(request, dataset)))
+    return running.compute(request, name=arguments["name"], progress=progress).name
 
 
 def yield_to_the_dashboard() -> None:

@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, jsonify
 
 from bioaxes.errors import BioaxesError
-from bioaxes_dashboard.api import ahead, files, jobs, search, slots
+from bioaxes_dashboard.api import ahead, files, jobs, search_box, slots
 from bioaxes_dashboard.wording import for_form
 
 api = Blueprint("api", __name__, url_prefix="/api")
-for _module in ahead, files, jobs, search, slots:
+for _module in ahead, files, jobs, search_box, slots:
     api.register_blueprint(_module.routes)
 
 

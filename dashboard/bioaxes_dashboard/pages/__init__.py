@@ -4,25 +4,22 @@ A page has `layout(place)`, and may have `FIGURES`, `REGIONS`, `is_slow(place)` 
 `register(app)`. With a `TITLE`, it is in the side bar.
 """
 
-from bioaxes_dashboard.pages import (
-    axes,
+from bioaxes_dashboard.pages import directions, facets, runs, similarity
+from bioaxes_dashboard.pages.axes import (
+    browse,
     compare,
-    directions,
     evaluation,
     evolution,
-    facets,
     gene,
     gene_list,
     interactions,
     overview,
-    runs,
-    similarity,
     term,
 )
 
 PAGES = {
     "": overview,
-    "axes": axes,
+    "axes": browse,
     "evolution": evolution,
     "interactions": interactions,
     "evaluation": evaluation,

@@ -5,12 +5,12 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
+from bioaxes.axes.drafts import Start
 from bioaxes.axes.settings import METHODS, AxesSettings
 from bioaxes.data.inputs import STARTER_SPECIES, manifest_path
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.data.taxa import SPECIES, TAXA
 from bioaxes.store import runs
-from bioaxes.store.drafts import Start
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.components.file_row import file_row
 from bioaxes_dashboard.state import Place

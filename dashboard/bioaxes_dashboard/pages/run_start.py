@@ -5,12 +5,13 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 
+from bioaxes.axes import drafts
+from bioaxes.axes.drafts import Start
+from bioaxes.axes.running import Request
 from bioaxes.data.inputs import manifest_path
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.record import InputRecord
-from bioaxes.store import drafts, tasks
-from bioaxes.store.drafts import Start
-from bioaxes.store.pipeline import Request
+from bioaxes.store import tasks
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import stat
 from bioaxes_dashboard.components.input_report import input_report

@@ -7,8 +7,8 @@ import pandas as pd
 
 from bioaxes.data.genes import Gene
 from bioaxes.data.networks.interactions import Interactions, one_taxon, physical_only
-from bioaxes.data.rows import Row
 from bioaxes.data.settings import ReadSettings
+from bioaxes.data.table_rows import Row
 from bioaxes.data.tables import Table
 
 MITAB_COLUMNS = 15

@@ -7,8 +7,8 @@ import pandas as pd
 
 from bioaxes.data.dialect import SPACES
 from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon, physical_only
-from bioaxes.data.rows import Row, column_title, plain
 from bioaxes.data.settings import ReadSettings
+from bioaxes.data.table_rows import Row, column_title, plain
 from bioaxes.data.tables import Table, stack
 
 MAX_COLUMNS = 60

@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import html
 
+from bioaxes.directions.figures.words import CUTS, rule
 from bioaxes.directions.labels import classes_of
 from bioaxes.directions.result import Directions
 from bioaxes.directions.settings import FEWEST_SAMPLES
-from bioaxes.figures.directions.words import CUTS, rule
 from bioaxes_dashboard.components.basics import attributes, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.pages.directions.shown import FIGURES, bad_gene, figure_of

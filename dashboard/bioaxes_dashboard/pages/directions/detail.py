@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from bioaxes.directions.figures.words import nothing_passes, rule, small, where
 from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
-from bioaxes.figures.directions.words import nothing_passes, rule, small, where
 from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import attributes, stat, tip
+from bioaxes_dashboard.pages.axes.term import term_page
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown
 from bioaxes_dashboard.pages.directions.tips import TIPS
-from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.wording import for_form
 
 MOST_CHIPS = 60

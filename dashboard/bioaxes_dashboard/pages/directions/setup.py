@@ -6,8 +6,8 @@ from dash import html
 
 from bioaxes.data.taxa import SPECIES
 from bioaxes.directions.result import Directions
+from bioaxes.directions.running import find_directions
 from bioaxes.directions.settings import DirectionsSettings, DirectionsSources
-from bioaxes.store.directions import find_directions
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.input_report import input_report

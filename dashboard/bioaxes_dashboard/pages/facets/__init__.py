@@ -10,13 +10,20 @@ from bioaxes.facets.wording import scope_sentence
 from bioaxes_dashboard.components.basics import switch
 from bioaxes_dashboard.components.figure import Chooser
 from bioaxes_dashboard.components.live import Region
-from bioaxes_dashboard.pages.facets import comparison, forms, gene, module_panel, modules, panels
+from bioaxes_dashboard.pages.facets import (
+    comparison,
+    forms,
+    gene,
+    module_panel,
+    modules,
+    side_by_side,
+)
 from bioaxes_dashboard.pages.facets.parts import tab_link
 from bioaxes_dashboard.state import Place
 
 TITLE = "Facets"
 TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
-    "": ("Side by side", panels.layout),
+    "": ("Side by side", side_by_side.layout),
     "facet": ("One facet", modules.facet_layout),
     "modules": ("Modules", modules.table_layout),
     "gene": ("Gene", gene.layout),
@@ -32,7 +39,11 @@ def _tab(place: Place) -> str:
 
 
 FIGURES: dict[str, Chooser] = (
-    panels.FIGURES | modules.FIGURES | module_panel.FIGURES | gene.FIGURES | comparison.FIGURES
+    side_by_side.FIGURES
+    | modules.FIGURES
+    | module_panel.FIGURES
+    | gene.FIGURES
+    | comparison.FIGURES
 )
 REGIONS: dict[str, Region] = modules.REGIONS | module_panel.REGIONS | gene.REGIONS
 

@@ -6,7 +6,7 @@ from dash import Dash, html
 
 from bioaxes.data.taxa import SPECIES
 from bioaxes.facets.result import Facets
-from bioaxes.store.facets import MODELS, find_facets
+from bioaxes.facets.running import MODELS, find_facets
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.components.job_form import JobForm

@@ -14,8 +14,8 @@ from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.live import Region, bound, region, spread
-from bioaxes_dashboard.pages.facets.panels import card_grid, facet_card, slots
 from bioaxes_dashboard.pages.facets.parts import module_link, tab_link
+from bioaxes_dashboard.pages.facets.side_by_side import card_grid, facet_card, slots
 from bioaxes_dashboard.state import Place
 
 FIGURES = slots("gene")

@@ -14,8 +14,8 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, row_filter, words
 from bioaxes_dashboard.components.live import Region, kept, region
 from bioaxes_dashboard.pages.facets import module_panel
-from bioaxes_dashboard.pages.facets.panels import facet_facts
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
+from bioaxes_dashboard.pages.facets.side_by_side import facet_facts
 from bioaxes_dashboard.state import Place
 
 

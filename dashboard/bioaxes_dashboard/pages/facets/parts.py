@@ -4,9 +4,9 @@ from typing import Any
 
 from dash import html
 
+from bioaxes.facets.figures.colours import facet_colour
 from bioaxes.facets.links import SIGNIFICANT
 from bioaxes.facets.measures import MATCH
-from bioaxes.figures.facets.colours import facet_colour
 from bioaxes_dashboard.components.grid import number
 from bioaxes_dashboard.state import Place, link
 

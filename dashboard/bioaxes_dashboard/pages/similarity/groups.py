@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from bioaxes.export.similarity import NEIGHBOURS, drawn_matrix
-from bioaxes.figures.similarity.genes import MOST_DRAWN
 from bioaxes.similarity import queries
+from bioaxes.similarity.figures.genes import MOST_DRAWN
+from bioaxes.similarity.items import NEIGHBOURS, drawn_matrix
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.wording import plural

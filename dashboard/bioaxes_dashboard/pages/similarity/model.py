@@ -9,6 +9,7 @@ from bioaxes.data.taxa import SPECIES
 from bioaxes.figures.text import ems
 from bioaxes.similarity.metrics import by_method
 from bioaxes.similarity.result import Similarity
+from bioaxes.similarity.running import run_similarity
 from bioaxes.similarity.settings import (
     MEASURES,
     METRICS,
@@ -17,7 +18,6 @@ from bioaxes.similarity.settings import (
     SimilaritySettings,
     SimilaritySources,
 )
-from bioaxes.store.similarity import run_similarity
 from bioaxes_dashboard.components.basics import card, notice, stat
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot

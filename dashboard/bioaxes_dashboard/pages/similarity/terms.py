@@ -4,11 +4,12 @@ from typing import Any
 
 from dash import html
 
-from bioaxes.figures.similarity.terms import NEAREST_TERMS
+from bioaxes.similarity.figures.terms import NEAREST_TERMS
 from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.pages.axes.term import term_page
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
     current,
@@ -17,7 +18,6 @@ from bioaxes_dashboard.pages.similarity.view import (
     leading_to,
     side_by_side,
 )
-from bioaxes_dashboard.pages.term import term_page
 from bioaxes_dashboard.state import Place
 
 

@@ -1,0 +1,124 @@
+"""Commands that ask a saved atlas about genes, terms, themes or another run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import bioaxes
+from bioaxes.axes.stability.settings import STABLE, StabilitySettings
+from bioaxes.cli import terminal
+from bioaxes.cli.options import options_from, out_folder
+from bioaxes.wording import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHOWN = 15
+_out = out_folder("Also write the whole tables here.")
+_file = click.Path(dir_okay=False, path_type=Path)
+
+
+def _atlas(run: str) -> "bioaxes.Atlas":
+    from bioaxes.store import runs
+
+    return runs.of_kind(bioaxes.Atlas, run)
+
+
+def _write(out: Path | None, **tables: "pd.DataFrame") -> None:
+    from bioaxes.export.tables import as_tsv, write_files
+
+    if out:
+        files = {f"{name}.tsv": as_tsv(table) for name, table in tables.items()}
+        write_files(out, files, terminal.given_checksums())
+
+
+@click.command()
+@click.argument("run")
+@options_from(StabilitySettings)
+@_out
+def stability(run: str, out: Path | None, **options: Any) -> None:
+    """Measure how well a run's axes survive the loss of edges."""
+    with terminal.progress_display() as progress:
+        atlas = bioaxes.measure_stability(run, progress=progress, **options)
+    _write(out, refits=atlas.refits(), **atlas.tables())
+    terminal.show_table(atlas.refits())
+    stable = (atlas.axes["stability"] > STABLE).sum()
+    click.echo(f"{stable} of {len(atlas.axes)} axes have a stability above {STABLE}.")
+
+
+@click.command()
+@click.argument("run")
+@_out
+def themes(run: str, out: Path | None) -> None:
+    """Show a run's axes as a tree of themes."""
+    table = bioaxes.theme_table(_atlas(run))
+    _write(out, themes=table)
+    if table["theme"].isna().all():
+        click.echo("Themes are made of supported axes, and this run has none.")
+    for (_, branch), rows in table.groupby(["branch", "branch_label"]):
+        click.secho(printable(str(branch)), bold=True)
+        for (theme, label), axes in rows.groupby(["theme", "theme_label"]):
+            numbers = " ".join(map(str, axes["axis"][axes["support"] == "supported"]))
+            click.echo(f"  {theme:>2} {printable(str(label))}: axes {numbers}")
+
+
+@click.command()
+@click.argument("run")
+@click.argument("file", type=_file)
+@click.option("--background", type=_file, help="The genes that could have been on the list.")
+@_out
+def genes(run: str, file: Path, background: Path | None, out: Path | None) -> None:
+    """Find the axes that a list of genes loads on."""
+    import pandas as pd
+
+    found = bioaxes.enrich(_atlas(run), file, background=background)
+    _write(out, hits=found.axes, unrecognised=pd.DataFrame({"name": found.genes.unrecognised}))
+    terminal.show_files(found.reports)
+    click.echo(
+        f"{len(found.genes.rows):,} genes against {found.drawn_from:,}: {len(found.hits)} hits"
+    )
+    columns = ["axis", "p", "q", "fold", "genes", "support", "label", "term"]
+    terminal.show_table(found.hits[columns], most=SHOWN)
+
+
+@click.command()
+@click.argument("run")
+@click.argument("gene")
+@click.option("--method", metavar="axes|neighbours|propagation", help="[default: the best]")
+@_out
+def gene(run: str, gene: str, method: str | None, out: Path | None) -> None:
+    """Show a gene's axes, and the functions suggested for it."""
+    found = bioaxes.gene_profile(_atlas(run), gene, method=method)
+    _write(out, axes=found.axes, terms=found.terms, suggestions=found.suggestions)
+    terminal.show_table(found.axes, f"{found.gene['symbol']}: {found.gene['name']}", most=5)
+    suggested = found.suggestions[["term", "precision", "partners", "axis", "name"]]
+    terminal.show_table(suggested, f"Suggested by: {found.method}")
+
+
+@click.command()
+@click.argument("run")
+@click.argument("term")
+@_out
+def term(run: str, term: str, out: Path | None) -> None:
+    """Show a term's profile over the axes."""
+    found = bioaxes.term_profile(_atlas(run), term)
+    _write(out, axes=found.axes, genes=found.genes)
+    terminal.show_table(found.axes, f"{found.term['term']}: {found.term['name']}", most=SHOWN)
+
+
+@click.command()
+@click.argument("run")
+@click.argument("other")
+@click.option("--by", metavar="genes|terms", help="[default: genes within a species]")
+@_out
+def compare(run: str, other: str, by: Any, out: Path | None) -> None:
+    """Match the axes of two runs."""
+    found = bioaxes.compare(_atlas(run), _atlas(other), by=by)
+    _write(out, matches=found.pairs)
+    columns = ["axis", "other_axis", "relation", "similarity", "chance", "label", "other_label"]
+    terminal.show_table(found.pairs[columns], f"By {found.common:,} {found.by}", most=SHOWN)
+    click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
+
+
+COMMANDS = stability, themes, genes, gene, term, compare

@@ -1,0 +1,110 @@
+"""A run that is being set up in a form: where it starts from, and what it would take."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bioaxes.axes import cost
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.running import Request, fitted_settings, remaining_seconds
+from bioaxes.axes.settings import AxesSettings
+from bioaxes.bundle import Bundle
+from bioaxes.data.dataset import Dataset
+from bioaxes.data.inputs import ROLES, InputFile, default_files, species_files
+from bioaxes.data.report import Report
+from bioaxes.data.settings import ReadSettings
+from bioaxes.data.taxa import SPECIES
+from bioaxes.errors import BioaxesError, SettingError
+from bioaxes.progress import EMBEDDING
+from bioaxes.record import InputRecord
+from bioaxes.store import known_files, runs, stages
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a form is filled in with: 'files', 'species:NAME' or 'run:ID'."""
+
+    inputs: dict[str, InputFile]
+    settings: dict[str, Any]
+    species: str | None = None
+    reactome: InputFile | None = None
+    """The species' pathways, which can stand in for its GO annotations."""
+
+    @classmethod
+    def named(cls, start: str) -> "Start":
+        kind, _, name = start.partition(":")
+        if kind == "run" and runs.find(name):
+            record = runs.of_kind(Atlas, name).record
+            inputs = {role: known_files.locate(file) for role, file in record.inputs.items()}
+            settings = dict(record.settings)
+            species = next((s for s, taxon in SPECIES.items() if taxon == settings["taxon"]), "")
+            own = _species_files(species)
+            if "reactome" in own and own["reactome"].sha256 == inputs["annotations"].sha256:
+                inputs["annotations"], settings["aspect"] = own["annotations"], "reactome"
+            return cls(inputs, settings, reactome=own.get("reactome"))
+        if kind == "species" and name in SPECIES:
+            own = default_files() | _species_files(name)
+            return cls(own, {"taxon": SPECIES[name]}, name, own.pop("reactome", None))
+        if start != "files":
+            raise SettingError("There is no such run or species to start from. Choose another.")
+        return cls(default_files(), {})
+
+    def request(self, uploads: dict[str, InputRecord], options: dict[str, Any]) -> Request:
+        """Apply the user's files and settings. The aspect may also be 'reactome'."""
+        inputs = self.inputs | {role: known_files.locate(file) for role, file in uploads.items()}
+        if "embedding" in uploads:
+            options = options | {"method": "outside"}
+        elif options.get("method") != "outside":
+            inputs.pop("embedding", None)
+        if {"network", "annotations"} <= uploads.keys():  # Nothing is left of the organism.
+            if options.get("taxon") == self.settings.get("taxon"):
+                options = options | {"taxon": None}
+            if "descriptions" not in uploads:
+                inputs.pop("descriptions", None)
+        if options.get("aspect") == "reactome":
+            options = options | {"aspect": None}
+            if self.reactome and "annotations" not in uploads:
+                inputs["annotations"] = self.reactome
+        settings, reading = AxesSettings.take(options), ReadSettings.take(options)
+        return Request({role: inputs[role] for role in ROLES if role in inputs}, reading, settings)
+
+
+def _species_files(species: str) -> dict[str, InputFile]:
+    """A damaged download counts as none, so that the form offers to fetch it again."""
+    try:
+        return species_files(species)
+    except SettingError:
+        return {}
+
+
+@dataclass(frozen=True)
+class Preview:
+    report: Report
+    error: BioaxesError | None = None
+    dimensions: int = 0
+    seconds: float = 0
+    memory: float = 0
+    reuses_embedding: bool = False
+
+
+def preview(request: Request) -> Preview | None:
+    """Say what a run would use and take, or None if its inputs have not been read yet."""
+    files = stages.earlier(request.inputs_key)
+    if files is None:
+        for role, file in request.inputs.items():
+            if not file.path.is_file():
+                problem = f"{file.name} is not on this computer, or has changed. Upload it again."
+                raise SettingError(problem, field=role)
+        return None
+    dataset = Dataset(Bundle(files))
+    try:
+        settings = fitted_settings(request, dataset)
+        seconds = remaining_seconds(dataset, settings)
+        embeds = EMBEDDING in seconds
+        if embeds:
+            cost.refuse_if_too_large(dataset.report, settings)
+    except BioaxesError as error:
+        return Preview(dataset.report, error)
+    memory = cost.memory_needed(dataset.report, settings, embedding=embeds)
+    return Preview(
+        dataset.report, None, settings.dimensions or 0, sum(seconds.values()), memory, not embeds
+    )

@@ -1,0 +1,1 @@
+"""What an atlas shows and exports: its items, its report and its methods paragraph."""

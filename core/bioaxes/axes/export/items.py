@@ -1,0 +1,124 @@
+"""The figures, tables and files of an atlas."""
+
+from collections.abc import Callable
+
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.evaluation.tables import evaluation_tables
+from bioaxes.axes.export import questions
+from bioaxes.axes.export.obo import as_obo
+from bioaxes.axes.families import side_by_side
+from bioaxes.axes.figures.axis_map import axis_map
+from bioaxes.axes.figures.conservation import axis_taxa, conservation_histogram, taxon_matrix
+from bioaxes.axes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
+from bioaxes.axes.figures.heatmap import lin_heatmap
+from bioaxes.axes.figures.stability import refit_curves, stability_histogram
+from bioaxes.axes.figures.theme_map import theme_close_up, theme_map
+from bioaxes.axes.interactions import interactions, low_lin_axes
+from bioaxes.axes.search import lit_genes, lit_terms
+from bioaxes.axes.settings import AxesView
+from bioaxes.axes.theme_tree import theme_graph
+from bioaxes.errors import SettingError
+from bioaxes.export import report, tables
+from bioaxes.export.items import Item, Sheets
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.style import Style
+from bioaxes.figures.text import verdict
+from bioaxes.sweep.figure import sweep_chart
+from bioaxes.sweep.results import points_for
+
+
+def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    axis = view.needed_axis
+    lit, measure = lit_terms(atlas, axis, view.highlight), view.measure.lower() or "lin"
+    return lin_heatmap(atlas, axis, style, lit, measure)
+
+
+def _network(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    from bioaxes.axes.figures.gene_network import gene_network  # NetworkX would slow the start.
+
+    axis = view.needed_axis
+    return gene_network(atlas, axis, style, lit_genes(atlas, axis, view.highlight))
+
+
+def _pair(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    from bioaxes.axes.figures.gene_network import pair_network
+
+    return pair_network(atlas, view.needed_axis, view.highlight.split(","), style)
+
+
+def _network_file(atlas: Atlas, view: AxesView) -> bytes:
+    from bioaxes.axes.subnetwork import subnetwork
+
+    return tables.as_graphml(subnetwork(atlas, view.needed_axis))
+
+
+def _gene_sets(atlas: Atlas, view: AxesView) -> bytes:
+    """Write each axis that has genes as a set of symbols, described by its support and label."""
+    ranked = atlas.genes.sort_values("loading", ascending=False, kind="stable")
+    symbols = ranked.groupby("axis")["symbol"].agg(list).to_dict()
+    return tables.as_gmt(
+        (f"axis_{axis}", f"{verdict(q)}: {label}", symbols[axis])
+        for axis, label, q in atlas.axes[["axis", "label", "support_q"]].to_numpy()
+        if axis in symbols
+    )
+
+
+def _table(name: str) -> Callable[[Atlas, AxesView], Sheets]:
+    return lambda atlas, view: {name: atlas.tables(view.axis)[name]}
+
+
+def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    if view.theme_number is None:
+        return theme_map(atlas, style, view.colour)
+    return theme_close_up(atlas, view.theme_number, style, view.colour)
+
+
+def _evaluation(atlas: Atlas, view: AxesView) -> Sheets:
+    if atlas.evaluation is None:
+        raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
+    return evaluation_tables(atlas.evaluation)
+
+
+ITEMS = {
+    "report": Item(files={"html": lambda atlas, view: report.report_html(atlas).encode()}),
+    "heatmap": Item(_heatmap, tall=True),
+    "network": Item(_network, files={"graphml": _network_file}),
+    "taxa": Item(lambda atlas, view, style: axis_taxa(atlas, view.needed_axis, style)),
+    "pair": Item(_pair),
+    "map": Item(lambda atlas, view, style: axis_map(atlas, style, view.colour)),
+    "themes": Item(
+        _themes,
+        files={
+            "graphml": lambda atlas, view: tables.as_graphml(theme_graph(atlas)),
+            "obo": lambda atlas, view: as_obo(atlas),
+        },
+    ),
+    "conservation": Item(
+        lambda atlas, view, style: conservation_histogram(atlas, style, chance=view.show == "all")
+    ),
+    "matrix": Item(
+        lambda atlas, view, style: taxon_matrix(atlas, style, chance=view.show == "all")
+    ),
+    "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
+    "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
+    "sweep": Item(lambda atlas, view, style: sweep_chart(points_for(atlas), style)),
+    "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),
+    "refits": Item(
+        lambda atlas, view, style: refit_curves(atlas, style),
+        lambda atlas, view: {"refits": atlas.refits()},
+    ),
+    **questions.ITEMS,
+    "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
+    "terms": Item(sheets=_table("terms")),
+    "genes": Item(sheets=_table("genes")),
+    "keywords": Item(sheets=_table("keywords")),
+    "types": Item(sheets=lambda atlas, view: {"types": side_by_side(atlas, view.axis)}),
+    "interactions": Item(
+        sheets=lambda atlas, view: {
+            "interactions": interactions(atlas),
+            "low_lin_axes": low_lin_axes(atlas),
+        }
+    ),
+    "evaluation": Item(sheets=_evaluation),
+    "tables": Item(sheets=lambda atlas, view: atlas.tables(view.axis), as_tsv=False),
+}

@@ -1,0 +1,62 @@
+"""Measuring a saved run's stability. Its refits are cached, so runs on one network share them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bioaxes.arrays import pattern_digest
+from bioaxes.atomic import write_file
+from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.cost import refuse_if_too_large
+from bioaxes.axes.running import VERSIONS
+from bioaxes.axes.stability.result import STABILITY_FILE, Stability
+from bioaxes.axes.stability.settings import LARGER_LOSSES, REMOVED, StabilitySettings
+from bioaxes.bundle import encode
+from bioaxes.errors import SettingError
+from bioaxes.progress import ASSOCIATION, EMBEDDING, WALKS, Progress, silent
+from bioaxes.store import editing, runs
+from bioaxes.store.cache import stage_key
+from bioaxes.store.stages import Stages
+
+CANNOT_REFIT = "Stability needs refits, and this run's embedding was not made by bioaxes."
+_PARTS = {WALKS: (0, 0.2), EMBEDDING: (0.2, 0.55), ASSOCIATION: (0.75, 0.25)}
+"""Where in one fit each stage starts, and how much of it it takes."""
+
+
+def measure_stability(run: str, *, progress: Progress = silent, **options: Any) -> Atlas:
+    """Refit a saved run's network, keep what that shows with the run, and return the run.
+
+    The options are `refits` and `starts`.
+    """
+    atlas, plan = runs.of_kind(Atlas, run), StabilitySettings.checked(options)
+    content = stability_file(atlas, plan, progress)
+    write_file(editing.own_folder(atlas) / STABILITY_FILE, content)
+    return runs.of_kind(Atlas, atlas.record.id)
+
+
+def stability_file(atlas: Atlas, plan: StabilitySettings, progress: Progress) -> bytes:
+    if atlas.settings.method == "outside":
+        raise SettingError(CANNOT_REFIT)
+    refuse_if_too_large(atlas.dataset.report, atlas.settings)
+    from bioaxes.axes.stability.refits import refit, trace
+
+    fits = [(REMOVED, number) for number in range(plan.refits)]
+    fits += [(0.0, number) for number in range(plan.starts)] + [(s, 0) for s in LARGER_LOSSES]
+    adjacency, own, rows = atlas.dataset.adjacency, atlas.settings, []
+    for done, (removed, number) in enumerate(fits):
+
+        def report(stage: str, share: float, done: int = done) -> None:
+            start, length = _PARTS.get(stage, (0, 0))
+            progress("Refitting", (done + start + length * share) / len(fits))
+
+        seeds = np.random.SeedSequence([own.seed, number, round(100 * removed)])
+        settings = own.model_copy(update={"seed": int(seeds.generate_state(1)[0])})
+        how = pattern_digest(adjacency), own.method, own.dimensions, settings.seed, removed
+        key = stage_key("refit", VERSIONS["embedding"], *how)
+        fitted = Stages(silent).get("", key, partial(refit, adjacency, removed, settings, report))
+        rows.append(trace(atlas, fitted, settings, report))
+    progress("Refitting", 1)
+    arrays = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    result = Stability(removed=np.array([removed for removed, _ in fits]), **arrays)
+    return encode({STABILITY_FILE: result.arrays()})[STABILITY_FILE]

@@ -1,0 +1,68 @@
+"""The other term measures for an axis's heatmap, on the atlas's own ontology and information."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from bioaxes import paths
+from bioaxes.arrays import Array, unpack
+from bioaxes.axes.atlas import Atlas
+from bioaxes.bundle import Bundle
+from bioaxes.errors import SettingError
+from bioaxes.semantics.definitions import Definitions
+from bioaxes.semantics.term_measures import Hierarchy, TermMeasures, clustered
+from bioaxes.similarity.settings import SHIPPED_RUN, TERM_MEASURES
+
+
+def axis_similarity(atlas: Atlas, axis: int, measure: str = "lin") -> pd.DataFrame:
+    """Return `Atlas.similarity` by any of `TERM_MEASURES`, clustered by that measure."""
+    if measure not in TERM_MEASURES:
+        problem = f"--measure cannot be '{measure[:30]}' for terms. Choose from "
+        raise SettingError(problem + f"{', '.join(TERM_MEASURES)}.", field="measure")
+    by_lin = atlas.similarity(axis)
+    if measure == "lin" or by_lin.empty:
+        return by_lin
+    if not atlas.dataset.report.in_ontology:
+        problem = f"{TERM_MEASURES[measure]} needs GO, and this run's gene sets are not part of it."
+        raise SettingError(f"{problem} Leave out --measure.", field="measure")
+    if measure == "simdef":
+        values = _simdef(pd.Index(by_lin.index))
+    else:
+        measures, positions = _measures(atlas)
+        own = positions[atlas.heatmap(axis)[0]]
+        values = measures.matrix(measure, own, own)
+    order = clustered(values)
+    terms = by_lin.index[order]
+    return pd.DataFrame(values[np.ix_(order, order)], terms, terms.rename(None))
+
+
+@lru_cache(maxsize=4)
+def _measures(atlas: Atlas) -> tuple[TermMeasures, Array]:
+    """Also return where the atlas's terms are among those of the measures."""
+    dataset = atlas.dataset
+    parents = unpack("ontology", atlas.bundle.arrays("input_matrices.npz"))
+    # The atlas has information for its terms and all above them, in the ontology's order.
+    used = np.unique(dataset.ontology_rows)
+    while len(more := np.union1d(used, parents[used].indices)) > len(used):
+        used = more
+    information = dataset.information(atlas.settings.information).astype(np.float32)
+    most = np.full_like(information, information.max())
+    measures = TermMeasures(Hierarchy(parents[used][:, used]), information, most)
+    return measures, np.searchsorted(used, dataset.ontology_rows)
+
+
+def _simdef(terms: "pd.Index[str]") -> Array:
+    definitions = _shipped_definitions()
+    rows = definitions.terms.get_indexer(terms)
+    if (rows < 0).any():
+        problem = f"simDEF uses the shipped GO's definitions, which lack {terms[rows < 0][0]}."
+        raise SettingError(f"{problem} Choose another --measure.", field="measure")
+    return definitions.cosines(rows, rows)
+
+
+@cache
+def _shipped_definitions() -> Definitions:
+    """An atlas holds no definitions."""
+    run = Bundle.of_folder(paths.PRECOMPUTED / "runs" / SHIPPED_RUN)
+    return Definitions.of_arrays(run.arrays("definitions.npz"))

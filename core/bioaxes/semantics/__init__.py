@@ -1,0 +1,1 @@
+"""What terms and texts mean: information content, term similarity, keywords and enrichment."""

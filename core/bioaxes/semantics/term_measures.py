@@ -1,0 +1,149 @@
+"""The classic measures of how alike two terms are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster import hierarchy
+
+from bioaxes.arrays import Array, Sparse, row_members, row_sizes
+from bioaxes.errors import SettingError
+from bioaxes.row_operations import column_sizes, spans
+from bioaxes.semantics.lin import Measure, lin_ratio, shared_information
+
+BY_BEST_ANCESTOR = "resnik", "lin", "jiang"
+LARGEST_OPTIMAL_ORDER = 300
+_GRASM_CELLS = 200_000
+
+
+class Hierarchy:
+    """Terms that include all their ancestors."""
+
+    def __init__(self, parents: Sparse) -> None:
+        self.parents = parents
+
+    @cached_property
+    def paths(self) -> Sparse:
+        """terms × ancestors: the number of ways up. A term has one way to itself."""
+        terms = self.parents.shape[0]
+        paths = frontier = sparse.eye_array(terms, dtype=np.int64, format="csr")
+        for _ in range(terms + 1):
+            if not (frontier := frontier @ self.parents).nnz:
+                return paths.sorted_indices()
+            paths = paths + frontier
+            if frontier.diagonal().any():
+                break
+        raise SettingError(
+            "The ontology's terms form a cycle. Give go-basic.obo.", field="ontology"
+        )
+
+    @cached_property
+    def ancestors(self) -> Sparse:
+        return self.paths.astype(bool)
+
+
+@dataclass(frozen=True)
+class TermMeasures:
+    hierarchy: Hierarchy
+    information: Array
+    """Of each term, as float32."""
+    most_information: Array
+    """For each term, the largest information in its aspect."""
+    simdef: Measure | None = None
+
+    def matrix(self, measure: str, rows: Array, columns: Array) -> Array:
+        """Return rows × columns of resnik, lin, jiang, grasm, aic or simdef."""
+        if measure in BY_BEST_ANCESTOR:
+            shared = shared_information(self.hierarchy.ancestors, self.information, rows, columns)
+            return self._from_shared(measure, shared, rows[:, None], columns)
+        if measure == "simdef" and self.simdef:
+            return self.simdef(rows, columns)
+        return {"grasm": self._grasm, "aic": self._aic}[measure](rows, columns)
+
+    def listed(self, measure: str) -> Callable[[Array, Array], Array]:
+        """Return a function that scores long lists of pairs, which have few first terms."""
+
+        def from_matrix(first: Array, second: Array) -> Array:
+            (rows, at_row), (columns, at_column) = _distinct(first), _distinct(second)
+            return np.asarray(self.matrix(measure, rows, columns)[at_row, at_column])
+
+        if measure not in BY_BEST_ANCESTOR:
+            return from_matrix
+        from bioaxes.semantics.pair_kernel import shared_by_pairs  # Numba would slow the page.
+
+        above, information = self.hierarchy.ancestors, self.information
+
+        def from_kernel(first: Array, second: Array) -> Array:
+            shared, marked = np.empty(len(first), np.float32), np.zeros_like(information)
+            shared_by_pairs(above.indptr, above.indices, information, first, second, marked, shared)
+            return self._from_shared(measure, shared, first, second)
+
+        return from_kernel
+
+    def best_ancestor(self, first: int, second: int) -> int | None:
+        """Return two terms' most informative common ancestor; of equals, the deepest."""
+        above = self.hierarchy.ancestors
+        common = np.intersect1d(row_members(above, first), row_members(above, second))
+        order = np.lexsort((np.diff(above.indptr)[common], self.information[common]))
+        return int(common[order[-1]]) if len(common) else None
+
+    def _from_shared(self, measure: str, shared: Array, first: Array, second: Array) -> Array:
+        if measure == "resnik":
+            return shared
+        own, other = self.information[first], self.information[second]
+        if measure == "lin":
+            return lin_ratio(shared, own, other)
+        scale = np.maximum(self.most_information[first], np.float32(1e-30))
+        return np.asarray(1 + (shared - (own + other) / 2) / scale)
+
+    def _aic(self, rows: Array, columns: Array) -> Array:
+        weights = 1 / (1 + np.exp(-1 / np.maximum(self.information, np.float32(0.02))))
+        above_rows, above_columns = (self.hierarchy.ancestors[terms] for terms in (rows, columns))
+        used = np.flatnonzero(column_sizes(above_rows))
+        shared = above_columns[:, used] @ (above_rows[:, used].T.toarray() * weights[used, None])
+        similarity = lin_ratio(shared.T, (above_rows @ weights)[:, None], above_columns @ weights)
+        return np.asarray(np.minimum(similarity, 1))
+
+    def _grasm(self, rows: Array, columns: Array) -> Array:
+        """Group the common ancestors by their difference in paths; average the groups' best."""
+        falling = np.argsort(-self.information, kind="stable")
+        above = self.hierarchy.paths[rows][:, falling]
+        below = self.hierarchy.paths[columns][:, falling].tocsc()
+        information, sizes = self.information[falling], np.diff(below.indptr)
+        rank_bits = len(falling).bit_length()
+        low_bits = rank_bits + int(self.hierarchy.paths.data.max()).bit_length()
+        means, step = [], max(_GRASM_CELLS // max(len(columns), 1), 1)
+        for start in range(0, len(rows), step):
+            block = above[start : start + step]
+            row = np.repeat(np.arange(block.shape[0]), row_sizes(block))
+            reach = sizes[block.indices]
+            at = spans(below.indptr[block.indices], reach)
+            # One number for each cell, difference and ancestor, so that one sort groups them.
+            keys = (np.repeat(row * len(columns), reach) + below.indices[at]) << low_bits
+            keys |= np.abs(np.repeat(block.data, reach) - below.data[at]) << rank_bits
+            keys |= np.repeat(block.indices, reach)
+            keys.sort()
+            keys = keys[np.diff(keys >> rank_bits, prepend=-1) != 0]
+            cell, cells = keys >> low_bits, block.shape[0] * len(columns)
+            total = np.bincount(cell, information[keys & (2**rank_bits - 1)], cells)
+            means.append(total / np.maximum(np.bincount(cell, minlength=cells), 1))
+        return np.concatenate([[], *means], dtype=np.float32).reshape(len(rows), len(columns))
+
+
+def _distinct(terms: Array) -> tuple[Array, Array]:
+    """`np.unique` with its inverse, without sorting."""
+    present = np.bincount(terms) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[terms]
+
+
+def clustered(similarity: Array) -> Array:
+    """Return the order that puts alike rows of a symmetric matrix side by side."""
+    size = len(similarity)
+    if size < 3:
+        return np.arange(size)
+    values = np.nan_to_num(similarity[np.triu_indices(size, 1)])
+    distances = np.maximum((values.max() if values.max() > 1.001 else 1) - values, 0)
+    tree = hierarchy.linkage(distances, "average", optimal_ordering=size <= LARGEST_OPTIMAL_ORDER)
+    return np.asarray(hierarchy.leaves_list(tree))

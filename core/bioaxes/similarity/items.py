@@ -1,0 +1,106 @@
+"""The figures, tables and files of a Similarity run."""
+
+import io
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.axes.atlas import Atlas
+from bioaxes.errors import SettingError
+from bioaxes.export.items import Item, Sheets
+from bioaxes.figures.chart import Chart, axis_title
+from bioaxes.figures.style import Style
+from bioaxes.similarity import queries
+from bioaxes.similarity.figures.accuracy import comparison, loss_curves
+from bioaxes.similarity.figures.genes import MOST_DRAWN, gene_heatmap
+from bioaxes.similarity.figures.terms import nearest_terms, pair_terms
+from bioaxes.similarity.result import Similarity
+from bioaxes.similarity.scoring import Scorer
+from bioaxes.similarity.settings import SimilarityView
+from bioaxes.store import runs
+from bioaxes.store.gene_lists import referred
+
+NEIGHBOURS = 20
+
+
+def _needed(view: SimilarityView, *names: str) -> list[str]:
+    for name in names:
+        if not getattr(view, name).strip():
+            raise SettingError(f"Give --{name}.", field=name)
+    return [getattr(view, name) for name in names]
+
+
+@lru_cache(maxsize=8)
+def drawn_matrix(scorer: Scorer, genes: str | tuple[str, ...]) -> queries.GeneMatrix:
+    """A page's figure and its words share one computation."""
+    listed = referred(genes) if isinstance(genes, str) else genes
+    return queries.gene_matrix(scorer, listed, MOST_DRAWN)
+
+
+def _pair(result: Similarity, view: SimilarityView, style: Style) -> Chart:
+    gene, other = _needed(view, "gene", "other")
+    return pair_terms(result.scorer(**view.method), gene, other, style)
+
+
+def _measures(result: Similarity, view: SimilarityView) -> Sheets:
+    gene, other = _needed(view, "gene", "other")
+    return {"measures": result.every_measure(gene, other, view.iea)}
+
+
+def _list(result: Similarity, view: SimilarityView, style: Style) -> Chart:
+    scorer = result.scorer(**view.method)
+    matrix = drawn_matrix(scorer, _needed(view, "genes")[0])
+    return gene_heatmap(matrix, scorer, "Functional similarity of the listed genes", style)
+
+
+def _nearest(result: Similarity, view: SimilarityView) -> Sheets:
+    return {"nearest": result.nearest(*_needed(view, "gene"), **view.method)}
+
+
+def _neighbours(result: Similarity, view: SimilarityView, style: Style) -> Chart:
+    scorer = result.scorer(**view.method)
+    own = result.corpus.genes.iloc[queries.find_gene(scorer, *_needed(view, "gene"))]
+    nearest = result.nearest(view.gene, **view.method)["gene"].head(NEIGHBOURS)
+    matrix = drawn_matrix(scorer, (own["gene"], *nearest))
+    return gene_heatmap(matrix, scorer, f"{own['symbol']} and its most similar genes", style)
+
+
+def _axis(result: Similarity, view: SimilarityView, style: Style) -> Chart:
+    if view.axis is None:
+        raise SettingError("This figure shows one axis. Give --axis.", field="axis")
+    scorer, atlas = result.scorer(**view.method), runs.of_kind(Atlas, runs.opened(view.atlas))
+    matrix = drawn_matrix(scorer, tuple(queries.axis_genes(result.corpus, atlas, view.axis)))
+    return gene_heatmap(matrix, scorer, axis_title(atlas.axis(view.axis)), style)
+
+
+def _vectors(table: Callable[[Similarity], pd.DataFrame]) -> Item:
+    def as_npz(result: Similarity, view: SimilarityView) -> bytes:
+        own, buffer = table(result), io.BytesIO()
+        vectors = own.select_dtypes("number").to_numpy(np.float32)
+        np.savez_compressed(buffer, names=own.iloc[:, 0].to_numpy(str), vectors=vectors)
+        return buffer.getvalue()
+
+    return Item(sheets=lambda result, view: {"embeddings": table(result)}, files={"npz": as_npz})
+
+
+ITEMS = {
+    "comparison": Item(lambda result, view, style: comparison(result, view.metric, style)),
+    "scores": Item(
+        sheets=lambda result, view: {"scores": result.scores, "folds": result.fold_scores}
+    ),
+    "loss": Item(lambda result, view, style: loss_curves(result, style)),
+    "pair": Item(_pair),
+    "measures": Item(sheets=_measures),
+    "heatmap": Item(_list, tall=True),
+    "nearest": Item(sheets=_nearest),
+    "neighbours": Item(_neighbours, tall=True),
+    "axis": Item(_axis, tall=True),
+    "terms": Item(
+        lambda result, view, style: nearest_terms(result, _needed(view, "term")[0], style)
+    ),
+    "gene-embeddings": _vectors(Similarity.gene_embeddings),
+    "term-embeddings": _vectors(Similarity.term_embeddings),
+    "trained-term-embeddings": _vectors(lambda result: result.term_embeddings(trained=True)),
+}

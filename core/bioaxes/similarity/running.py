@@ -1,0 +1,195 @@
+"""Scoring pairs of genes, and the Similarity lens's runs."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bioaxes import extras
+from bioaxes.bundle import Bundle, Files, encode
+from bioaxes.compact_arrays import compacted
+from bioaxes.data import taxa
+from bioaxes.data.inputs import species_files, starter_files
+from bioaxes.data.report import FileReport
+from bioaxes.errors import SettingError
+from bioaxes.progress import READING, Progress, silent
+from bioaxes.settings import Settings, flag, refuse_unknown
+from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
+from bioaxes.similarity.inputs import PRETRAINING, FilesOf, Inputs
+from bioaxes.similarity.pair_files import read_pairs
+from bioaxes.similarity.result import Similarity
+from bioaxes.similarity.scoring import Scorer
+from bioaxes.similarity.settings import (
+    ANNOTATION_ROLES,
+    MODEL,
+    SHIPPED_RUN,
+    AnnotationSettings,
+    AnnotationSources,
+    Goal,
+    Method,
+    SimilaritySettings,
+    SimilaritySources,
+)
+from bioaxes.store import runs
+from bioaxes.store.cache import stage_key
+from bioaxes.store.saving import compute_once
+from bioaxes.store.stages import Stages
+
+VERSIONS = {"definitions": 1, "run": 1}
+
+
+@dataclass(frozen=True)
+class ScoredPairs:
+    table: pd.DataFrame
+    """One row for each pair given: gene_a, gene_b, score, perhaps each aspect's score, and note."""
+    method: str
+    inputs: list[FileReport]
+    taxon: int | None
+
+
+def score_pairs(
+    pairs: Path | str | pd.DataFrame | Iterable[tuple[Any, Any]],
+    *,
+    run: Similarity | str | Path | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> ScoredPairs:
+    """Score the pairs of a file, of a table's first two columns, or of a list.
+
+    The annotations are those of `species` or `annotations`, or else those of `run`, by default
+    the shipped human one. The options are the flags of `bioaxes similarity score`.
+    """
+    options = _known(options, AnnotationSources, AnnotationSettings, Method)
+    sources, settings = AnnotationSources.take(options), AnnotationSettings.take(options)
+    method, report = Method.take(options), FileReport(role="pairs", file="The list")
+    progress(READING, 0)
+    rows = read_pairs(pairs, settings.columns, report)
+    if not sources.model_fields_set:
+        if unused := settings.model_fields_set - {"iea", "columns"}:
+            problem = (
+                f"{flag(unused.pop())} needs --annotations or --species, as a run's are fixed."
+            )
+            raise SettingError(problem)
+        scorer = runs.of_kind(Similarity, run or SHIPPED_RUN).scorer(**method.model_dump())
+        return _scored(scorer, rows, [report], progress)
+
+    inputs, model = Inputs(sources, settings, with_pairs=False), None
+    corpus = Corpus(Bundle(inputs.corpus(rows)), lambda: _definitions(inputs, Stages(progress)))
+    if method.measure == MODEL or (run and not method.measure):
+        lender = runs.of_kind(Similarity, run or SHIPPED_RUN)
+        theirs = {role: file.sha256 for role, file in lender.record.inputs.items()}
+        if any(theirs.get(r) != inputs.wording_checksums.get(r) for r in ("ontology", "bigrams")):
+            problem = f"Run {lender.record.id} has term vectors from another ontology or bigrams."
+            raise SettingError(f"{problem} Give the same files, or train a model on these.")
+        model = lender.needed_model.for_corpus(corpus, lender.corpus)
+    scorer = Scorer(corpus, model, method)
+    reports = [report, *(own for own in inputs.reports.values() if own.rows)]
+    return _scored(scorer, rows, reports, progress)
+
+
+def _scored(
+    scorer: Scorer, rows: pd.DataFrame, reports: list[FileReport], progress: Progress
+) -> ScoredPairs:
+    table = scorer.table(rows, reports[0], progress)
+    return ScoredPairs(table, scorer.description, reports, scorer.corpus.taxon)
+
+
+def train_similarity(**options: Any) -> Similarity:
+    """Train deepSimDEF, test it on one block of held-out genes, and save the run.
+
+    Takes the flags of `bioaxes similarity train`, and `progress`.
+    """
+    return run_similarity(goal="train", **options)
+
+
+def evaluate_similarity(**options: Any) -> Similarity:
+    """Cross-validate deepSimDEF, the classic measures and the controls on unseen genes."""
+    return run_similarity(goal="evaluate", **options)
+
+
+def run_similarity(
+    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+) -> Similarity:
+    """Save a run whose `goal` is to train, to evaluate, or only to prepare the classic measures."""
+    return _run(options, species_files, Stages(progress, fresh=fresh), name=name)
+
+
+def precompute(parent: Path, progress: Progress = silent) -> None:
+    """Train the human model on the shipped inputs, whatever has been downloaded."""
+    shutil.rmtree(parent / SHIPPED_RUN, ignore_errors=True)
+    stages = Stages(progress, fresh=True)
+    _run({"species": "human"}, starter_files, stages, target=parent / SHIPPED_RUN)
+
+
+def _run(options: dict[str, Any], files_of: FilesOf, stages: Stages, **saving: Any) -> Similarity:
+    options = _known(options, SimilaritySources, SimilaritySettings, Goal)
+    settings, goal = SimilaritySettings.take(options), Goal.take(options).goal
+    if goal != "prepare":
+        for module in "jax", "optax":
+            extras.require(module, "learn", "Training", field="goal")
+    sources = SimilaritySources.take(options)
+    inputs = Inputs(sources, settings, with_pairs=goal != "prepare", files_of=files_of)
+    folder = compute_once(
+        "similarity",
+        inputs.files,
+        inputs.settings.model_dump() | {"goal": goal},
+        lambda: _compute(inputs, settings, goal, stages),
+        version=VERSIONS,
+        stages=stages,
+        **saving,
+    )
+    return runs.of_kind(Similarity, folder)
+
+
+def _compute(
+    inputs: Inputs, settings: SimilaritySettings, goal: str, stages: Stages
+) -> tuple[Files, str]:
+    from bioaxes.similarity.evaluation import Task
+
+    stages.progress(READING, 0)
+    rows, target = (None, "") if goal == "prepare" else inputs.pairs(settings)
+    files = inputs.corpus(rows)
+    corpus = Corpus(Bundle(files), lambda: _definitions(inputs, stages))
+    report = inputs.reports.get(inputs.pairs_role)
+    task = Task(corpus, rows, target, settings, report) if rows is not None and report else None
+    stages.progress(READING, 1)
+    files |= encode({VECTORS_FILE: compacted("vectors", corpus.exact_vectors())})
+    files["definitions.npz"] = stages.bundle.read("definitions.npz")
+    if "bigrams" in inputs.files:
+        inputs.reports["bigrams"] = FileReport(**stages.bundle.json("bigrams.json"))
+
+    summary: dict[str, Any] = {"genes": len(corpus.annotated), "terms": len(corpus.terms)}
+    named = inputs.files.get("annotations") or next(reversed(inputs.files.values()))
+    name = taxa.short_name(corpus.taxon).capitalize() if corpus.taxon else _stem(named.name)
+    if task and report:
+        tested = settings.folds if goal == "evaluate" else 1
+        learnt, figures = task.cross_validate(Corpus(Bundle(files)), tested, stages.progress)
+        files, summary = files | learnt, summary | figures
+        name = f"{name} network" if report.role == "network" else _stem(report.file)
+        name += f", {settings.folds}-fold evaluation" if goal == "evaluate" else ", deepSimDEF"
+    else:
+        name += ", classic measures"
+    accounts = [report.model_dump() for report in inputs.reports.values()]
+    return files | encode({"summary.json": summary, "inputs.json": accounts}), name
+
+
+def _definitions(inputs: Inputs, stages: Stages) -> Bundle:
+    key = stage_key("definitions", VERSIONS["definitions"], inputs.wording_checksums)
+    return stages.get(PRETRAINING, key, lambda: inputs.definitions(stages.progress))
+
+
+def _known(options: dict[str, Any], *models: type[Settings]) -> dict[str, Any]:
+    """Refuse a misspelt option, and give each of several annotation files its own role."""
+    refuse_unknown(options, *models)
+    if isinstance(files := options.get("annotations"), list | tuple):
+        if len(files) > len(ANNOTATION_ROLES):
+            raise SettingError("Give at most three --annotations files. Join the others into one.")
+        options = options | {"annotations": None} | dict(zip(ANNOTATION_ROLES, files, strict=False))
+    return options
+
+
+def _stem(file: str) -> str:
+    return file.split(".")[0] or file

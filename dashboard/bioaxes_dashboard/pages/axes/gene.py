@@ -1,0 +1,94 @@
+"""One gene: its axes, its terms, and the functions suggested for it."""
+
+from typing import Any
+
+from dash import html
+
+from bioaxes.axes.export.questions import gene_of
+from bioaxes.axes.profiles import GeneProfile
+from bioaxes.axes.settings import AxesView
+from bioaxes.axes.suggestions import METHODS, SHOWN
+from bioaxes.wording import capitalised, plural
+from bioaxes_dashboard.components.basics import card, notice, outside_link, switch, tip
+from bioaxes_dashboard.components.export_dialog import export_button
+from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.grid import clickable_grid, number, words
+from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.glossary import SUGGESTING
+from bioaxes_dashboard.state import Place, link
+
+GENE_PAGE = "https://www.ncbi.nlm.nih.gov/gene/"
+
+
+def layout(place: Place) -> Any:
+    if "gene" not in place.query:
+        return notice("No gene chosen", "Search for one at the top, and choose its profile.")
+    _profile(place)
+    parts = [
+        region("gene-head", "page-head"),
+        card("Its axes", figure_slot("gene"), tools=export_button("gene"), className="bars"),
+        region("suggestions", "card"),
+        region("gene-terms", "card"),
+    ]
+    return html.Div(parts, className="axes-page profile-page")
+
+
+def _profile(place: Place) -> GeneProfile:
+    return gene_of(place.atlas, place.view(AxesView))
+
+
+def _head(place: Place) -> list[Any]:
+    found = _profile(place)
+    gene = found.gene
+    about = capitalised(gene["description"] or gene["name"])
+    facts = [about != gene["symbol"] and about, plural(gene["partners"], "interaction partner")]
+    title = html.Div([html.H1(gene["symbol"]), html.P(" · ".join(filter(None, facts)))])
+    entrez = gene["entrez"]
+    return [title, outside_link(f"NCBI Gene {entrez}", GENE_PAGE + entrez) if entrez else None]
+
+
+def _suggestions(place: Place) -> list[Any]:
+    found, test = _profile(place), place.atlas.suggestion_test
+    names = {
+        name: f"{title} {test['methods'][name]['precision']:.0%}" if test["methods"] else title
+        for name, title in METHODS.items()
+    }
+    methods = switch(names, found.method, {name: place.link(method=name) for name in METHODS})
+    measured = "Too few genes have terms to measure how often such suggestions are right."
+    if test["methods"]:
+        measured = (
+            f"Percentages: how many of the first {SHOWN} suggestions were right for "
+            f"{test['genes']:,} genes whose terms were hidden. The commonest terms get "
+            f"{test['commonest_terms_precision']:.0%}."
+        )
+    columns = [
+        words("name", "Term that the gene lacks", flex=1.3),
+        number("precision", "Precision", 74, "percent"),
+        number("partners", "Partners", 66, tip="voting_partners"),
+        number("axis", "Axis", 42, tip="suggesting_axis"),
+        words("label", "Its label", tip="suggesting_axis"),
+    ]
+    links = [link("term", run=place.run, term=term) for term in found.suggestions["term"]]
+    title = html.H2("Suggested functions", **tip(SUGGESTING[found.method]))
+    return [
+        html.Header([title, export_button("suggestions")], className="card-head"),
+        html.Div([methods, html.Small(measured)], className="methods"),
+        clickable_grid("suggestion-table", found.suggestions.assign(link=links), columns),
+    ]
+
+
+def _terms(place: Place) -> list[Any]:
+    terms = _profile(place).terms
+    if terms.empty:
+        return [html.H2("No known terms"), html.P("This run has no annotation for the gene.")]
+    columns = [
+        words("name", "Term"),
+        number("genes", "Genes", 58, tip="term_genes"),
+        number("axis", "Its axis", 62),
+    ]
+    rows = terms.assign(link=[link("term", run=place.run, term=term) for term in terms["term"]])
+    head = [html.H2(plural(len(terms), "known term")), export_button("gene-terms")]
+    return [html.Header(head, className="card-head"), clickable_grid("own-terms", rows, columns)]
+
+
+REGIONS: dict[str, Region] = {"gene-head": _head, "suggestions": _suggestions, "gene-terms": _terms}

@@ -1,0 +1,65 @@
+"""The Evaluation page's part on stability."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, html
+
+from bioaxes.axes.cost import seconds_needed
+from bioaxes.axes.stability.measuring import CANNOT_REFIT
+from bioaxes.axes.stability.settings import LARGER_LOSSES, StabilitySettings
+from bioaxes.errors import BioaxesError
+from bioaxes.store import tasks
+from bioaxes_dashboard.components.basics import card
+from bioaxes_dashboard.components.export_dialog import export_button
+from bioaxes_dashboard.components.fields import field_input
+from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.live import kept
+from bioaxes_dashboard.state import Place
+from bioaxes_dashboard.wording import duration, for_form
+
+FIELDS = StabilitySettings.model_fields
+
+
+def layout(place: Place) -> list[Any]:
+    atlas = place.atlas
+    if atlas.settings.method == "outside":
+        return [card("Stability", html.P(CANNOT_REFIT, className="muted"))]
+    titles = {"stability": "Stability of the axes", "refits": "Terms in refits"}
+    cards = [
+        card(text, figure_slot(name), tools=export_button(name)) for name, text in titles.items()
+    ]
+    one_fit = sum(seconds_needed(atlas.dataset.report, atlas.settings).values())
+    about = (
+        "Fit the network again without some of its edges, and from other starts. Each fit takes "
+        f"{duration(one_fit)}, and {len(LARGER_LOSSES)} more remove up to half of the edges."
+    )
+    fields = [
+        field_input(f"stability-{name}", field, field.default, **kept(place))
+        for name, field in FIELDS.items()
+    ]
+    start = html.Button("Measure", id="start-stability", className="button")
+    form = card(
+        "Measure stability again" if atlas.stability else "Stability has not been measured",
+        html.P(about, className="muted"),
+        html.Div([*fields, start], className="sweep-form"),
+        html.P(id="stability-error", className="error"),
+    )
+    figures = html.Div(cards, className="evaluation-figures stability")
+    return [figures, form] if atlas.stability else [form]
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        Output("stability-error", "children"),
+        Input("start-stability", "n_clicks"),
+        State("place", "data"),
+        *(State(f"stability-{name}", "value") for name in FIELDS),
+        prevent_initial_call=True,
+    )
+    def submit(clicks: int, view: Any, *values: Any) -> str | None:
+        options = {name: value for name, value in zip(FIELDS, values, strict=True) if value != ""}
+        try:
+            tasks.start_stability(Place(**view).atlas, **options)
+        except BioaxesError as error:
+            return for_form(str(error))
+        return None
