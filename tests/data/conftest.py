@@ -74,7 +74,7 @@ def pairs(write):
             == report.rows
         )
         dropped = {entry.reason.split(" (")[0]: entry.count for entry in report.dropped}
-        return found.pairs.to_numpy().tolist(), found.taxon, dropped
+        return found.pairs[["a", "b"]].to_numpy().tolist(), found.taxon, dropped
 
     return pairs
 

@@ -77,7 +77,8 @@ class ReadSettings(Settings):
     columns: str | None = Field(
         None,
         title="Gene columns",
-        description="The edge list's two gene columns, by name or number: 'bait,prey' or '1,3'.",
+        description="The edge list's two gene columns, by name or number: 'bait,prey' or '1,3'. "
+        "A third is that of the weights, or 'none'.",
     )
     min_score: int = Field(
         400, ge=0, le=1000, title="STRING score", description="Lowest STRING score to keep."

@@ -11,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 
 from bioaxes.arrays import Array
+from bioaxes.data.numbers import MISSING, Numbers
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Block, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.directions.matrix import LARGEST_VALUE, MOST_NAMES, some
-from bioaxes.directions.numbers import MISSING, Numbers
 from bioaxes.directions.wide_tables import are_numbers, check_widths, first_row, titles
 from bioaxes.errors import InputError
 

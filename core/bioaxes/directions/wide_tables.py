@@ -10,11 +10,11 @@ import pyarrow as pa
 from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse
+from bioaxes.data.numbers import Numbers, is_missing
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Block, Row
 from bioaxes.data.tables import Table
 from bioaxes.directions.matrix import Matrix, check_size
-from bioaxes.directions.numbers import Numbers, is_missing
 
 JUDGED_CELLS = 200_000
 _ID_TITLE = r"(?i)gene|entrez|(\b|_)id$|^(sample|cell)$"

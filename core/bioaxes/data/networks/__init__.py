@@ -8,6 +8,7 @@ from bioaxes.data.networks.cytoscape import read_graphml, read_sif
 from bioaxes.data.networks.databases import is_mitab_row, read_biogrid, read_mitab, read_string
 from bioaxes.data.networks.edge_list import read_edge_list
 from bioaxes.data.networks.interactions import Interactions
+from bioaxes.data.networks.weights import fill_missing, positive_only
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
@@ -20,7 +21,11 @@ def read_interactions(path: Path, settings: ReadSettings, report: FileReport) ->
     """Recognise a network file's format by its content, and read its pairs of genes."""
     found = _read(path, settings, report)
     missing = found.pairs["a"].isin(NO_GENE) | found.pairs["b"].isin(NO_GENE)
-    found.pairs = report.without(found.pairs, missing, "a gene is missing", "a", "b")[["a", "b"]]
+    found.pairs = report.without(found.pairs, missing, "a gene is missing", "a", "b")
+    if found.weight_column:
+        found.pairs = fill_missing(positive_only(found.pairs, report), found.weight_column, report)
+        report.format += f", weights from column {found.weight_column}"
+    found.pairs = found.pairs.filter(["a", "b", "weight"])
     if found.pairs.empty:
         reasons = "; ".join(f"{entry.count:,} {entry.reason}" for entry in report.dropped)
         raise InputError(

@@ -109,14 +109,17 @@ def read_string(table: Table, header: Row, settings: ReadSettings) -> Interactio
             table.require(rows, "score", r"\d+([.,]\d*)?|[.,]\d+", "a combined score")
             scores = rows["score"].str.replace(",", ".").astype(float)
             scale = scale or (1000 if scores.max() <= 1 else 1)
-            weak = (scores * scale).round(6) < settings.min_score
+            scores = (scores * scale).round(6)
+            rows["weight"] = scores / 1000
+            weak = scores < settings.min_score
             reason = f"score below {settings.min_score} (--min-score)"
             rows = table.report.without(rows, weak, reason, "a", "b", "score").drop(columns="score")
             for end in "taxon_a", "taxon_b":
                 rows[end] = rows[end].str.replace(r"^(?:(\d+)\.)?.*", r"\1", regex=True)
             yield rows
 
-    return Interactions(*one_taxon(frames(), table, settings.taxon))
+    pairs, taxon = one_taxon(frames(), table, settings.taxon)
+    return Interactions(pairs, taxon, weight_column=header.cells[score])
 
 
 def _with_genes(pairs: pd.DataFrame, taxon: int | None, genes: dict[str, Gene]) -> Interactions:

@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from bioaxes.data.dialect import SPACES
+from bioaxes.data.networks import weights
 from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon, physical_only
+from bioaxes.data.numbers import Numbers
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.table_rows import Row, column_title, plain
 from bioaxes.data.tables import Table, stack
 
 MAX_COLUMNS = 60
+JUDGED_ROWS = 20_000
 _GENE_WORDS = "gene", "prot", "node", "vertex", "interactor", "partner", "symbol", "entrez", "orf"
 _NAMED_ENDS: tuple[tuple[str, str], ...] = (
     ("source", "target"),
@@ -23,7 +28,6 @@ _NAMED_ENDS += ("v1", "v2"), ("x1", "x2"), ("var1", "var2")
 _NAMED_ENDS += ("ligand", "receptor"), ("kinase", "substrate")
 _FURTHER_COLUMNS = {
     "kind": ["experimentalsystemtype", "interactiontype", "interaction", "type"],
-    "weight": ["weight", "value", "freq"],
 } | {
     f"taxon_{end}": [
         f"{word}{end}" for word in ("organismidinteractor", "organisminteractor", "taxid", "taxon")
@@ -48,7 +52,8 @@ def gene_columns(
 
 
 def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
-    header, start, (a, b) = gene_columns(table, settings.columns)
+    chosen = settings.columns.split(",") if settings.columns else []
+    header, start, (a, b) = gene_columns(table, ",".join(chosen[:2]))
     table.report.format = (
         f"edge list (columns {column_title(header, a)} and {column_title(header, b)})"
     )
@@ -56,19 +61,60 @@ def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
     for name, titles in _FURTHER_COLUMNS.items() if header else ():
         if header and (number := header.find(*titles)) not in (None, a, b):
             columns[name] = number or 0
+    weight = _weight_column(table, header, start, [*columns.values()], ",".join(chosen[2:]).strip())
 
     def frames() -> Iterator[pd.DataFrame]:
+        numbers = None
         for block in table.blocks(start):
             rows = block.frame(columns)
             rows = rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))
-            if "weight" in rows:
-                absent = rows.pop("weight").str.fullmatch(r"(?i)-?0(?:[.,]0*)?|false")
-                rows = table.report.without(rows, absent, "a weight of 0", "a", "b")
+            if weight is not None:
+                cells = block.column(weight)
+                numbers = numbers or Numbers.of(pa.array(cells, pa.string()), table)
+                rows["weight"] = weights.weight_values(cells, numbers)
             yield physical_only(rows, settings, table.report) if "kind" in rows else rows
 
     if {"taxon_a", "taxon_b"} <= columns.keys():
-        return Interactions(*one_taxon(frames(), table, settings.taxon))
-    return Interactions(stack(frames(), table, limit=MAX_ROWS))
+        pairs, taxon = one_taxon(frames(), table, settings.taxon)
+    else:
+        pairs, taxon = stack(frames(), table, limit=MAX_ROWS), None
+    title = "" if weight is None else column_title(header, weight)
+    return Interactions(pairs, taxon, weight_column=title)
+
+
+def _weight_column(
+    table: Table, header: Row | None, start: int, taken: list[int], choice: str
+) -> int | None:
+    """Find the column of weights, and name the other columns of numbers in the report."""
+    sample = table.sample(start)
+    numeric = {}
+    for at in sorted({*range(min(sample.widths.max(initial=0), MAX_COLUMNS))} - {*taken}):
+        cells = sample.column(at).iloc[:JUDGED_ROWS].str.replace(",", ".")
+        values = weights.weight_values(cells, Numbers(decimal_comma=False))
+        if np.isfinite(values).any():
+            numeric[at] = values
+    titles = {at: column_title(header, at) for at in numeric}
+    filled = {at: titles[at] for at in numeric if np.isfinite(numeric[at]).mean() >= 0.5}
+    if plain(choice) == "none":
+        weight = None
+    elif choice:
+        weight = next(
+            (at for at in titles if plain(choice) in (plain(titles[at]), str(at + 1))), None
+        )
+        if weight is None:
+            raise table.error(
+                f"it has no column of numbers '{choice}'. End --columns with one of: "
+                f"{', '.join([*titles.values(), 'none'])}.",
+                field="columns",
+            )
+    elif header:
+        weight = weights.titled_weight(filled)
+    else:
+        is_third = [*filled] == [2] and sorted(taken) == [0, 1]
+        weight = 2 if is_third and weights.could_only_be_weights(numeric[2]) else None
+    unused = [title for at, title in titles.items() if at != weight]
+    weights.note_unused(unused, table.report, " (--columns a,b,weight chooses one)")
+    return weight
 
 
 def _chosen_columns(

@@ -26,10 +26,15 @@ _NOT_PHYSICAL = (
 @dataclass
 class Interactions:
     pairs: pd.DataFrame
-    """Columns a and b, as the file names the genes, indexed by line."""
+    """Columns a and b, as the file names the genes, indexed by line.
+
+    If the file has weights, they are in a third column, weight: finite and above 0.
+    """
     taxon: int | None = None
     genes: list[Gene] = field(default_factory=list)
     """What the file itself says about its genes' other names."""
+    weight_column: str = ""
+    """The title or number of the file's column that gave the weights, if one did."""
 
 
 def physical_only(rows: pd.DataFrame, settings: ReadSettings, report: FileReport) -> pd.DataFrame:
