@@ -43,7 +43,7 @@ def create_app() -> Dash:
     for module in edit_dialog, export_dialog, grid, *PAGES.values():
         if hasattr(module, "register"):
             module.register(app)
-    live.register(app, {path: getattr(page, "REGIONS", {}) for path, page in PAGES.items()})
+    live.register(app, {path: getattr(page, "FRAGMENTS", {}) for path, page in PAGES.items()})
     return app
 
 

@@ -6,13 +6,13 @@ from dash import html
 
 from bioaxes.errors import BioaxesError
 from bioaxes_dashboard.components.basics import notice
-from bioaxes_dashboard.components.live import fill_regions
+from bioaxes_dashboard.components.live import fill_fragments
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import Place
 
 
 def page_content(place: Place) -> tuple[Any, bool]:
-    """Return a page, and whether its regions are filled. Slow ones must not hold it back."""
+    """Return a page, and whether its fragments are filled. Slow ones must not hold it back."""
     home = html.A("Open the human atlas", href="/", className="button")
     if place.page not in PAGES:
         advice = "Check the address, or choose a page on the left."
@@ -24,5 +24,5 @@ def page_content(place: Place) -> tuple[Any, bool]:
             return content, False
     except BioaxesError as error:
         return notice("This cannot be opened", str(error), home), True
-    fill_regions(content, getattr(page, "REGIONS", {}), place)
+    fill_fragments(content, getattr(page, "FRAGMENTS", {}), place)
     return content, True

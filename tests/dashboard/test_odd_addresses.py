@@ -42,10 +42,10 @@ def odd_queries(lens, count):
             yield {name: value}
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if hasattr(PAGES[path], "REGIONS")])
+@pytest.mark.parametrize("path", [path for path in PAGES if hasattr(PAGES[path], "FRAGMENTS")])
 def test_pages(path):
     page, answers = PAGES[path], 0
-    parts = [page.layout, *page.REGIONS.values(), *getattr(page, "FIGURES", {}).values()]
+    parts = [page.layout, *page.FRAGMENTS.values(), *getattr(page, "FIGURES", {}).values()]
     usual = {"page": path, "gene": "TP53", "term": "GO:0008380"} if path in ("gene", "term") else {}
     for query in odd_queries(Place(page=path).lens, 1 if usual else 2):
         for part in parts:

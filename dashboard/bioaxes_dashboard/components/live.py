@@ -12,15 +12,15 @@ from bioaxes.errors import BioaxesError
 from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import for_form
 
-Region = Callable[[Place], Any]
-"""Gives a region's content in a view."""
+Fragment = Callable[[Place], Any]
+"""Gives a fragment's content in a view."""
 
 
-def region(name: str, className: str = "", *, hidden: bool = False) -> html.Div:
-    """A part of the page that is filled again, by its page's `REGIONS`, when the URL changes."""
+def fragment(name: str, className: str = "", *, hidden: bool = False) -> html.Div:
+    """A part of the page that is filled again, by its page's `FRAGMENTS`, when the URL changes."""
     # With an ID of its own, it cannot get a late answer that was meant for an earlier page.
     return html.Div(
-        id={"region": name, "visit": uuid.uuid4().hex}, className=className, hidden=hidden
+        id={"fragment": name, "visit": uuid.uuid4().hex}, className=className, hidden=hidden
     )
 
 
@@ -34,22 +34,22 @@ def kept(place: Place) -> dict[str, Any]:
     return {"persistence": f"visit {place.visit}", "persistence_type": "memory"}
 
 
-def fill_regions(content: Any, regions: dict[str, Region], place: Place) -> None:
-    """Fill a new page's regions, which saves the browser a request for each."""
+def fill_fragments(content: Any, fragments: dict[str, Fragment], place: Place) -> None:
+    """Fill a new page's fragments, which saves the browser a request for each."""
     if isinstance(content, list | tuple):
         for part in content:
-            fill_regions(part, regions, place)
+            fill_fragments(part, fragments, place)
     elif isinstance(content, Component):
         own: Any = getattr(content, "id", None)
-        if isinstance(own, dict) and "region" in own:
-            content.children = _content(regions[own["region"]], place)
+        if isinstance(own, dict) and "fragment" in own:
+            content.children = _content(fragments[own["fragment"]], place)
         else:
-            fill_regions(getattr(content, "children", None), regions, place)
+            fill_fragments(getattr(content, "children", None), fragments, place)
 
 
-def _content(region: Region, place: Place) -> Any:
+def _content(fragment: Fragment, place: Place) -> Any:
     try:
-        return region(place)
+        return fragment(place)
     except BioaxesError as error:
         return html.P(for_form(str(error)), className="error", role="alert")
 
@@ -64,19 +64,19 @@ def spread(app: Dash, store: str, *outputs: Output) -> None:
     app.clientside_callback(call, list(outputs), Input(store, "data"))
 
 
-def register(app: Dash, regions: dict[str, dict[str, Region]]) -> None:
+def register(app: Dash, fragments: dict[str, dict[str, Fragment]]) -> None:
     @app.callback(
-        Output({"region": MATCH, "visit": MATCH}, "children"),
+        Output({"fragment": MATCH, "visit": MATCH}, "children"),
         Input("moved", "data"),
         State("place", "data"),
-        State({"region": MATCH, "visit": MATCH}, "id"),
+        State({"fragment": MATCH, "visit": MATCH}, "id"),
         prevent_initial_call=True,
     )
     def fill(_: Any, view: Any, own: dict[str, str]) -> Any:
         place = Place(**view)
-        if own["region"] not in regions.get(place.page, {}):
+        if own["fragment"] not in fragments.get(place.page, {}):
             raise PreventUpdate  # The last page is about to go.
-        return _content(regions[place.page][own["region"]], place)
+        return _content(fragments[place.page][own["fragment"]], place)
 
     app.clientside_callback(
         "() => { bioaxes.followInputs(dash_clientside.callback_context); }",

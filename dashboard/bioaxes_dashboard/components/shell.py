@@ -62,7 +62,7 @@ def shell() -> Any:
             dcc.Store(id="place"),
             # Changes with `place` unless `view` does, so that a leaving page is not drawn again.
             dcc.Store(id="moved"),
-            # The place for which the page came with its regions filled.
+            # The place for which the page came with its fragments filled.
             dcc.Store(id="filled"),
             # Changes when the chosen run does, or the list of runs.
             dcc.Store(id="library"),

@@ -1,6 +1,6 @@
 """The pages by path, in the order of the side bar.
 
-A page has `layout(place)`, and may have `FIGURES`, `REGIONS`, `is_slow(place)` and
+A page has `layout(place)`, and may have `FIGURES`, `FRAGMENTS`, `is_slow(place)` and
 `register(app)`. With a `TITLE`, it is in the side bar.
 """
 

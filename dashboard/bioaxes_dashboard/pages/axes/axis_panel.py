@@ -24,7 +24,7 @@ from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import open_row
-from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.components.live import Fragment, bound, fragment
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.pages.axes.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axes.axis_types import types_side_by_side
@@ -74,7 +74,7 @@ def layout(place: Place) -> html.Section:
         **attributes(aria_label="Similarity measure"),
     )
     body = html.Div([figure_slot("axis"), measure], className="axis-body")
-    return html.Section([region("axis", "axis-parts"), body], className="card axis-panel")
+    return html.Section([fragment("axis", "axis-parts"), body], className="card axis-panel")
 
 
 def _parts(place: Place) -> list[Any]:
@@ -97,7 +97,7 @@ def _parts(place: Place) -> list[Any]:
     ]
 
 
-REGIONS: dict[str, Region] = {"axis": _parts}
+FRAGMENTS: dict[str, Fragment] = {"axis": _parts}
 
 
 def _title(atlas: Atlas, row: "pd.Series[Any]") -> list[Any]:

@@ -24,7 +24,7 @@ from bioaxes_dashboard.pages.axes import axis_panel
 from bioaxes_dashboard.state import Place
 
 TITLE = "Axes"
-FIGURES, REGIONS = axis_panel.FIGURES, axis_panel.REGIONS
+FIGURES, FRAGMENTS = axis_panel.FIGURES, axis_panel.FRAGMENTS
 
 
 def layout(place: Place) -> Any:

@@ -11,7 +11,7 @@ from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, axis_list, card, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.state import Place, link
 
@@ -24,8 +24,8 @@ def _item(place: Place) -> str:
 
 
 def layout() -> html.Div:
-    figure = html.Section([region("map-head", "card-head"), figure_slot("map")], className="card")
-    tree = card(html.Span("Themes", **tip(TIPS["theme"])), region("theme-tree", "theme-tree"))
+    figure = html.Section([fragment("map-head", "card-head"), figure_slot("map")], className="card")
+    tree = card(html.Span("Themes", **tip(TIPS["theme"])), fragment("theme-tree", "theme-tree"))
     return html.Div([figure, tree], className="overview-main")
 
 
@@ -69,4 +69,4 @@ def _axes(place: Place, theme: int) -> html.Ul:
 
 
 FIGURES: dict[str, Chooser] = {"map": lambda place: (_item(place), {})}
-REGIONS: dict[str, Region] = {"map-head": _head, "theme-tree": _tree}
+FRAGMENTS: dict[str, Fragment] = {"map-head": _head, "theme-tree": _tree}

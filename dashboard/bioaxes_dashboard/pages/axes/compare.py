@@ -14,7 +14,7 @@ from bioaxes_dashboard.components.basics import attributes, card, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, open_row, words
-from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.components.live import Fragment, bound, fragment
 from bioaxes_dashboard.state import Place, link
 
 TITLE = "Compare"
@@ -47,13 +47,13 @@ def layout(place: Place) -> Any:
             w=150,
             **attributes(aria_label="What to compare by"),
         ),
-        region("relations", "relations"),
+        fragment("relations", "relations"),
     ]
     parts = [
         html.Header(head, className="compare-head"),
-        card("Flow", figure_slot("flow"), tools=region("flow-export"), className="bars"),
-        region("matches", "card"),
-        card("Beside chance", figure_slot("chance"), tools=region("chance-export")),
+        card("Flow", figure_slot("flow"), tools=fragment("flow-export"), className="bars"),
+        fragment("matches", "card"),
+        card("Beside chance", figure_slot("chance"), tools=fragment("chance-export")),
     ]
     return html.Div(parts, className="axes-page profile-page compare-page")
 
@@ -128,7 +128,7 @@ FIGURES: dict[str, Chooser] = {
     "flow": lambda place: ("flow", {"other": _other(place)}),
     "chance": lambda place: ("chance", {"other": _other(place)}),
 }
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "relations": _relations,
     "matches": _matches,
     "flow-export": lambda place: export_button("flow", other=_other(place)),

@@ -10,7 +10,7 @@ from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.state import Place, link
 
@@ -34,7 +34,7 @@ def layout(place: Place) -> Any:
         f"{len(atlas.dataset.taxa)}, in which at least one of its terms is annotated. Axes with "
         "more terms reach more taxa, and a missing annotation does not prove a missing function."
     )
-    head = [html.Div([html.H1("Evolution"), html.P(introduction)]), region("evolution-switch")]
+    head = [html.Div([html.H1("Evolution"), html.P(introduction)]), fragment("evolution-switch")]
     return html.Div(
         [
             html.Header(head, className="page-head"),
@@ -44,7 +44,7 @@ def layout(place: Place) -> Any:
                 tools=export_button("conservation"),
                 className="histogram",
             ),
-            region("classes", "classes"),
+            fragment("classes", "classes"),
             card(
                 "Where each axis's terms are annotated",
                 figure_slot("matrix"),
@@ -101,4 +101,4 @@ def _classes(place: Place) -> list[html.Section]:
     return cards
 
 
-REGIONS: dict[str, Region] = {"evolution-switch": _switch, "classes": _classes}
+FRAGMENTS: dict[str, Fragment] = {"evolution-switch": _switch, "classes": _classes}

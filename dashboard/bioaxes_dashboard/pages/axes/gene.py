@@ -13,7 +13,7 @@ from bioaxes_dashboard.components.basics import card, notice, outside_link, swit
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import SUGGESTING
 from bioaxes_dashboard.state import Place, link
 
@@ -25,10 +25,10 @@ def layout(place: Place) -> Any:
         return notice("No gene chosen", "Search for one at the top, and choose its profile.")
     _profile(place)
     parts = [
-        region("gene-head", "page-head"),
+        fragment("gene-head", "page-head"),
         card("Its axes", figure_slot("gene"), tools=export_button("gene"), className="bars"),
-        region("suggestions", "card"),
-        region("gene-terms", "card"),
+        fragment("suggestions", "card"),
+        fragment("gene-terms", "card"),
     ]
     return html.Div(parts, className="axes-page profile-page")
 
@@ -91,4 +91,8 @@ def _terms(place: Place) -> list[Any]:
     return [html.Header(head, className="card-head"), clickable_grid("own-terms", rows, columns)]
 
 
-REGIONS: dict[str, Region] = {"gene-head": _head, "suggestions": _suggestions, "gene-terms": _terms}
+FRAGMENTS: dict[str, Fragment] = {
+    "gene-head": _head,
+    "suggestions": _suggestions,
+    "gene-terms": _terms,
+}

@@ -20,7 +20,7 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.file_row import file_row, name_files, uploaded
 from bioaxes_dashboard.components.grid import axis_columns, clickable_grid, number, words
 from bioaxes_dashboard.components.input_report import input_report
-from bioaxes_dashboard.components.live import Region, region, spread
+from bioaxes_dashboard.components.live import Fragment, fragment, spread
 from bioaxes_dashboard.state import Place, link
 
 TITLE = "Gene list"
@@ -57,14 +57,14 @@ def layout(place: Place) -> Any:
         html.Button("Find the axes", id="find-axes", className="button primary"),
         html.P(id="list-error", className="error", role="alert"),
         _examples(place),
-        region("list-report"),
-        region("list-content", hidden=True),
+        fragment("list-report"),
+        fragment("list-content", hidden=True),
         dcc.Store(id="list-query"),
     ]
-    head = region("hit-figure-head", "card-head")
+    head = fragment("hit-figure-head", "card-head")
     figure = html.Section([head, figure_slot("hits")], className="card")
     return html.Div(
-        [card("Gene list", *form, className="list-form"), region("hits", "card"), figure],
+        [card("Gene list", *form, className="list-form"), fragment("hits", "card"), figure],
         className="axes-page list-page",
     )
 
@@ -167,7 +167,7 @@ def _form_content(place: Place) -> dcc.Store:
 
 
 FIGURES: dict[str, Chooser] = {"hits": _figure}
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "hits": _hits,
     "list-report": _report,
     "list-content": _form_content,

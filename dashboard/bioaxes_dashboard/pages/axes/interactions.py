@@ -14,7 +14,7 @@ from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, open_row, words
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
 
@@ -57,7 +57,7 @@ def layout(place: Place) -> Any:
         export_button("interactions"),
     ]
     left = [html.Header(head, className="page-head"), _low_lin(place), _table(place, pairs)]
-    right = [region("pair-head", "pair-head"), figure_slot("pair")]
+    right = [fragment("pair-head", "pair-head"), figure_slot("pair")]
     return html.Div(
         [html.Section(left, className="card pair-table"), html.Section(right, className="card")],
         className="axes-page interactions-page",
@@ -132,4 +132,4 @@ def _head(place: Place) -> list[Any]:
     ]
 
 
-REGIONS: dict[str, Region] = {"pair-head": _head}
+FRAGMENTS: dict[str, Fragment] = {"pair-head": _head}

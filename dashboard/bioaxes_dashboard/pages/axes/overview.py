@@ -20,7 +20,7 @@ from bioaxes_dashboard.state import Place, export_link, link
 
 TITLE = "Overview"
 STARTERS = 12
-FIGURES, REGIONS = cell_map.FIGURES, cell_map.REGIONS
+FIGURES, FRAGMENTS = cell_map.FIGURES, cell_map.FRAGMENTS
 
 
 def layout(place: Place) -> Any:

@@ -14,7 +14,7 @@ from bioaxes_dashboard.components.basics import card, notice, outside_link
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.state import Place, link
 
 _PAGES = {
@@ -33,9 +33,9 @@ def layout(place: Place) -> Any:
         return notice("No term chosen", "Search for one at the top, and choose its profile.")
     _profile(place)
     parts = [
-        region("term-head", "page-head"),
+        fragment("term-head", "page-head"),
         card("Its axes", figure_slot("term"), tools=export_button("term"), className="bars"),
-        region("term-genes", "card bars"),
+        fragment("term-genes", "card bars"),
     ]
     return html.Div(parts, className="axes-page profile-page")
 
@@ -72,4 +72,4 @@ def _genes(place: Place) -> list[Any]:
     return [html.Header(head, className="card-head"), clickable_grid("own-genes", rows, columns)]
 
 
-REGIONS: dict[str, Region] = {"term-head": _head, "term-genes": _genes}
+FRAGMENTS: dict[str, Fragment] = {"term-head": _head, "term-genes": _genes}

@@ -8,14 +8,14 @@ from bioaxes.directions.result import Directions
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.directions import controls, detail, lasso, setup, tables
 from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, choose_figure
 from bioaxes_dashboard.state import Place
 
 TITLE = "Directions"
 FIGURES: dict[str, Chooser] = {SLOT: choose_figure}
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "directions-controls": controls.controls,
     "directions-facts": lambda place: detail.facts(Shown.at(place)),
     "directions-detail": lambda place: detail.detail(Shown.at(place)),
@@ -30,11 +30,11 @@ def layout(place: Place) -> Any:
     if place.tab == "inputs":
         return setup.inputs_page(place, run)
     title = html.H1(run.name, **tip(": ".join(filter(None, [run.name, run.notes.run.text]))))
-    head = [title, region("directions-facts"), region("directions-actions", "tools")]
-    figure = [region("directions-controls"), figure_slot(SLOT, doubleClick=False), *lasso.parts()]
+    head = [title, fragment("directions-facts"), fragment("directions-actions", "tools")]
+    figure = [fragment("directions-controls"), figure_slot(SLOT, doubleClick=False), *lasso.parts()]
     side = [
         html.Section(
-            region("directions-detail"), className="card detail", **attributes(aria_live="polite")
+            fragment("directions-detail"), className="card detail", **attributes(aria_live="polite")
         ),
         tables.card(),
     ]

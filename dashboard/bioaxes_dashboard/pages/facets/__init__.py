@@ -9,7 +9,7 @@ from bioaxes.facets.result import Facets
 from bioaxes.facets.wording import scope_sentence
 from bioaxes_dashboard.components.basics import switch
 from bioaxes_dashboard.components.figure import Chooser
-from bioaxes_dashboard.components.live import Region
+from bioaxes_dashboard.components.live import Fragment
 from bioaxes_dashboard.pages.facets import (
     comparison,
     forms,
@@ -45,7 +45,7 @@ FIGURES: dict[str, Chooser] = (
     | gene.FIGURES
     | comparison.FIGURES
 )
-REGIONS: dict[str, Region] = modules.REGIONS | module_panel.REGIONS | gene.REGIONS
+FRAGMENTS: dict[str, Fragment] = modules.FRAGMENTS | module_panel.FRAGMENTS | gene.FRAGMENTS
 
 
 def layout(place: Place) -> html.Div:

@@ -13,7 +13,7 @@ from bioaxes.facets.views import shown_gene, versatile_genes
 from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
-from bioaxes_dashboard.components.live import Region, bound, region, spread
+from bioaxes_dashboard.components.live import Fragment, bound, fragment, spread
 from bioaxes_dashboard.pages.facets.parts import module_link, tab_link
 from bioaxes_dashboard.pages.facets.side_by_side import card_grid, facet_card, slots
 from bioaxes_dashboard.state import Place
@@ -34,7 +34,7 @@ def layout(place: Place, facets: Facets) -> list[Any]:
     ]
     tools = [html.Span("In most facets:", className="muted"), *examples]
     tools.append(export_button("gene", "facets"))
-    bar = [search, region("gene-summary", "gene-summary"), html.Div(tools, className="tools")]
+    bar = [search, fragment("gene-summary", "gene-summary"), html.Div(tools, className="tools")]
     cards = [
         facet_card(
             place,
@@ -48,7 +48,7 @@ def layout(place: Place, facets: Facets) -> list[Any]:
     return [
         html.Div(bar, className="gene-bar"),
         card_grid(cards),
-        region("gene-modules", hidden=True),
+        fragment("gene-modules", hidden=True),
     ]
 
 
@@ -76,7 +76,7 @@ def _module_links(place: Place) -> dcc.Store:
     return dcc.Store(id="gene-modules", data=[list(links.values())])
 
 
-REGIONS: dict[str, Region] = {"gene-summary": _summary, "gene-modules": _module_links}
+FRAGMENTS: dict[str, Fragment] = {"gene-summary": _summary, "gene-modules": _module_links}
 
 
 def register(app: Dash) -> None:

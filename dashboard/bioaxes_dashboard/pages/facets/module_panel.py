@@ -17,7 +17,7 @@ from bioaxes_dashboard.components.basics import axis_list, notice, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid, open_row, words
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.axes.term import term_page
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
@@ -27,9 +27,9 @@ PARTS = {"module": "Network", "proteins": "Proteins", "edges": "Edges", "axes": 
 
 
 def layout() -> html.Section:
-    body = [figure_slot("module"), region("module-cover", "module-cover")]
+    body = [figure_slot("module"), fragment("module-cover", "module-cover")]
     return html.Section(
-        [region("module-head", "module-head"), html.Div(body, className="axis-body")],
+        [fragment("module-head", "module-head"), html.Div(body, className="axis-body")],
         className="card",
     )
 
@@ -130,4 +130,4 @@ def _axis_list(facets: Facets, atlas: Atlas, module: int) -> Any:
 
 
 FIGURES: dict[str, Chooser] = {"module": _figure}
-REGIONS: dict[str, Region] = {"module-head": _head, "module-cover": _cover}
+FRAGMENTS: dict[str, Fragment] = {"module-head": _head, "module-cover": _cover}

@@ -12,7 +12,7 @@ from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, row_filter, words
-from bioaxes_dashboard.components.live import Region, kept, region
+from bioaxes_dashboard.components.live import Fragment, fragment, kept
 from bioaxes_dashboard.pages.facets import module_panel
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.pages.facets.side_by_side import facet_facts
@@ -22,7 +22,7 @@ from bioaxes_dashboard.state import Place
 def facet_layout(place: Place, facets: Facets) -> list[Any]:
     _figure(place)  # An address that names no module gets one message, not one in every part.
     left = html.Section(
-        [region("facet-head", "facet-head"), figure_slot("open-facet")], className="card"
+        [fragment("facet-head", "facet-head"), figure_slot("open-facet")], className="card"
     )
     return [html.Div([left, module_panel.layout()], className="facet-split")]
 
@@ -64,7 +64,7 @@ def _figure(place: Place) -> Choice:
 
 
 FIGURES: dict[str, Chooser] = {"open-facet": _figure}
-REGIONS: dict[str, Region] = {"facet-head": _facet_head}
+FRAGMENTS: dict[str, Fragment] = {"facet-head": _facet_head}
 
 
 def table_layout(place: Place, facets: Facets) -> list[Any]:

@@ -11,13 +11,13 @@ from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, TERM_MEASURES
 from bioaxes_dashboard.components.basics import switch, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser
-from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.components.live import Fragment, bound, fragment
 from bioaxes_dashboard.pages.similarity import groups, model, pair, terms, tips
 from bioaxes_dashboard.pages.similarity.view import ASPECTS, examples, filled_in, first_axis
 from bioaxes_dashboard.state import Place
 
 TITLE = "Similarity"
-_TABS: dict[str, tuple[str, Region]] = {
+_TABS: dict[str, tuple[str, Fragment]] = {
     "": ("Two genes", pair.body),
     "nearest": ("Most similar", groups.nearest_body),
     "list": ("Gene list", groups.list_body),
@@ -46,8 +46,11 @@ def _measure(place: Place) -> Any:
     return dcc.Store(id="sim-measure", data=(place.query | filled_in(place))["measure"])
 
 
-REGIONS = (
-    {"sim-tabs": _tabs, "sim-measure": _measure} | pair.REGIONS | groups.REGIONS | terms.REGIONS
+FRAGMENTS = (
+    {"sim-tabs": _tabs, "sim-measure": _measure}
+    | pair.FRAGMENTS
+    | groups.FRAGMENTS
+    | terms.FRAGMENTS
 )
 FIGURES = {item: _slot(item) for item in ("pair", "neighbours", "heatmap", "axis", "terms")}
 
@@ -55,7 +58,7 @@ FIGURES = {item: _slot(item) for item in ("pair", "neighbours", "heatmap", "axis
 def layout(place: Place) -> Any:
     result, tab = place.open(Similarity), _tab(place)
     title = html.Div([html.H1(TITLE), _about(result)], className="sim-title")
-    head = html.Header([title, region("sim-tabs")], className="page-head")
+    head = html.Header([title, fragment("sim-tabs")], className="page-head")
     body = _TABS[tab][1](place)
     if tab in ("model", "new"):
         return html.Div([head, *(body if isinstance(body, list) else [body])], className="page")
@@ -123,7 +126,7 @@ def _method(place: Place, result: Similarity) -> list[Any]:
         _select(place, "combine", "Combine terms by", _COMBINE),
         _select(place, "aspect", "Aspect", ASPECTS),
         _select(place, "iea", "Electronic annotations", evidence, disabled=not own),
-        region("sim-measure"),
+        fragment("sim-measure"),
     ]
 
 

@@ -15,7 +15,7 @@ from bioaxes.similarity.scoring import Scorer
 from bioaxes.wording import plural
 from bioaxes_dashboard.components.basics import stat, support_badge
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
-from bioaxes_dashboard.components.live import Region, bound, region
+from bioaxes_dashboard.components.live import Fragment, bound, fragment
 from bioaxes_dashboard.pages.similarity.pair import meaning
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
@@ -34,7 +34,7 @@ _NAME = words("name", "Name")
 
 
 def nearest_body(place: Place) -> Any:
-    return side_by_side(region("sim-nearest", "sim-fill"), "sim-nearest-head", "neighbours")
+    return side_by_side(fragment("sim-nearest", "sim-fill"), "sim-nearest-head", "neighbours")
 
 
 def list_body(place: Place) -> Any:
@@ -51,11 +51,11 @@ def list_body(place: Place) -> Any:
     form = html.Div(
         [box, html.Button("Draw the heatmap", className="button primary")], className="sim-list"
     )
-    return side_by_side([form, region("sim-list", "sim-fill")], "sim-list-head", "heatmap")
+    return side_by_side([form, fragment("sim-list", "sim-fill")], "sim-list-head", "heatmap")
 
 
 def axis_body(place: Place) -> Any:
-    return side_by_side(region("sim-axis", "sim-fill"), "sim-axis-head", "axis")
+    return side_by_side(fragment("sim-axis", "sim-fill"), "sim-axis-head", "axis")
 
 
 def _nearest(place: Place) -> Any:
@@ -126,11 +126,11 @@ def _axis(place: Place) -> Any:
     ]
 
 
-def _head(title: str, item: str) -> Region:
+def _head(title: str, item: str) -> Fragment:
     return lambda place: heading(title, export(place, item))
 
 
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "sim-nearest": _nearest,
     "sim-nearest-head": _head(f"The gene and its nearest {NEIGHBOURS}", "neighbours"),
     "sim-list": _list,

@@ -12,14 +12,14 @@ from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, MEASURES, MODEL
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes, stat, tip
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.similarity import tips
 from bioaxes_dashboard.pages.similarity.view import current, export, heading, side_by_side
 from bioaxes_dashboard.state import Place
 
 
 def body(place: Place) -> Any:
-    return side_by_side(region("sim-pair", "sim-fill sim-scroll"), "sim-pair-head", "pair")
+    return side_by_side(fragment("sim-pair", "sim-fill sim-scroll"), "sim-pair-head", "pair")
 
 
 def meaning(scorer: Scorer) -> str:
@@ -86,7 +86,7 @@ def _number(value: float) -> str:
     return "–" if pd.isna(value) else f"{value:.3f}"
 
 
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "sim-pair": _scores,
     "sim-pair-head": lambda place: heading("The terms behind the score", export(place, "pair")),
 }

@@ -8,7 +8,7 @@ from bioaxes.similarity.figures.terms import NEAREST_TERMS
 from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
-from bioaxes_dashboard.components.live import Region, region
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.axes.term import term_page
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
@@ -22,7 +22,7 @@ from bioaxes_dashboard.state import Place
 
 
 def body(place: Place) -> Any:
-    return side_by_side(region("sim-terms", "sim-fill"), "sim-terms-head", "terms")
+    return side_by_side(fragment("sim-terms", "sim-fill"), "sim-terms-head", "terms")
 
 
 def _nearest(place: Place) -> Any:
@@ -44,7 +44,7 @@ def _nearest(place: Place) -> Any:
     ]
 
 
-REGIONS: dict[str, Region] = {
+FRAGMENTS: dict[str, Fragment] = {
     "sim-terms": _nearest,
     "sim-terms-head": lambda place: heading("The nearest terms", export(place, "terms")),
 }

@@ -14,7 +14,7 @@ from bioaxes.similarity.settings import ASPECT_NAMES, MODEL, SimilarityView
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
-from bioaxes_dashboard.components.live import region
+from bioaxes_dashboard.components.live import fragment
 from bioaxes_dashboard.state import Place
 
 _PAIR = "BRCA1", "BARD1"
@@ -76,6 +76,6 @@ def heading(title: Any, *tools: Any) -> html.Header:
 
 
 def side_by_side(left: Any, head: str, slot: str) -> html.Div:
-    """A card of words or a table, and a card with a region's heading over a figure."""
-    figure = html.Section([region(head), figure_slot(slot)], className="card")
+    """A card of words or a table, and a card with a fragment's heading over a figure."""
+    figure = html.Section([fragment(head), figure_slot(slot)], className="card")
     return html.Div([html.Section(left, className="card"), figure], className="sim-body")
