@@ -3,6 +3,11 @@
 import re
 from contextlib import contextmanager
 
+from bioaxes.paths import PRECOMPUTED
+
+LONG = 120_000
+"""Milliseconds to wait for a job or an export."""
+SHIPPED = len(list((PRECOMPUTED / "runs").iterdir()))
 CLIPPED_TEXTS = """() => [...document.querySelectorAll(".figure-box")].flatMap((box) => {
   const frame = box.querySelector(".main-svg")?.getBoundingClientRect();
   return [...box.querySelectorAll("svg text")].filter((text) => {
@@ -41,6 +46,18 @@ def held_back(page, pattern):
         with page.expect_response(lambda response, route=route: response.request == route.request):
             route.continue_()
         page.wait_for_timeout(400)
+
+
+def choose(page, label, option):
+    page.get_by_role("textbox", name=label, exact=True).click()
+    page.get_by_role("option", name=option).click()
+
+
+def downloaded(page, selector, folder):
+    with page.expect_download(timeout=LONG) as download:
+        page.click(selector)
+    download.value.save_as(folder / download.value.suggested_filename)
+    return folder / download.value.suggested_filename
 
 
 def upload(page, role, path):

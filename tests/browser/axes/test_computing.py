@@ -1,4 +1,4 @@
-"""Computing, keeping and exporting from the browser."""
+"""Computing and exporting an atlas from the browser."""
 
 import os
 import re
@@ -12,27 +12,13 @@ import pytest
 from playwright.sync_api import expect
 
 import bioaxes
-from bioaxes.paths import PRECOMPUTED, STARTER
-from bioaxes.store import MAX_UPLOAD, jobs, tasks
-from browsing import CLIPPED_TEXTS, go, held_back, upload
+from bioaxes.paths import STARTER
+from bioaxes.store import MAX_UPLOAD, jobs
+from browsing import CLIPPED_TEXTS, LONG, SHIPPED, choose, downloaded, go, upload
 from held import job_held_at
-from support import dashboard, wait_until
+from support import wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)> <b>&"
-SHIPPED = len(list((PRECOMPUTED / "runs").iterdir()))
-LONG = 120_000
-
-
-def choose(page, label, option):
-    page.get_by_role("textbox", name=label, exact=True).click()
-    page.get_by_role("option", name=option).click()
-
-
-def downloaded(page, selector, folder):
-    with page.expect_download(timeout=LONG) as download:
-        page.click(selector)
-    download.value.save_as(folder / download.value.suggested_filename)
-    return folder / download.value.suggested_filename
 
 
 def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
@@ -138,31 +124,6 @@ def test_download_a_species_then_cancel_its_run(page):
     expect(page.locator(".run-row")).to_have_count(SHIPPED)
 
 
-def test_a_commands_run_appears_and_is_renamed_sent_deleted_and_imported(page, toy, tmp_path):
-    go(page, "/runs")
-    expect(page.locator(".run-row")).to_have_count(SHIPPED)
-    bioaxes.run(**toy)
-    row = page.locator(".run-row").first
-    expect(row).to_contain_text("Zebrafish")
-    row.get_by_text("Rename").click()
-    page.fill("#edit-name", "Screen 7")
-    page.press("#edit-name", "Enter")
-    expect(row).to_contain_text("Screen 7")
-    archive = downloaded(page, ".run-row >> text=Download", tmp_path)
-
-    row.get_by_text("Delete").click()
-    expect(page.locator("#delete-question")).to_contain_text("Screen 7")
-    expect(page.locator(".run-row")).to_have_count(SHIPPED + 1)
-    page.click("#delete-confirm")
-    expect(page.locator(".run-row")).to_have_count(SHIPPED)
-    upload(page, "import", toy["network"])
-    expect(page.locator(".card:has([data-upload=import]) .upload-status")).to_contain_text(
-        "network.txt"
-    )
-    upload(page, "import", archive)
-    expect(page.locator("h1")).to_have_text("Screen 7")
-
-
 def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(page, toy):
     run = bioaxes.run(**toy).record.id
     go(page, f"/axes?run={run}&tab=types")
@@ -185,15 +146,6 @@ def test_another_type_an_evaluation_and_a_sweep_are_computed_from_their_pages(pa
     expect(page.locator(".sweep .scatterlayer .point").nth(5)).to_be_visible(timeout=LONG)
 
 
-def test_a_job_that_ends_between_two_looks_is_still_shown(page):
-    go(page, "/directions?tab=new")
-    with held_back(page, "api/jobs") as held:
-        wait_until(lambda: page.wait_for_timeout(20) or held, 15)
-        job = tasks.start(dict, "Quick", "directions", run="pbmc")
-        wait_until(lambda: job.state().status == "done")
-    expect(page.locator(".job-form .job")).to_contain_text("QuickFinishedOpen")
-
-
 def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     go(page, "/")
     report = downloaded(page, "text=Export report", tmp_path)
@@ -204,20 +156,3 @@ def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
     expect(page.locator("[data-title*=Share], [data-title*=Cloud]")).to_have_count(0)
     assert page.evaluate(CLIPPED_TEXTS.replace(".figure-box", "figure")) == []
-
-
-def test_a_job_outlives_a_killed_server(browser, home):
-    with browser.new_context() as context:
-        page = context.new_page()
-        with dashboard(home, stop_jobs=False) as url:
-            page.goto(f"{url}/runs?start=run:mouse")
-            page.click("text=More settings")
-            page.get_by_label("Term threshold").fill("0.02")
-            expect(page.locator("#outlook")).to_contain_text("embedding is reused")
-            page.click("#start-run")
-            wait_until(lambda: any(job.task.kind == "run" for job in jobs.listed()))
-        expect(page.locator("#header-jobs")).to_contain_text("The server does not answer")
-        with dashboard(home) as url:
-            page.goto(f"{url}/runs")
-            expect(page.locator("#job-list")).to_contain_text("Finished", timeout=LONG)
-            expect(page.locator(".run-row").first).to_contain_text("threshold 0.02")

@@ -6,8 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from bioaxes.paths import STARTER
-from browser.test_working import LONG, downloaded
-from browsing import CLIPPED_TEXTS, upload
+from browsing import CLIPPED_TEXTS, LONG, downloaded, upload
 
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll('.directions-figure .annotation-text')]

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 import bioaxes
 from bioaxes.facets.links import axis_overlaps
 from bioaxes.facets.running import find_facets
-from browser.test_working import LONG, downloaded
-from browsing import CLIPPED_TEXTS, click_mark, go, held_back, upload
+from browsing import CLIPPED_TEXTS, LONG, click_mark, downloaded, go, held_back, upload
 from support import wait_until
 
 

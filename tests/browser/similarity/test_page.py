@@ -4,8 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browser.test_working import LONG, choose, downloaded
-from browsing import CLIPPED_TEXTS, click_mark, go, upload
+from browsing import CLIPPED_TEXTS, LONG, choose, click_mark, downloaded, go, upload
 
 
 def shows(page, caption):
