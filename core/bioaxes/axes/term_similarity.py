@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from bioaxes import paths
-from bioaxes.arrays import Array, unpack
+from bioaxes.arrays import Array, incidence, unpack
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle
+from bioaxes.data.hierarchy import with_ancestors
 from bioaxes.errors import SettingError
 from bioaxes.semantics.definitions import Definitions
 from bioaxes.semantics.term_measures import Hierarchy, TermMeasures, clustered
@@ -43,9 +44,8 @@ def _measures(atlas: Atlas) -> tuple[TermMeasures, Array]:
     dataset = atlas.dataset
     parents = unpack("ontology", atlas.bundle.arrays("input_matrices.npz"))
     # The atlas has information for its terms and all above them, in the ontology's order.
-    used = np.unique(dataset.ontology_rows)
-    while len(more := np.union1d(used, parents[used].indices)) > len(used):
-        used = more
+    own = incidence(0 * dataset.ontology_rows, dataset.ontology_rows, (1, parents.shape[0]))
+    used = np.unique(with_ancestors(own, parents).indices)
     information = dataset.information(atlas.settings.information).astype(np.float32)
     most = np.full_like(information, information.max())
     measures = TermMeasures(Hierarchy(parents[used][:, used]), information, most)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 from bioaxes.data.files import split_lines, text_blocks
+from bioaxes.data.hierarchy import annotation_information, each_term, with_ancestors
 from bioaxes.errors import InputError
 
 GO_ID = re.compile(r"(?i)\bGO[:_](\d{1,7})\b")
@@ -50,11 +50,11 @@ class Ontology:
     @cached_property
     def ancestors(self) -> Sparse:
         """True at (term, ancestor) over every relation. A term is its own ancestor."""
-        return _climb(sparse.eye_array(len(self.terms), dtype=bool, format="csr"), self.parents)
+        return with_ancestors(each_term(self.parents), self.parents)
 
     def propagate(self, direct: Sparse) -> Sparse:
         """Extend a boolean matrix of anything × terms to the terms' is_a and part_of ancestors."""
-        return _climb(direct, self.inherits_from)
+        return with_ancestors(direct, self.inherits_from)
 
     def levels(self) -> Array:
         """Return each term's fewest steps down from a root, over is_a and part_of."""
@@ -71,27 +71,14 @@ class Ontology:
         return np.asarray(-np.log(below / len(self.terms)))
 
     def annotation_information(self, direct: Sparse) -> Array:
-        """Return −ln(share of annotated genes at or below each term); `direct` is genes × terms.
-
-        Genes climb the same relations as the search for common ancestors, so an ancestor is never
-        more informative than its descendant, and Lin similarity stays within 0 and 1.
-        """
-        genes = np.bincount((direct @ self.ancestors).indices, minlength=len(self.terms))
-        annotated = np.count_nonzero(row_sizes(direct))
-        return np.asarray(-np.log(np.maximum(genes, 1) / max(annotated, 1)))
+        """Return each term's information content by these annotations, genes × terms."""
+        aspects = pd.factorize(self.terms["namespace"])[0]
+        return annotation_information(direct, self.ancestors, aspects)
 
     def locate(self, ids: "pd.Series[str]") -> Array:
         """Return each ID's row, or -1 where the ontology has no live term for it."""
         codes, distinct = pd.factorize(ids)
         return np.array([self.position.get(term, -1) for term in distinct.tolist()], int)[codes]
-
-
-def _climb(reached: Sparse, parents: Sparse) -> Sparse:
-    frontier = reached
-    while frontier.nnz:
-        frontier = (frontier @ parents) > reached
-        reached = reached + frontier
-    return reached
 
 
 def read_ontology(path: Path | str) -> Ontology:

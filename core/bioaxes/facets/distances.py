@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse, row_members, row_sizes
+from bioaxes.data.hierarchy import climb, each_term
 
 UNRELATED = 11
 """The distance of gene sets with no gene in common: about that of unrelated GO terms."""
@@ -29,11 +30,10 @@ def ontology_distances(parents: Sparse, first: Array, second: Array) -> Array:
 
 def _steps_up(parents: Sparse, rows: Array) -> Sparse:
     """Return rows × terms, with 1 + the shortest path up to each ancestor."""
-    reached = frontier = sparse.eye_array(parents.shape[0], dtype=bool, format="csr")[rows]
-    steps, level = reached.astype(np.int16), 1
-    while frontier.nnz:
-        frontier, level = (frontier @ parents) > reached, level + 1
-        reached, steps = reached + frontier, steps + frontier.astype(np.int16) * np.int16(level)
+    start = each_term(parents)[rows]
+    steps = sparse.csr_array(start.shape, dtype=np.int16)
+    for level, (new, _) in enumerate(climb(start, parents), 1):
+        steps += new.astype(np.int16) * np.int16(level)
     return steps
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import gammaln, logsumexp
 
 from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 from bioaxes.axes.atlas import Atlas
 from bioaxes.facets.result import Facets
+from bioaxes.semantics.hypergeometric import log_tail
 from bioaxes.statistics import benjamini_hochberg
 
 LINKS_PER_MODULE = 2
@@ -76,7 +76,7 @@ def axis_overlaps(facets: Facets, atlas: Atlas) -> pd.DataFrame:
     table = table[table["shared"] >= FEWEST_SHARED]
     sizes = (facets.members @ (theirs >= 0).astype(int))[table["module"] - 1]
     drawn = on_axis.sum(axis=0)[table["axis"]]
-    p = _upper_tail(table["shared"].to_numpy(), int((theirs >= 0).sum()), sizes, drawn)
+    p = np.exp(log_tail(table["shared"], sizes, drawn, (theirs >= 0).sum()))
     # The pairs that were not tested count too, with a p of 1.
     q = benjamini_hochberg(p) * np.prod(shared.shape) / max(len(p), 1)
     table = table.assign(p=p, q=q).sort_values(["p", "module", "axis"], ignore_index=True)
@@ -93,14 +93,3 @@ def _rows_in(facets: Facets, atlas: Atlas) -> Array:
         found = pd.Index(names).get_indexer(pd.Index(facets.genes[column]))
         rows = np.where(rows >= 0, rows, np.append(names.index, -1)[found])
     return rows
-
-
-def _upper_tail(shared: Array, total: int, sizes: Array, drawn: Array) -> Array:
-    """The hypergeometric tail. Importing scipy.stats for it would hold up a click by a second."""
-
-    def log_choose(n: Array | int, k: Array) -> Array:
-        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(np.maximum(n - k + 1, 0)))
-
-    counts = shared + np.arange(np.minimum(sizes, drawn).max(initial=1))[:, None]
-    parts = log_choose(sizes, counts) + log_choose(total - sizes, np.maximum(drawn - counts, -1))
-    return np.asarray(np.exp(logsumexp(parts, axis=0) - log_choose(total, drawn)))

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, Sparse, row_members, row_sizes
+from bioaxes.data.hierarchy import each_term, with_ancestors
 from bioaxes.errors import SettingError
 from bioaxes.row_operations import column_sizes, spans
 from bioaxes.semantics.lin import Measure, lin_ratio, shared_information
@@ -25,23 +26,21 @@ class Hierarchy:
         self.parents = parents
 
     @cached_property
-    def paths(self) -> Sparse:
-        """terms × ancestors: the number of ways up. A term has one way to itself."""
-        terms = self.parents.shape[0]
-        paths = frontier = sparse.eye_array(terms, dtype=np.int64, format="csr")
-        for _ in range(terms + 1):
-            if not (frontier := frontier @ self.parents).nnz:
-                return paths.sorted_indices()
-            paths = paths + frontier
-            if frontier.diagonal().any():
-                break
-        raise SettingError(
-            "The ontology's terms form a cycle. Give go-basic.obo.", field="ontology"
-        )
+    def ancestors(self) -> Sparse:
+        """terms × ancestors. A term is its own."""
+        ancestors = with_ancestors(each_term(self.parents), self.parents).sorted_indices()
+        if self.parents.multiply(ancestors.T).count_nonzero():
+            problem = "The ontology's terms form a cycle. Give go-basic.obo."
+            raise SettingError(problem, field="ontology")
+        return ancestors
 
     @cached_property
-    def ancestors(self) -> Sparse:
-        return self.paths.astype(bool)
+    def paths(self) -> Sparse:
+        """terms × ancestors: the number of ways up, for GraSM. A term has one way to itself."""
+        paths = longer = sparse.eye_array(self.ancestors.shape[0], dtype=np.int64, format="csr")
+        while (longer := longer @ self.parents).nnz:  # It ends, as `ancestors` refuses cycles.
+            paths = paths + longer
+        return paths.sorted_indices()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
+from bioaxes.data.hierarchy import annotation_information
 from bioaxes.progress import Progress, silent
 from bioaxes.row_operations import column_sizes, in_both, max_by_row, spans, with_entries
 from bioaxes.semantics.lin import Measure
@@ -33,11 +34,9 @@ class GeneTerms:
         cls, direct: Sparse, aspects: Array, hierarchy: Hierarchy, simdef: Measure
     ) -> "GeneTerms":
         """Take each term's information from these annotations: −ln(its share of the genes)."""
-        genes = np.maximum(column_sizes(direct @ hierarchy.ancestors), 1)
-        information, most = np.zeros((2, len(aspects)), np.float32)
+        information = annotation_information(direct, hierarchy.ancestors, aspects).astype("f4")
+        most = np.zeros_like(information)
         for own in (aspects == aspect for aspect in ASPECT_NAMES):
-            annotated = np.maximum(np.count_nonzero(direct @ own), genes[own])
-            information[own] = np.log(annotated / genes[own])
             most[own] = information[own].max(initial=0)
         return cls(direct, aspects, TermMeasures(hierarchy, information, most, simdef))
 

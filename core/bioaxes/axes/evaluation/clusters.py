@@ -1,9 +1,10 @@
 """The usual way to read an embedding: cluster its genes, then test the clusters for terms."""
 
 import numpy as np
-from scipy import stats
 
 from bioaxes.arrays import Array, Sparse, incidence, row_sizes
+from bioaxes.semantics.hypergeometric import log_tail
+from bioaxes.statistics import benjamini_hochberg
 
 ROUNDS = 20
 
@@ -29,18 +30,11 @@ def enriched_terms(members: Sparse, labels: Array, clusters: int, threshold: flo
         row_sizes(members),
         np.bincount(labels[annotated], minlength=clusters),
     )
-    cases = np.column_stack([shared.data, term_sizes[shared.row], cluster_sizes[shared.col]])
-    distinct, case = np.unique(cases, axis=0, return_inverse=True)
-    counts, sizes, drawn = distinct.T
-    # Summing the tail is slow, and needless where its first part alone is too likely.
-    possible = stats.hypergeom.logpmf(counts, len(annotated), sizes, drawn) <= np.log(threshold)
-    tails = np.ones(len(distinct))
-    tails[possible] = stats.hypergeom.sf(
-        counts[possible] - 1, len(annotated), sizes[possible], drawn[possible]
-    )
     p = np.ones((clusters, len(term_sizes)))
-    p[shared.col, shared.row] = np.minimum(tails[case.ravel()], 1)
-    return [np.flatnonzero(q <= threshold) for q in stats.false_discovery_control(p, axis=1)]
+    p[shared.col, shared.row] = np.exp(
+        log_tail(shared.data, term_sizes[shared.row], cluster_sizes[shared.col], len(annotated))
+    )
+    return [np.flatnonzero(q <= threshold) for q in benjamini_hochberg(p)]
 
 
 def _unit_rows(matrix: Array) -> Array:
