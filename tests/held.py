@@ -21,7 +21,8 @@ def run(progress, stage, **options):
 
 
 def job_held_at(stage, **options):
-    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent)):
+    folders = filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parent)])
+    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(folders)):
         job = tasks.start(run, "Held", stage=stage, **options)
     wait_until(lambda: job.state().stage == stage)
     return job

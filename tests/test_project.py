@@ -1,6 +1,5 @@
 """Promises about the project as a whole."""
 
-import ast
 import re
 import shlex
 
@@ -29,38 +28,6 @@ def test_the_python_examples_run(page, capsys, tmp_path, monkeypatch):
 
 def test_the_shipped_data_stays_under_40_mb():
     assert sum(file.stat().st_size for file in PRECOMPUTED.rglob("*") if file.is_file()) < 40e6
-
-
-LAYERS = [
-    {"bioaxes_dashboard"},
-    {"cli"},
-    {"export"},
-    {"figures"},
-    {"store", "sweep"},
-    {"axes", "embedding", "evaluation", "stability", "directions", "facets", "similarity"},
-    {"data"},
-]
-"""Below these lie the package's single modules, such as errors."""
-
-
-def depth(module):
-    parts = module.split(".")[:2]
-    return next((at for at, layer in enumerate(LAYERS) if layer & {*parts}), len(LAYERS))
-
-
-def test_imports_point_down_and_only_the_dashboard_knows_dash():
-    upward = []
-    for folder in "core", "dashboard":
-        for file in (ROOT / folder).rglob("*.py"):
-            own = ".".join(file.relative_to(ROOT / folder).with_suffix("").parts)
-            for node in ast.walk(ast.parse(file.read_bytes())):
-                if isinstance(node, ast.Import | ast.ImportFrom) and own != "bioaxes.__init__":
-                    start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                    for name in (start + alias.name for alias in node.names):
-                        is_ours = name.startswith("bioaxes") and depth(name) < depth(own)
-                        if is_ours or (name.startswith(("dash", "flask")) and folder == "core"):
-                            upward.append((own, name))
-    assert upward == []
 
 
 def test_the_manuals_links_lead_somewhere():

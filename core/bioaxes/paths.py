@@ -19,3 +19,5 @@ def shipped(package: Path, folder: str) -> Path:
 
 PRECOMPUTED = shipped(Path(__file__).parent, "precomputed")
 STARTER = PRECOMPUTED / "inputs"
+GO_DEFINITIONS = PRECOMPUTED / "runs/similarity-human/definitions.npz"
+"""The vectors of the shipped GO's definitions, for simDEF on a run that has none of its own."""

@@ -16,6 +16,12 @@ def measured(progress: Progress, curve: str, value: float) -> None:
         add(curve, float(value))
 
 
+def expect(progress: Progress, seconds: dict[str, float]) -> None:
+    """Say how long each coming stage should take. A job works out its time left from that."""
+    if tell := getattr(progress, "expect", None):
+        tell(seconds)
+
+
 READING = "Reading the inputs"
 WALKS = "Random walks (PPMI)"
 EMBEDDING = "Embedding"

@@ -2,14 +2,20 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, ClassVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
+from bioaxes.arrays import Arrays
 from bioaxes.bundle import Bundle
-from bioaxes.lenses import LensName
+from bioaxes.errors import SettingError
+from bioaxes.lenses import LENSES, LensName
 from bioaxes.notes import NOTES_FILE, Notes
 from bioaxes.record import RunRecord
+
+if TYPE_CHECKING:
+    from bioaxes.data.genes import GeneIndex
 
 
 class Result(ABC):
@@ -56,3 +62,24 @@ class Result(ABC):
     @abstractmethod
     def check(self) -> None:
         """Raise an error unless the parts fit together. An imported run must pass."""
+
+    def matrices(self) -> Arrays:
+        """Return the arrays that `--out` writes beside the tables, by name."""
+        return {}
+
+    def full_summary(self) -> dict[str, Any]:
+        """Return what `--out` writes as summary.json."""
+        return self.summary | {"run": self.record.id, "settings": self.record.settings}
+
+    def gene_list_index(self) -> "GeneIndex":
+        """Return the genes among which a user's list is looked up."""
+        raise SettingError(f"A run of the {self.LENS} lens takes no gene list.")
+
+    def require_axis(self, axis: int) -> None:
+        """Raise an error unless the run has this axis, to put a label or a note on."""
+        raise SettingError(f"A run of the {self.LENS} lens has no axes.", field="axis")
+
+
+def result_class(lens: LensName) -> type[Result]:
+    found: type[Result] = resolve_name(LENSES[lens].result)
+    return found

@@ -2,7 +2,7 @@
 
 import click
 
-from bioaxes.cli import Commands, commands
+from bioaxes.cli.main import Commands, commands
 
 
 @click.group(

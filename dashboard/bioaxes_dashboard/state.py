@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from bioaxes.axes.atlas import Atlas
-from bioaxes.lenses import LENSES, LensName, result_class
-from bioaxes.result import Result
+from bioaxes.lenses import LENSES, LensName
+from bioaxes.result import Result, result_class
 from bioaxes.settings import Settings
 from bioaxes.store import runs
 

@@ -14,9 +14,10 @@ import time
 import numpy as np
 
 from benchmarks.timing import scratch_home
-from bioaxes.axes.running import Request, read_inputs
+from bioaxes.axes.running import Request
 from bioaxes.embedding import deepwalk
 from bioaxes.progress import silent
+from bioaxes.store.datasets import read_inputs
 from bioaxes.store.stages import Stages
 from support import species_inputs
 

@@ -12,8 +12,8 @@ from playwright.async_api import async_playwright
 
 import bioaxes
 from benchmarks.bench_dashboard import CLICK_AND_WAIT
+from bioaxes.axes import tasks
 from bioaxes.axes.running import Request
-from bioaxes.store import tasks
 from support import CHROMIUM, dashboard
 
 BROWSERS, CLICKS, MEAN_PAUSE = 10, 10, 3

@@ -96,7 +96,7 @@ def test_an_unusable_out_folder_is_noticed_before_the_work(toy, write):
 def test_help_loads_no_heavy_library_and_the_library_never_loads_dash():
     script = """
 import importlib, pkgutil, sys
-import bioaxes.cli
+import bioaxes.cli.main
 assert not {"numpy", "pandas"} & sys.modules.keys()
 for module in pkgutil.walk_packages(bioaxes.__path__, "bioaxes."):
     if not module.name.endswith("deepwalk"):  # Its library is not on every Python.

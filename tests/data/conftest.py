@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from bioaxes.axes.running import Request, read_inputs
+from bioaxes.axes.running import Request
 from bioaxes.data.networks import read_interactions
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
 from bioaxes.paths import STARTER
+from bioaxes.store.datasets import read_inputs
 from bioaxes.store.stages import Stages
 
 OBO = """format-version: 1.2

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from scipy import sparse
 
 import bioaxes
-from bioaxes.cli import commands
+from bioaxes.cli.main import commands
 from bioaxes.directions import stored
 from bioaxes.directions.findings import angles
 from bioaxes.directions.running import find_directions, precompute

@@ -13,7 +13,7 @@ from scipy import sparse
 
 import bioaxes
 from bioaxes.arrays import incidence
-from bioaxes.cli import commands
+from bioaxes.cli.main import commands
 from bioaxes.errors import InputError, SettingError
 from bioaxes.facets import gold, scope
 from bioaxes.facets.candidates import find_candidates

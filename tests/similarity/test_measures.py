@@ -10,9 +10,10 @@ from bioaxes.axes.term_similarity import _measures, axis_similarity
 from bioaxes.errors import SettingError
 from bioaxes.figures.style import Style
 from bioaxes.row_operations import max_by_row
+from bioaxes.semantics.measure_names import IN_NATS, TERM_MEASURES
 from bioaxes.similarity import genes as gene_measures
 from bioaxes.similarity.running import run_similarity
-from bioaxes.similarity.settings import COMBINATIONS, IN_NATS, SET_MEASURES, TERM_MEASURES
+from bioaxes.similarity.settings import COMBINATIONS, SET_MEASURES
 from similarity.literal_similarity import NAMESPACES, WORDS, Organism, go_id
 
 

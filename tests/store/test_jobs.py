@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 import bioaxes
+from bioaxes.axes import tasks
 from bioaxes.axes.running import Request
 from bioaxes.errors import StorageError
-from bioaxes.store import jobs, runs, tasks
+from bioaxes.store import jobs, runs
 from bioaxes.store.worker import Reporter
 from held import job_held_at
 from support import COMMAND, flags, wait_until
@@ -84,7 +85,7 @@ def test_dying_while_saving_leaves_no_half_run(toy, step):
     name, number = step.split()
     script = f"""
 import itertools, os, sys
-from bioaxes.cli import commands
+from bioaxes.cli.main import commands
 calls, original = itertools.count(1), os.{name}
 os.{name} = lambda *given: os._exit(9) if next(calls) == {number} else original(*given)
 commands(sys.argv[1:])
@@ -101,14 +102,14 @@ import os
 from bioaxes.store import jobs
 rename = os.rename
 os.rename = lambda *given: ("{moment}" == "after" and rename(*given), os._exit(9))
-jobs.submit(jobs.Task(kind="call", title="Nothing", function="builtins:dict", arguments=dict()))
+jobs.submit(jobs.Task(title="Nothing", function="builtins:dict", arguments=dict()))
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
     assert [ended(job).status for job in jobs.listed()] == expected
 
 
 def test_an_unexpected_fault_leaves_its_traceback_in_the_log():
-    job = jobs.submit(jobs.Task(kind="call", title="Fault", function="math:sqrt", arguments={}))
+    job = jobs.submit(jobs.Task(title="Fault", function="math:sqrt", arguments={}))
     assert f"jobs/{job.id}/log.txt" in ended(job).error
     assert "TypeError" in (job.folder / "log.txt").read_text()
 

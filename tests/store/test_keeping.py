@@ -6,12 +6,12 @@ import shutil
 import pytest
 
 import bioaxes
-from bioaxes.axes import drafts
+from bioaxes.axes import drafts, tasks
 from bioaxes.axes.drafts import Start
 from bioaxes.axes.running import Request
 from bioaxes.errors import InputError, SettingError, StorageError
 from bioaxes.paths import PRECOMPUTED
-from bioaxes.store import known_files, runs, tasks
+from bioaxes.store import known_files, runs
 
 
 def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():

@@ -165,7 +165,7 @@ def test_the_shipped_sweep_is_whole_and_agrees_with_the_shipped_atlas(human):
 
 def test_the_command_and_saved_points_load_nothing_heavy():
     script = (
-        "import sys, bioaxes.cli.sweep\n"
+        "import sys, bioaxes.sweep.commands\n"
         "assert 'numpy' not in sys.modules\n"
         "import bioaxes.figures.sweep, bioaxes.sweep.running\n"
         "bioaxes.sweep.results.points_for(bioaxes.load('human'))\n"

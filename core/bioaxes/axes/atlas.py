@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_members
-from bioaxes.axes.evaluation.result import EVALUATION_FILE, Evaluation
+from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.axes.stability.result import NOT_MEASURED, STABILITY_FILE, Stability
+from bioaxes.axes.stability_result import NOT_MEASURED, STABILITY_FILE, Stability
 from bioaxes.axes.suggestions import METHODS
 from bioaxes.data.dataset import Dataset
+from bioaxes.data.genes import GeneIndex
 from bioaxes.data.report import annotation_type
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
@@ -195,6 +196,18 @@ class Atlas(Result):
             name: table[[*first, *table.columns.drop(first)]]
             for name, (table, first) in leading.items()
         }
+
+    def matrices(self) -> Arrays:
+        return {"basis": self.basis, "embedding": self.embedding}
+
+    def full_summary(self) -> dict[str, Any]:
+        return super().full_summary() | {"inputs": self.dataset.report.model_dump()}
+
+    def gene_list_index(self) -> GeneIndex:
+        return self.dataset.gene_index
+
+    def require_axis(self, axis: int) -> None:
+        self.axis(axis)
 
     def check(self) -> None:
         genes, terms, axes = len(self.genes), len(self.terms), len(self.axes)

@@ -1,4 +1,4 @@
-"""Commands that ask a saved atlas about genes, terms, themes or another run."""
+"""The commands that compute an atlas, and that ask it about genes, terms or another run."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import bioaxes
-from bioaxes.axes.stability.settings import STABLE, StabilitySettings
+from bioaxes.axes.settings import STABLE, AxesSettings, StabilitySettings
 from bioaxes.cli import terminal
-from bioaxes.cli.options import options_from, out_folder
+from bioaxes.cli.options import options_from, out_folder, run_options
+from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.wording import printable
 
 if TYPE_CHECKING:
@@ -31,6 +32,55 @@ def _write(out: Path | None, **tables: "pd.DataFrame") -> None:
     if out:
         files = {f"{name}.tsv": as_tsv(table) for name, table in tables.items()}
         write_files(out, files, terminal.given_checksums())
+
+
+@click.command()
+@options_from(Sources, AxesSettings, ReadSettings)
+@run_options
+def run(**options: Any) -> None:
+    """Embed a network, attach terms to its axes, and save the run."""
+    atlas = terminal.compute(bioaxes.run, **options)
+    terminal.show_report(atlas.dataset.report)
+    _show(atlas)
+
+
+def _show(atlas: "bioaxes.Atlas") -> None:
+    summary = atlas.summary
+    click.echo(
+        f"\n{summary['attached_terms']:,} terms ({summary['terms_pct']:.1f}%) lie on "
+        f"{summary['annotated_axes']} of {summary['dimensions']} axes. "
+        + click.style(f"{summary['supported_axes']} axes are supported", bold=True)
+        + "; the terms of the others could be chance."
+    )
+    terminal.show_table(
+        atlas.axes[["axis", "support_q", "label"]].head(min(5, summary["supported_axes"]))
+    )
+    terminal.show_saved(atlas)
+
+
+@click.command()
+@options_from(Sources, ReadSettings)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def inspect(as_json: bool, **options: Any) -> None:
+    """Show what would be read, mapped and dropped."""
+    with terminal.progress_display() as progress:
+        report = bioaxes.inspect(progress=progress, **options)
+    if as_json:
+        click.echo(report.model_dump_json(indent=1))
+    else:
+        terminal.show_report(report)
+
+
+@click.command()
+@click.argument("run")
+def evaluate(run: str) -> None:
+    """Compare a run's axes with gene clusters and with shuffled genes."""
+    from bioaxes.axes.evaluation.tables import evaluation_tables
+
+    with terminal.progress_display() as progress:
+        result = bioaxes.evaluate(run, progress=progress)
+    for table in evaluation_tables(result).values():
+        terminal.show_table(table)
 
 
 @click.command()
@@ -121,4 +171,4 @@ def compare(run: str, other: str, by: Any, out: Path | None) -> None:
     click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
 
 
-COMMANDS = stability, themes, genes, gene, term, compare
+COMMANDS = run, inspect, evaluate, stability, themes, genes, gene, term, compare

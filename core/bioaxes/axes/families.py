@@ -4,7 +4,7 @@ import pandas as pd
 
 from bioaxes.atomic import write_file
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.evaluation.result import EVALUATION_FILE, Evaluation
+from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
 from bioaxes.progress import Progress, silent
 from bioaxes.store import editing, runs
 

@@ -13,31 +13,34 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import refuse_if_too_large, seconds_needed
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Files
-from bioaxes.data import taxa
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.inputs import InputFile, resolve
+from bioaxes.data.inputs import resolve
 from bioaxes.data.report import Report, annotation_type
 from bioaxes.data.settings import ReadSettings, Sources
-from bioaxes.errors import InputError, SettingError
+from bioaxes.errors import SettingError
 from bioaxes.progress import (
     ASSOCIATION,
     DESCRIBING,
     EMBEDDING,
-    READING,
     SUPPORT,
     WALKS,
     Progress,
     silent,
 )
-from bioaxes.settings import Settings, refuse_unknown
+from bioaxes.settings import refuse_unknown
 from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
-from bioaxes.store.saving import compute_once, input_records
+from bioaxes.store.datasets import (
+    DatasetRequest,
+    read_inputs,
+    require_terms,
+    subject_of,
+    unusual_settings,
+)
+from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages, earlier
-from bioaxes.wording import capitalised
 
 VERSIONS = {
-    "inputs": 1,
     "embedding": 1,
     "association": 1,
     "baseline": 1,
@@ -50,11 +53,9 @@ MODELS = Sources, ReadSettings, AxesSettings
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(DatasetRequest):
     """All that determines an atlas."""
 
-    inputs: dict[str, InputFile]
-    reading: ReadSettings
     settings: AxesSettings
 
     @classmethod
@@ -62,11 +63,6 @@ class Request:
         refuse_unknown(options, *MODELS)
         settings = AxesSettings.take(options)
         return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
-
-    @property
-    def inputs_key(self) -> str:
-        files = {role: record.model_dump() for role, record in input_records(self.inputs).items()}
-        return _key("inputs", files, self.reading.model_dump())
 
 
 def run(
@@ -88,15 +84,6 @@ def run(
 def inspect(*, progress: Progress = silent, **options: Any) -> Report:
     """Read the inputs of `run`, and return what was read, mapped and dropped."""
     return read_inputs(Request.of(options), Stages(progress)).report
-
-
-def read_inputs(request: Request, stages: Stages) -> Dataset:
-    def read() -> Files:
-        from bioaxes.data.reading import read_dataset
-
-        return read_dataset(request.inputs, request.reading, stages.progress)
-
-    return Dataset(stages.get(READING, request.inputs_key, read))
 
 
 def compute(
@@ -143,18 +130,6 @@ def _atlas_files(
     progress(DESCRIBING, 1)
     staged = {name: stages.bundle.read(name) for name in stages.bundle.files}
     return staged | results, default_name(request, dataset.report, settings)
-
-
-def require_terms(dataset: Dataset, reading: ReadSettings) -> None:
-    if not dataset.report.terms:
-        report = next(file for file in dataset.report.files if file.role == "annotations")
-        reasons = "; ".join(f"{d.count:,} {d.unit}: {d.reason}" for d in report.dropped)
-        raise InputError(
-            report.file,
-            f"no term has {reading.min_genes} genes in the network. Change the setting "
-            f"that dropped them, or give other annotations. Dropped were {reasons}.",
-            field="annotations",
-        )
 
 
 def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
@@ -212,16 +187,3 @@ def default_name(request: Request, report: Report, settings: AxesSettings) -> st
     terms = annotation_type(report, request.reading.aspect)
     parts = [subject_of(request, report), f"{settings.dimensions} axes", terms]
     return ", ".join(parts + unusual_settings(request, settings, {"dimensions"}))
-
-
-def subject_of(request: Request, report: Report) -> str:
-    """Name a network by its organism, or else by its file."""
-    network = request.inputs["network"].name.split(".")[0]
-    return capitalised(taxa.short_name(report.taxon) if report.taxon in taxa.TAXA else network)
-
-
-def unusual_settings(request: Request, settings: Settings, named: set[str]) -> list[str]:
-    """Spell out what is not at its default, but for the settings that are `named` already."""
-    unusual = settings.model_dump(exclude_defaults=True, exclude=named)
-    unusual |= request.reading.model_dump(exclude_defaults=True, exclude={"aspect", "taxon"})
-    return [f"{setting.replace('_', ' ')} {value}" for setting, value in unusual.items()]

@@ -14,6 +14,10 @@ USUAL_DIMENSIONS = 500
 MOST_DIMENSIONS = 2000
 METHODS = {"onmtf": "ONMTF", "nmtf": "NMTF", "deepwalk": "DeepWalk"}
 """The embeddings that bioaxes computes itself, and how their names are written."""
+REMOVED = 0.1
+"""The share of the edges that each refit for an axis's stability lacks."""
+LARGER_LOSSES = 0.2, 0.35, 0.5
+STABLE = 0.8
 
 
 class AxesSettings(Settings):
@@ -91,6 +95,15 @@ class AxesSettings(Settings):
         return self.model_copy(
             update={"dimensions": axes, "method": "outside" if outside else self.method}
         )
+
+
+class StabilitySettings(Settings):
+    refits: int = Field(
+        5, ge=1, le=100, title="Refits", description="Fits without a tenth of the edges."
+    )
+    starts: int = Field(
+        3, ge=0, le=100, title="Starts", description="Fits of the whole network from other seeds."
+    )
 
 
 class AxesView(Settings):

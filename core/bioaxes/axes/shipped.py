@@ -5,12 +5,11 @@ from pathlib import Path
 
 from bioaxes.atomic import write_file
 from bioaxes.axes.evaluation.measures import evaluate
-from bioaxes.axes.evaluation.result import EVALUATION_FILE
+from bioaxes.axes.evaluation_result import EVALUATION_FILE
 from bioaxes.axes.running import Request, compute
-from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.settings import AxesSettings, StabilitySettings
 from bioaxes.axes.stability.measuring import stability_file
-from bioaxes.axes.stability.result import STABILITY_FILE
-from bioaxes.axes.stability.settings import StabilitySettings
+from bioaxes.axes.stability_result import STABILITY_FILE
 from bioaxes.data.inputs import resolve, starter_files
 from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.progress import Progress, silent

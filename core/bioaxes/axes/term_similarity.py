@@ -12,8 +12,8 @@ from bioaxes.bundle import Bundle
 from bioaxes.data.hierarchy import with_ancestors
 from bioaxes.errors import SettingError
 from bioaxes.semantics.definitions import Definitions
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import Hierarchy, TermMeasures, clustered
-from bioaxes.similarity.settings import SHIPPED_RUN, TERM_MEASURES
 
 
 def axis_similarity(atlas: Atlas, axis: int, measure: str = "lin") -> pd.DataFrame:
@@ -63,6 +63,5 @@ def _simdef(terms: "pd.Index[str]") -> Array:
 
 @cache
 def _shipped_definitions() -> Definitions:
-    """An atlas holds no definitions."""
-    run = Bundle.of_folder(paths.PRECOMPUTED / "runs" / SHIPPED_RUN)
-    return Definitions.of_arrays(run.arrays("definitions.npz"))
+    files = Bundle({"definitions.npz": paths.GO_DEFINITIONS})
+    return Definitions.of_arrays(files.arrays("definitions.npz"))

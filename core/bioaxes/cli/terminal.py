@@ -17,7 +17,6 @@ from bioaxes.wording import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-    from bioaxes.axes.atlas import Atlas
     from bioaxes.data.report import Count, FileReport, Report
     from bioaxes.result import Result
 
@@ -130,18 +129,6 @@ def show_report(report: "Report") -> None:
 def _examples(entry: "Count") -> str:
     listed = printable("; ".join(entry.examples[:2]))
     return click.style(f"  [{listed}]", dim=True) if entry.examples else ""
-
-
-def show_atlas(atlas: "Atlas") -> None:
-    summary = atlas.summary
-    click.echo(
-        f"\n{summary['attached_terms']:,} terms ({summary['terms_pct']:.1f}%) lie on "
-        f"{summary['annotated_axes']} of {summary['dimensions']} axes. "
-        + click.style(f"{summary['supported_axes']} axes are supported", bold=True)
-        + "; the terms of the others could be chance."
-    )
-    show_table(atlas.axes[["axis", "support_q", "label"]].head(min(5, summary["supported_axes"])))
-    show_saved(atlas)
 
 
 def show_saved(result: "Result") -> None:

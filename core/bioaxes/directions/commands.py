@@ -9,10 +9,10 @@ from bioaxes.cli.options import options_from, run_options
 from bioaxes.directions.settings import LEVEL, DirectionsSettings, DirectionsSources
 
 
-@click.command("directions")
+@click.command()
 @options_from(DirectionsSources, DirectionsSettings)
 @run_options
-def command(**options: Any) -> None:
+def directions(**options: Any) -> None:
     """Find which functions point where in a UMAP or t-SNE."""
     from bioaxes.directions.findings import angles
     from bioaxes.directions.running import find_directions
@@ -30,3 +30,6 @@ def command(**options: Any) -> None:
     best = run.whole.significant().head(5)
     terminal.show_table(best.assign(angle=angles(best).round() % 360)[["angle", "q", "name"]])
     terminal.show_saved(run)
+
+
+COMMANDS = (directions,)

@@ -2,28 +2,34 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, row_sizes
 from bioaxes.directions.findings import Findings
+from bioaxes.directions.saved_inputs import SavedInputs
 from bioaxes.directions.settings import LEVEL, Cut
-
-if TYPE_CHECKING:
-    from bioaxes.directions.result import Directions
 
 KEPT_EIGENGENES = 150
 
 
 class Region:
-    def __init__(self, run: "Directions", rows: Array, findings: Findings, name: str = "") -> None:
+    def __init__(
+        self,
+        run: SavedInputs,
+        rows: Array,
+        findings: Findings,
+        name: str = "",
+        whole: "Region | None" = None,
+    ) -> None:
         self.run, self.findings = run, findings
         self.rows = rows
         """The region's samples, as rows of the run's."""
         self.name = name
         """Empty for the whole run."""
+        self.whole = whole or self
+        """The region of all the run's samples."""
         self._eigengenes: dict[int, Array] = {}
 
     @cached_property
@@ -41,7 +47,7 @@ class Region:
         if not self.name:
             return terms
         axes = list(self.run.points.columns)
-        whole = self.run.terms[[*axes, "p_published", "p", "q"]].reindex(terms.index)
+        whole = self.whole.terms[[*axes, "p_published", "p", "q"]].reindex(terms.index)
         cosines = (whole[axes] * terms[axes]).sum(axis=1, skipna=False).clip(-1, 1)
         return terms.join(whole.add_prefix("global_")).assign(turn=np.degrees(np.arccos(cosines)))
 

@@ -19,8 +19,7 @@ from bioaxes.errors import BioaxesError, InputError, SettingError
 from bioaxes.export.archive import files_of
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import Export
-from bioaxes.lenses import result_class
-from bioaxes.result import Result
+from bioaxes.result import Result, result_class
 from bioaxes.store import runs
 
 MOST_BYTES = 2**30

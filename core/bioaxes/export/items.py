@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from bioaxes.errors import SettingError
 from bioaxes.export import archive
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
-from bioaxes.lenses import LensName, lens_module
+from bioaxes.lenses import LENSES, LensName
 
 Sheets = dict[str, pd.DataFrame]
 
@@ -40,7 +41,9 @@ class Item:
 @cache
 def items_of(lens: LensName) -> dict[str, Item]:
     """Return a lens's items, the usual one first."""
-    own: dict[str, Item] = lens_module("export.items" if lens == "axes" else "items", lens).ITEMS
+    own: dict[str, Item] = {}
+    for items in LENSES[lens].items:
+        own |= resolve_name(items)
     shared = {
         "tables": Item(sheets=lambda result, view: result.tables(), as_tsv=False),
         "run": Item(files={"zip": lambda result, view: archive.pack_run(result)}),

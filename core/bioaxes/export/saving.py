@@ -6,12 +6,12 @@ from typing import Any
 
 from bioaxes.data.files import checksum
 from bioaxes.errors import SettingError
-from bioaxes.export import images, report, tables
+from bioaxes.export import html, images, tables
 from bioaxes.export.items import find_item, items_of
 from bioaxes.export.settings import ExportSettings
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
-from bioaxes.lenses import view_model
+from bioaxes.lenses import LENSES, view_model
 from bioaxes.result import Result
 from bioaxes.settings import flag
 from bioaxes.store.gene_lists import reference
@@ -60,7 +60,8 @@ class Export:
     @property
     def file_name(self) -> str:
         words = re.findall(r"[a-z0-9]+", self.result.name.lower())
-        numbers = ((part, getattr(self.view, part, None)) for part in ("facet", "module", "axis"))
+        parts = LENSES[self.result.LENS].in_file_names
+        numbers = ((part, getattr(self.view, part)) for part in parts)
         which = "".join(f"{part}-{number}_" for part, number in numbers if number is not None)
         return f"{'-'.join(words)[:50] or self.result.record.id}_{which}{self.name}.{self.format}"
 
@@ -76,7 +77,7 @@ class Export:
         if self.format in item.files:
             return item.files[self.format](self.result, self.view)
         if self.format == "html":
-            return report.figure_html(self.chart()).encode()
+            return html.figure_html(self.chart()).encode()
         if self.format in ("svg", "png", "pdf"):
             return images.image(self.chart(), self.settings)
         sheets = (

@@ -12,7 +12,6 @@ import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.atomic import staging, write_synced
-from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Files
 from bioaxes.data.files import checksum
 from bioaxes.data.genes import DATE_LIKE
@@ -71,14 +70,10 @@ def as_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
 
 def write_tables(result: Result, folder: Path | str) -> None:
     """Write what `--out` writes. Other files in the folder are left alone."""
-    record = result.record
-    summary = result.summary | {"run": record.id, "settings": record.settings}
     files = {f"{name}.tsv": as_tsv(table) for name, table in result.tables().items()}
-    if isinstance(result, Atlas):
-        summary |= {"inputs": result.dataset.report.model_dump()}
-        files |= {"basis.npy": _as_npy(result.basis), "embedding.npy": _as_npy(result.embedding)}
-    files["summary.json"] = json.dumps(summary, indent=1).encode()
-    write_files(Path(folder), files, record.checksums)
+    files |= {f"{name}.npy": _as_npy(matrix) for name, matrix in result.matrices().items()}
+    files["summary.json"] = json.dumps(result.full_summary(), indent=1).encode()
+    write_files(Path(folder), files, result.record.checksums)
 
 
 def write_files(folder: Path, files: Files, inputs: Collection[str]) -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bioaxes.facets.result import Facets
 
 
-@click.command()
+@click.command("facets")
 @options_from(FacetsSources, FacetsSettings, ReadSettings)
 @run_options
 def command(**options: Any) -> None:
@@ -35,3 +35,6 @@ def _show(facets: "Facets") -> None:
     if facets.gold is not None:
         terminal.show_table(facets.gold.drop(columns="facet"), "Against the gold standard")
     terminal.show_saved(facets)
+
+
+COMMANDS = (command,)

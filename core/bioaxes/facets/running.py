@@ -7,15 +7,6 @@ from typing import Any
 import numpy as np
 
 from bioaxes.arrays import Sparse
-from bioaxes.axes.running import (
-    VERSIONS,
-    Request,
-    read_inputs,
-    require_terms,
-    subject_of,
-    unusual_settings,
-)
-from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.gene_lists import gene_index, read_gene_list
@@ -30,6 +21,13 @@ from bioaxes.facets.settings import FacetsSettings, FacetsSources
 from bioaxes.progress import Progress, silent
 from bioaxes.settings import refuse_unknown
 from bioaxes.store import runs
+from bioaxes.store.datasets import (
+    DatasetRequest,
+    read_inputs,
+    require_terms,
+    subject_of,
+    unusual_settings,
+)
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 from bioaxes.wording import plural
@@ -57,7 +55,7 @@ def find_facets(
     if isinstance(options.get("around"), list | tuple):
         options["around"] = " ".join(map(str, options["around"]))
     sources, settings = FacetsSources.take(options), FacetsSettings.take(options)
-    request = Request(*resolve(Sources.take(options), ReadSettings.take(options)), AxesSettings())
+    request = DatasetRequest(*resolve(Sources.take(options), ReadSettings.take(options)))
     given = {"gene_list": sources.gene_list, "gold": sources.gold}
     own = {role: InputFile.at(path.expanduser()) for role, path in given.items() if path}
     folder = _compute(request, own, settings, Stages(progress, fresh=fresh), name=name)
@@ -69,12 +67,12 @@ def precompute(parent: Path, progress: Progress = silent) -> None:
     shutil.rmtree(parent / SHIPPED, ignore_errors=True)
     inputs = resolve(Sources(species="human"), ReadSettings(), starter_files)
     own = {"gold": starter_file("reactome_human.gmt.gz")}
-    request, stages = Request(*inputs, AxesSettings()), Stages(progress, fresh=True)
+    request, stages = DatasetRequest(*inputs), Stages(progress, fresh=True)
     _compute(request, own, FacetsSettings(), stages, target=parent / SHIPPED)
 
 
 def _compute(
-    request: Request,
+    request: DatasetRequest,
     own: dict[str, InputFile],
     settings: FacetsSettings,
     stages: Stages,
@@ -85,14 +83,14 @@ def _compute(
         request.inputs | own,
         request.reading.model_dump() | settings.model_dump(),
         lambda: _files(request, own, settings, stages),
-        version=[VERSION, VERSIONS["inputs"]],
+        version=VERSION,
         stages=stages,
         **where,
     )
 
 
 def _files(
-    request: Request, own: dict[str, InputFile], settings: FacetsSettings, stages: Stages
+    request: DatasetRequest, own: dict[str, InputFile], settings: FacetsSettings, stages: Stages
 ) -> tuple[Files, str]:
     from bioaxes.facets.analysis import analyse
 
@@ -140,7 +138,7 @@ def _gold(file: InputFile, scope: Scope, dataset: Dataset, reports: list[FileRep
 
 
 def _default_name(
-    request: Request, dataset: Dataset, scope: Scope, settings: FacetsSettings
+    request: DatasetRequest, dataset: Dataset, scope: Scope, settings: FacetsSettings
 ) -> str:
     subject = subject_of(request, dataset.report)
     listed = scope.genes["symbol"][scope.genes["listed"]].tolist()

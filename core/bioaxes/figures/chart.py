@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from bioaxes.arrays import Array
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, ems, markup, unbroken, verdict, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, markup, wrap
 
 Spec = dict[str, Any]
 """Plotly's JSON. Building it directly skips validation that would triple a click's time."""
@@ -116,32 +116,3 @@ def strokes(rows: Array) -> list[float | None]:
 def clickable(**target: Any) -> Spec:
     """The part of an annotation that leads to an `axis`, a `theme` or a changed `query`."""
     return {"captureevents": True, "name": json.dumps(target)}
-
-
-def axis_title(axis: "pd.Series[Any]") -> str:
-    return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis['support_q']))})"
-
-
-def axis_hovers(axes: pd.DataFrame) -> list[str]:
-    """Describe each axis for a tooltip."""
-    columns = ["axis", "label", "support_q", "terms", "genes", "stability", "panel_size"]
-    hovers = []
-    for axis in axes[[*columns, "conservation_class", "conservation_degree"]].to_dict("records"):
-        lines = [verdict(axis["support_q"]), f"terms: {axis['terms']}, genes: {axis['genes']}"]
-        if pd.notna(axis["stability"]):
-            lines.insert(1, f"stability {axis['stability']:.2f}")
-        if pd.notna(axis["conservation_class"]):
-            taxa = f"{axis['conservation_degree']} of {axis['panel_size']} taxa"
-            lines.append(f"{axis['conservation_class']}, {taxa}")
-        name = markup(wrap(f"Axis {axis['axis']}: {axis['label']}", 26))
-        hovers.append(f"<b>{name}</b><br>{markup(lines)}")
-    return hovers
-
-
-def axis_links(axes: pd.DataFrame) -> Spec:
-    """The part of a trace that makes each of its points explain, and lead to, an axis."""
-    return {
-        "customdata": [{"axis": axis} for axis in axes["axis"].tolist()],
-        "hovertext": axis_hovers(axes),
-        "hoverinfo": "text",
-    }

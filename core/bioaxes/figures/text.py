@@ -4,10 +4,6 @@ import html
 import re
 from functools import lru_cache
 
-import pandas as pd
-
-from bioaxes.axes import support
-
 LINE_HEIGHT = 1.3
 """Plotly's line spacing, in font sizes."""
 
@@ -83,11 +79,3 @@ def markup(lines: list[str]) -> str:
 
 def q_value(q: float) -> str:
     return "< 0.001" if q < 0.001 else f"= {q:.2g}"
-
-
-def verdict(q: float) -> str:
-    """Say how far an axis can be trusted. It goes wherever an axis is named."""
-    if pd.isna(q):
-        return "no terms, so no support"
-    name = support.SUPPORTED if q <= support.SUPPORTED_Q else support.CHANCE_LEVEL
-    return f"{name}, q {q_value(q)}"

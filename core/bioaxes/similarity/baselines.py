@@ -7,9 +7,10 @@ from scipy.sparse.linalg import LinearOperator, cg
 from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
 from bioaxes.progress import Progress
 from bioaxes.row_operations import in_both
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.similarity.genes import GeneTerms, over_aspects
 from bioaxes.similarity.pairs import Pairs, pair_keys
-from bioaxes.similarity.settings import COMBINATIONS, JACCARD, SET_MEASURES, TERM_MEASURES
+from bioaxes.similarity.settings import COMBINATIONS, JACCARD, SET_MEASURES
 
 RIDGE_PENALTY = 100
 CLASSIC = "Classic measures"

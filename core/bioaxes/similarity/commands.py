@@ -46,12 +46,12 @@ def _flags(*models: type[Settings]) -> Callable[[Callable[..., None]], Callable[
     return lambda function: annotations(others(function))
 
 
-@click.group("similarity")
-def command() -> None:
+@click.group()
+def similarity() -> None:
     """Tell how alike genes are in function, by classic measures or deepSimDEF."""
 
 
-@command.command()
+@similarity.command()
 @click.argument("named", metavar="[GENES]...", nargs=-1)
 @click.option("--pairs", type=Path, metavar="FILE", help="Two genes in each row.")
 @click.option("--run", help=f"The run with the model and annotations.  [default: {SHIPPED_RUN}]")
@@ -86,7 +86,7 @@ def score(named: tuple[str, ...], pairs: Path | None, out: Path | None, **option
     click.echo(f"{count}{organism}.{reasons}", err=True)
 
 
-@command.command()
+@similarity.command()
 @_flags(SimilaritySources, SimilaritySettings)
 @run_options
 def train(**options: Any) -> None:
@@ -94,7 +94,7 @@ def train(**options: Any) -> None:
     _run("train", options)
 
 
-@command.command()
+@similarity.command()
 @_flags(SimilaritySources, SimilaritySettings)
 @run_options
 def evaluate(**options: Any) -> None:
@@ -102,7 +102,7 @@ def evaluate(**options: Any) -> None:
     _run("evaluate", options)
 
 
-@command.command()
+@similarity.command()
 @_flags(AnnotationSources, AnnotationSettings)
 @run_options
 def prepare(**options: Any) -> None:
@@ -129,3 +129,6 @@ def _show_scores(result: "Similarity") -> None:
     title = f"On {summary['test_pairs']:,} pairs of genes that training never saw"
     terminal.show_table(shown.reset_index().rename_axis(columns=None), title)
     click.echo(f"--out writes all {len(table)} methods.")
+
+
+COMMANDS = (similarity,)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.wording import axis_title
 from bioaxes.errors import SettingError
 from bioaxes.export.items import Item, Sheets
-from bioaxes.figures.chart import Chart, axis_title
+from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.similarity import queries
 from bioaxes.similarity.figures.accuracy import comparison, loss_curves

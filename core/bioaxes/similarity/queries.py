@@ -14,11 +14,12 @@ from bioaxes.data.ontology import GO_ID
 from bioaxes.data.taxa import describe
 from bioaxes.errors import SettingError
 from bioaxes.row_operations import column_sizes
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import clustered
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES, TERM_MEASURES
+from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES
 
 MOST_IN_MATRIX = 1000
 AXIS_GENES = 30

@@ -8,14 +8,16 @@ import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.data.gene_lists import Genes
+from bioaxes.data.genes import GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.result import Result
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.similarity import explanations, metrics, queries
 from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.model import Model
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, TERM_MEASURES, Method
+from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, Method
 
 
 class Similarity(Result):
@@ -142,6 +144,9 @@ class Similarity(Result):
             "loss": self.losses(),
             "genes": genes.assign(role=np.where(held_out, "held out", "")),
         }
+
+    def gene_list_index(self) -> GeneIndex:
+        return self.corpus.index
 
     def check(self) -> None:
         corpus = self.corpus

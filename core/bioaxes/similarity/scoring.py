@@ -11,6 +11,7 @@ from bioaxes.data.genes import AMBIGUOUS
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
+from bioaxes.semantics.measure_names import IN_NATS, TERM_MEASURES
 from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.model import Model
@@ -19,11 +20,9 @@ from bioaxes.similarity.pairs import locate_ends
 from bioaxes.similarity.settings import (
     ASPECT_NAMES,
     COMBINATIONS,
-    IN_NATS,
     MEASURES,
     MODEL,
     SET_MEASURES,
-    TERM_MEASURES,
     Method,
 )
 

@@ -6,20 +6,11 @@ from typing import Any, Literal
 from pydantic import Field, field_validator, model_validator
 
 from bioaxes.data.settings import ASPECTS, ReadSettings, Sources
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.settings import Settings
 
 SHIPPED_RUN = "similarity-human"
 MODEL = "deepsimdef"
-TERM_MEASURES = {
-    "resnik": "Resnik",
-    "lin": "Lin",
-    "jiang": "Jiang–Conrath",
-    "grasm": "GraSM",
-    "aic": "AIC",
-    "simdef": "simDEF",
-}
-IN_NATS = "resnik", "grasm"
-"""These give an information content. The other classic measures run from 0 to 1."""
 SET_MEASURES = {"simgic": "simGIC", "simui": "simUI"}
 MEASURES = {MODEL: "deepSimDEF"} | TERM_MEASURES | SET_MEASURES
 COMBINATIONS = {"bma": "BMA", "max": "MAX", "avg": "AVG"}

@@ -6,7 +6,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from bioaxes.atomic import staging, write_file
-from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import SettingError, StorageError
 from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note
 from bioaxes.result import Result
@@ -27,7 +26,7 @@ def annotate(
         result = runs.load(run)
         notes = result.notes
         if axis is not None:
-            runs.of_kind(Atlas, result).axis(axis)
+            result.require_axis(axis)
         old = notes.of(axis)
         try:
             new = Note(

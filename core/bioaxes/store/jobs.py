@@ -28,19 +28,18 @@ FINISHED_KEPT = 30
 SECONDS_TO_START = 30
 ALMOST_FULL = 100 * 2**20
 
-Kind = Literal["call", "run", "sweep", "check"]
-"""A call runs a function of the library. A check only reads a run's inputs. It skips the
-queue, since someone is waiting for it."""
-
 
 class Task(BaseModel):
-    kind: Kind
+    """A call of one of the library's functions."""
+
     title: str
+    function: str
+    """As 'module:name'. It is given `progress` as well as the arguments."""
     arguments: dict[str, Any]
-    function: str = ""
-    """Of a call, as 'module:name'."""
     page: str = ""
     """The dashboard's page that shows the result."""
+    skips_queue: bool = False
+    """For short work that a form is waiting for. It is not shown among the jobs."""
 
 
 class State(BaseModel):
@@ -89,8 +88,8 @@ class Job:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def has_turn(self) -> bool:
-        earlier = (job for job in listed() if job.id < self.id and job.task.kind != "check")
-        return self.task.kind == "check" or not any(job.state().is_active for job in earlier)
+        earlier = (job for job in listed() if job.id < self.id and not job.task.skips_queue)
+        return self.task.skips_queue or not any(job.state().is_active for job in earlier)
 
     def _process(self) -> psutil.Process | None:
         with suppress(OSError, ValueError, psutil.Error):

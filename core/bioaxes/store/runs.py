@@ -11,9 +11,9 @@ from bioaxes import paths
 from bioaxes.atomic import staging, write_synced
 from bioaxes.bundle import Bundle
 from bioaxes.errors import StorageError
-from bioaxes.lenses import LENSES, LensName, result_class
+from bioaxes.lenses import LENSES, LensName
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
-from bioaxes.result import Result
+from bioaxes.result import Result, result_class
 
 RECORD = "run.json"
 R = TypeVar("R", bound=Result)
@@ -65,7 +65,7 @@ def saved() -> dict[Path, RunRecord]:
     """Return every readable run by its folder: the user's, newest first, then the shipped ones."""
     own, shipped = map(_records_in, _parents())
     newest = sorted(own.items(), key=lambda item: item[1].created.timestamp(), reverse=True)
-    by_lens = sorted(shipped.items(), key=lambda item: LENSES.index(item[1].lens))
+    by_lens = sorted(shipped.items(), key=lambda item: list(LENSES).index(item[1].lens))
     return dict(newest + by_lens)
 
 

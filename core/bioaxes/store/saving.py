@@ -8,6 +8,7 @@ from typing import Any
 from bioaxes import __version__
 from bioaxes.atomic import check_writable
 from bioaxes.bundle import Bundle, Files
+from bioaxes.data import READERS_VERSION
 from bioaxes.data.inputs import InputFile
 from bioaxes.lenses import LensName
 from bioaxes.notes import LONGEST_NAME
@@ -37,12 +38,12 @@ def compute_once(
 ) -> Path:
     """Return the folder of the run with these inputs and settings, computing it if need be.
 
-    `compute` gives the run's files and its default name. `version` changes whenever they would.
+    `compute` gives the run's files and its default name. `version` is that of the lens's method.
     The folder is `target`, or else one of the user's, named by what determines the run.
     """
     records = input_records(inputs)
     files = {role: record.model_dump() for role, record in records.items()}
-    key = stage_key(lens, 1, version, files, settings)
+    key = stage_key(lens, READERS_VERSION, version, files, settings)
     target = target or runs.own_runs() / key.removeprefix(f"{lens}-")[:12]
     if not stages.fresh and (target / runs.RECORD).is_file():
         stages.progress("Whole run (reused)", 1)

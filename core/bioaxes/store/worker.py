@@ -54,27 +54,8 @@ class Reporter:
 def work(job: Job, progress: Reporter) -> str | None:
     """Do the job's task, and return the run that shows its result, if any."""
     arguments = job.task.arguments
-    if job.task.kind == "call":
-        result = pkgutil.resolve_name(job.task.function)(progress=progress, **arguments)
-        return str(result.record.id) if hasattr(result, "record") else arguments.get("run")
-
-    from pydantic import TypeAdapter
-
-    from bioaxes.axes import running
-    from bioaxes.store import stages
-
-    request = TypeAdapter(running.Request).validate_python(arguments["request"])
-    if job.task.kind == "sweep":
-        from bioaxes.sweep.running import run_sweep
-        from bioaxes.sweep.settings import SweepSettings
-
-        run_sweep([request], SweepSettings(**arguments["plan"]), progress=progress)
-        return str(arguments["run"])
-    dataset = running.read_inputs(request, stages.Stages(progress))
-    if job.task.kind == "check":
-        return None
-    progress.expect(running.remaining_seconds(dataset, running.fitted_settings(request, dataset)))
-    return running.compute(request, name=arguments["name"], progress=progress).name
+    result = pkgutil.resolve_name(job.task.function)(progress=progress, **arguments)
+    return str(result.record.id) if hasattr(result, "record") else arguments.get("run")
 
 
 def yield_to_the_dashboard() -> None:
@@ -102,7 +83,7 @@ def main(job: Job) -> None:
     except BioaxesError as error:
         state = State(status="failed", error=str(error), field=error.field)
     except MemoryError:
-        state = State(status="failed", error="Out of memory. Close programs, or use fewer axes.")
+        state = State(status="failed", error="Out of memory. Close programs, or use less data.")
     except Exception as error:
         traceback.print_exc()
         problem = f"A fault in bioaxes: {error!r}. Please report it, with jobs/{job.id}/log.txt."

@@ -57,3 +57,6 @@ def _show(points: "pd.DataFrame", sizes: dict[str, int]) -> None:
     for method in points["method"].unique():
         size = sizes.get(method, "none, so sweep more or larger sizes")
         click.echo(f"Suggested dimensions for {METHODS[method]}: {size}")
+
+
+COMMANDS = (sweep,)

@@ -8,9 +8,10 @@ from typing import Any
 import pandas as pd
 
 from bioaxes.atomic import check_writable, write_file
-from bioaxes.axes.running import Request, fitted_settings, read_inputs
+from bioaxes.axes.running import Request, fitted_settings
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
+from bioaxes.store.datasets import read_inputs
 from bioaxes.store.stages import Stages
 from bioaxes.sweep.batches import SWEEP, Batch, compute_locally
 from bioaxes.sweep.results import Point, Study, own_sweeps

@@ -15,7 +15,7 @@ routes = Blueprint("jobs", __name__)
 @routes.get("/jobs")
 def list_jobs() -> Response:
     """Also give a stamp that changes when a run appears, goes or is renamed."""
-    shown = [_describe(job) for job in reversed(jobs.listed()) if job.task.kind != "check"]
+    shown = [_describe(job) for job in reversed(jobs.listed()) if not job.task.skips_queue]
     return jsonify(jobs=shown, runs=runs.change_stamp())
 
 
@@ -37,7 +37,7 @@ def _describe(job: jobs.Job) -> dict[str, Any]:
         "cancelled": "Cancelled",
     }
     page = job.task.page
-    opens = {"result" if page in LENSES[1:] else "run": state.run}
+    opens = {"result" if page in LENSES and page != "axes" else "run": state.run}
     return {
         "id": job.id,
         "title": job.task.title,

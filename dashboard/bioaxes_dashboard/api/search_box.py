@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, jsonify, request
 
 from bioaxes.axes.search import Hit, search
-from bioaxes.figures.text import verdict
+from bioaxes.axes.wording import verdict
 from bioaxes_dashboard.state import Place, link
 
 routes = Blueprint("search", __name__)

@@ -5,13 +5,13 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 
-from bioaxes.axes import drafts
+from bioaxes.axes import drafts, tasks
 from bioaxes.axes.drafts import Start
 from bioaxes.axes.running import Request
 from bioaxes.data.inputs import manifest_path
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.record import InputRecord
-from bioaxes.store import tasks
+from bioaxes.store.tasks import start_download
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import stat
 from bioaxes_dashboard.components.input_report import input_report
@@ -179,7 +179,7 @@ def register(app: Dash) -> None:
             if ctx.triggered_id == "start-run" and run:
                 tasks.start_run(_request(start, ctx.states_list), name)
             elif download and start.species:
-                tasks.start_download(
+                start_download(
                     start.species,
                     biogrid=biogrid,
                     skip="" if panel else "panel",

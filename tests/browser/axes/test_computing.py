@@ -37,7 +37,7 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     page.click("#start-run")
 
     expect(page.locator("#header-jobs")).to_contain_text("s left", timeout=LONG)
-    (job,) = (job for job in jobs.listed() if job.task.kind == "run")
+    (job,) = (job for job in jobs.listed() if job.task.function.endswith(":_run"))
     worker = psutil.Process(int((job.folder / "pid").read_text()))
     worker.suspend()  # Or it might end before the new page looks.
     page.goto("/evolution")

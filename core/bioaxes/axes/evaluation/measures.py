@@ -12,7 +12,7 @@ from bioaxes.axes.association import associate, gene_weights
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.evaluation.clusters import cosine_clusters, enriched_terms
 from bioaxes.axes.evaluation.graphs import UNREACHED, densities, hops, set_distances
-from bioaxes.axes.evaluation.result import (
+from bioaxes.axes.evaluation_result import (
     Contrast,
     Correlation,
     Degree,

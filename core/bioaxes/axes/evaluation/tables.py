@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bioaxes.axes.evaluation.result import Evaluation
+from bioaxes.axes.evaluation_result import Evaluation
 
 
 def evaluation_tables(result: Evaluation) -> dict[str, pd.DataFrame]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.evaluation.tables import evaluation_tables
-from bioaxes.axes.export import questions
+from bioaxes.axes.export import questions, report
 from bioaxes.axes.export.obo import as_obo
 from bioaxes.axes.families import side_by_side
 from bioaxes.axes.figures.axis_map import axis_map
@@ -17,14 +17,12 @@ from bioaxes.axes.interactions import interactions, low_lin_axes
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.theme_tree import theme_graph
+from bioaxes.axes.wording import verdict
 from bioaxes.errors import SettingError
-from bioaxes.export import report, tables
+from bioaxes.export import tables
 from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import verdict
-from bioaxes.sweep.figure import sweep_chart
-from bioaxes.sweep.results import points_for
 
 
 def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
@@ -101,7 +99,6 @@ ITEMS = {
     ),
     "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
     "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
-    "sweep": Item(lambda atlas, view, style: sweep_chart(points_for(atlas), style)),
     "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),
     "refits": Item(
         lambda atlas, view, style: refit_curves(atlas, style),

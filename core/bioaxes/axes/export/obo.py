@@ -4,7 +4,7 @@ import re
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
-from bioaxes.figures.text import verdict
+from bioaxes.axes.wording import verdict
 from bioaxes.wording import plural
 
 ROOT = "BIOAXES:0000000"

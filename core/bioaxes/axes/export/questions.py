@@ -2,8 +2,6 @@
 
 import threading
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -21,8 +19,6 @@ from bioaxes.axes.profiles import (
     term_profile,
 )
 from bioaxes.axes.settings import AxesView
-from bioaxes.data.gene_lists import read_gene_list
-from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart
@@ -47,12 +43,6 @@ def enrichment(atlas: Atlas, view: AxesView) -> Enrichment:
 @lru_cache(maxsize=8)
 def _enriched(atlas: Atlas, genes: str, background: str) -> Enrichment:
     return enrich(atlas, referred(genes), background=referred(background) if background else None)
-
-
-def list_reports(result: Any, lists: dict[str, Path | str]) -> list[FileReport]:
-    """Account for the gene lists that an atlas's or a Similarity run's export was given."""
-    index = result.dataset.gene_index if isinstance(result, Atlas) else result.corpus.index
-    return [read_gene_list(genes, index, role=role).report for role, genes in lists.items()]
 
 
 def comparison(atlas: Atlas, view: AxesView) -> Comparison:

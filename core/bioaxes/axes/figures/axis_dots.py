@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.axes import support
-from bioaxes.axes.stability.settings import STABLE
-from bioaxes.figures.chart import Spec, axis_links
+from bioaxes.axes.settings import STABLE
+from bioaxes.axes.wording import axis_links
+from bioaxes.figures.chart import Spec
 from bioaxes.figures.style import CLASS_COLOURS, Style
 from bioaxes.wording import capitalised
 

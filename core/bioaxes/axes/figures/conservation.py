@@ -8,8 +8,9 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.conservation import conserved_axes
+from bioaxes.axes.wording import axis_links, axis_title
 from bioaxes.figures.cells import COLOUR_BAR, draw_cells
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_links, axis_title
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
 from bioaxes.figures.style import CLASS_COLOURS, Style
 from bioaxes.figures.text import ems, escape
 from bioaxes.wording import capitalised, plural

@@ -6,13 +6,14 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from bioaxes.arrays import Array
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.subnetwork import SHARED_PARTNERS, subnetwork
+from bioaxes.axes.wording import axis_title
 from bioaxes.errors import SettingError
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, axis_title, strokes
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
+from bioaxes.figures.graph_layout import place_in_slots
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, markup, wrap
 from bioaxes.wording import plural
@@ -119,17 +120,6 @@ def _label_slots(width: float, height: float, across: float, down: float) -> Arr
     y, x = np.indices((rows, columns)).reshape(2, -1)
     staggered = x + (y % 2) / 2 - (columns - 0.5) / 2
     return np.column_stack([staggered * width / (columns + 0.5), (y - (rows - 1) / 2) * down])
-
-
-def place_in_slots(graph: nx.Graph, slots: Array) -> Array:
-    """Lay the graph out, then move each gene to the nearest free slot."""
-    hops = np.minimum(nx.floyd_warshall_numpy(graph), 3)
-    distances = {a: dict(zip(graph, row, strict=True)) for a, row in zip(graph, hops, strict=True)}
-    free = np.array(list(nx.kamada_kawai_layout(graph, dist=distances).values()))
-    spread = np.abs(slots).max(axis=0) * min(1, 0.3 + np.sqrt(2 * len(graph) / len(slots)))
-    wanted = free / np.maximum(np.abs(free).max(axis=0), 1e-9) * spread
-    _, chosen = linear_sum_assignment(np.square(wanted[:, None] - slots).sum(axis=2))
-    return np.asarray(slots[chosen])
 
 
 def _edges(graph: nx.Graph, nodes: pd.DataFrame, style: Style) -> Spec:

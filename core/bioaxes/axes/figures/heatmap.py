@@ -6,11 +6,12 @@ import numpy as np
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.term_similarity import axis_similarity
+from bioaxes.axes.wording import axis_title
 from bioaxes.figures.cells import span_of
-from bioaxes.figures.chart import Chart, axis_title
+from bioaxes.figures.chart import Chart
 from bioaxes.figures.matrix import draw_matrix
 from bioaxes.figures.style import Style
-from bioaxes.similarity.settings import IN_NATS, TERM_MEASURES
+from bioaxes.semantics.measure_names import IN_NATS, TERM_MEASURES
 from bioaxes.wording import plural
 
 

@@ -6,8 +6,9 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
+from bioaxes.axes.wording import axis_hovers
 from bioaxes.figures.bars import MOST_BARS, Bar, draw_bars
-from bioaxes.figures.chart import Chart, axis_hovers
+from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.wording import capitalised, plural
 

@@ -5,8 +5,8 @@ import pandas as pd
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.stability.result import NOT_MEASURED
-from bioaxes.axes.stability.settings import REMOVED, STABLE
+from bioaxes.axes.settings import REMOVED, STABLE
+from bioaxes.axes.stability_result import NOT_MEASURED
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.side_by_side import in_panel, lay_out_panels, titled
 from bioaxes.figures.style import Style

@@ -10,8 +10,8 @@ from bioaxes.atomic import write_file
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import refuse_if_too_large
 from bioaxes.axes.running import VERSIONS
-from bioaxes.axes.stability.result import STABILITY_FILE, Stability
-from bioaxes.axes.stability.settings import LARGER_LOSSES, REMOVED, StabilitySettings
+from bioaxes.axes.settings import LARGER_LOSSES, REMOVED, StabilitySettings
+from bioaxes.axes.stability_result import STABILITY_FILE, Stability
 from bioaxes.bundle import encode
 from bioaxes.errors import SettingError
 from bioaxes.progress import ASSOCIATION, EMBEDDING, WALKS, Progress, silent

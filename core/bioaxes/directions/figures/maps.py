@@ -56,7 +56,7 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
         )
     if view.cut == "p_published":
         caption += " This p is circular: random sets pass it too often."
-    if region.name and chosen in named.index and chosen in region.run.terms.index:
+    if region.name and chosen in named.index and chosen in region.whole.terms.index:
         caption += " Dotted: the chosen function's direction in all samples."
     chart = Chart(f"Functions{words.where(region)}", caption, named, style)
     p = passing["p_published" if view.cut == "p_published" else "p"].to_numpy()

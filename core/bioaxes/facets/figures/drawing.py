@@ -9,8 +9,8 @@ import networkx as nx
 import numpy as np
 
 from bioaxes.arrays import Array
-from bioaxes.axes.figures.gene_network import place_in_slots
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, strokes
+from bioaxes.figures.graph_layout import place_in_slots
 from bioaxes.figures.seating import shorten_ties
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, markup, shortened

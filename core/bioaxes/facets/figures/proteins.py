@@ -6,13 +6,13 @@ import networkx as nx
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from bioaxes.axes.figures.gene_network import place_in_slots
 from bioaxes.facets.figures.colours import facet_colour
 from bioaxes.facets.figures.drawing import Drawing, Panel, alone, cells, side_by_side
 from bioaxes.facets.links import module_edges
 from bioaxes.facets.result import Facets
 from bioaxes.facets.wording import facet_title
 from bioaxes.figures.chart import Chart
+from bioaxes.figures.graph_layout import place_in_slots
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, markup, shortened, wrap
 from bioaxes.wording import plural

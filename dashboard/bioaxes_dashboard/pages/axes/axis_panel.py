@@ -10,7 +10,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.errors import BioaxesError, SettingError
-from bioaxes.similarity.settings import TERM_MEASURES
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import (
     attributes,

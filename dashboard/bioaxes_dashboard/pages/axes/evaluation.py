@@ -4,12 +4,13 @@ from typing import Any
 
 from dash import Dash, Input, State, ctx, html, set_props
 
+from bioaxes.axes import tasks
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.evaluation.result import Contrast, Evaluation
+from bioaxes.axes.evaluation_result import Contrast, Evaluation
 from bioaxes.errors import BioaxesError
-from bioaxes.store import tasks
 from bioaxes.sweep.results import points_for
 from bioaxes.sweep.settings import SweepSettings
+from bioaxes.sweep.tasks import start_sweep
 from bioaxes_dashboard.components.basics import card, notice, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
@@ -137,7 +138,7 @@ def register(app: Dash) -> None:
         try:
             atlas = Place(**view).atlas
             if is_sweep and sweeps:
-                tasks.start_sweep(atlas, methods=methods, dimensions=dimensions)
+                start_sweep(atlas, methods=methods, dimensions=dimensions)
             elif evaluations:
                 tasks.start_evaluation(atlas)
         except BioaxesError as error:

@@ -8,7 +8,7 @@ from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.interactions import FAR_APART, OWN_GENES, interactions, low_lin_axes
-from bioaxes.figures.text import verdict
+from bioaxes.axes.wording import verdict
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button

@@ -4,11 +4,11 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html
 
+from bioaxes.axes import tasks
 from bioaxes.axes.cost import seconds_needed
+from bioaxes.axes.settings import LARGER_LOSSES, StabilitySettings
 from bioaxes.axes.stability.measuring import CANNOT_REFIT
-from bioaxes.axes.stability.settings import LARGER_LOSSES, StabilitySettings
 from bioaxes.errors import BioaxesError
-from bioaxes.store import tasks
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input

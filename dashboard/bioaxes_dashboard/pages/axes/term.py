@@ -8,7 +8,8 @@ from dash import html
 from bioaxes.axes.export.questions import term_of
 from bioaxes.axes.profiles import TermProfile
 from bioaxes.axes.settings import AxesView
-from bioaxes.figures.text import q_value, verdict
+from bioaxes.axes.wording import verdict
+from bioaxes.figures.text import q_value
 from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import card, notice, outside_link
 from bioaxes_dashboard.components.export_dialog import export_button

@@ -6,8 +6,9 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, dcc, html
 
 from bioaxes.errors import BioaxesError
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.similarity.result import Similarity
-from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, TERM_MEASURES
+from bioaxes.similarity.settings import MEASURES, METRICS, MODEL
 from bioaxes_dashboard.components.basics import switch, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser

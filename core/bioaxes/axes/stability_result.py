@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, Arrays
-from bioaxes.axes.stability.settings import REMOVED, STABLE
+from bioaxes.axes.settings import REMOVED, STABLE
 
 NOT_MEASURED = "This run's stability has not been measured yet."
 STABILITY_FILE = "stability.npz"

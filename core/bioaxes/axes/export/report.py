@@ -1,10 +1,6 @@
-"""Self-contained HTML: one figure, or the report of a whole run."""
+"""The report of a whole atlas, as one HTML file."""
 
 from importlib.resources import files
-from typing import Any
-
-import jinja2
-from plotly.io.json import to_json_plotly
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
@@ -15,21 +11,11 @@ from bioaxes.axes.figures.evaluation import comparison
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
 from bioaxes.axes.figures.theme_map import theme_map
-from bioaxes.figures.chart import Chart
-from bioaxes.figures.style import CONFIG, Style
-from bioaxes.figures.text import q_value, verdict
+from bioaxes.axes.wording import verdict
+from bioaxes.export.html import render
+from bioaxes.figures.style import Style
 
 HEATMAPS = 6
-
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("bioaxes.export"), autoescape=True, undefined=jinja2.StrictUndefined
-)
-_templates.policies |= {"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}}
-_templates.filters |= {"thousands": "{:,}".format, "q_value": q_value, "verdict": verdict}
-
-
-def figure_html(chart: Chart) -> str:
-    return _render("page.html", title=chart.title, chart=chart)
 
 
 def report_html(atlas: Atlas) -> str:
@@ -45,8 +31,9 @@ def report_html(atlas: Atlas) -> str:
     supported = axes[axes["support"] == support.SUPPORTED]
     shown = supported.index[supported["terms"] > 1][:HEATMAPS]
     methods = methods_paragraph(atlas)
-    return _render(
-        "report.html",
+    return render(
+        (files("bioaxes.axes.export") / "report.html").read_text("utf-8"),
+        verdict=verdict,
         title=atlas.name,
         atlas=atlas,
         charts=charts,
@@ -56,8 +43,3 @@ def report_html(atlas: Atlas) -> str:
         methods=methods,
         citations=[c for c in CITATIONS if f"{c.split()[0]} " in methods],
     )
-
-
-def _render(template: str, **values: Any) -> str:
-    script = (files("plotly") / "package_data/plotly.min.js").read_text("utf-8")
-    return _templates.get_template(template).render(plotly=script, config=CONFIG, **values)

@@ -1,0 +1,46 @@
+"""How an axis is named in titles, tooltips and files."""
+
+from typing import Any
+
+import pandas as pd
+
+from bioaxes.axes import support
+from bioaxes.figures.chart import Spec
+from bioaxes.figures.text import markup, q_value, unbroken, wrap
+
+
+def verdict(q: float) -> str:
+    """Say how far an axis can be trusted. It goes wherever an axis is named."""
+    if pd.isna(q):
+        return "no terms, so no support"
+    name = support.SUPPORTED if q <= support.SUPPORTED_Q else support.CHANCE_LEVEL
+    return f"{name}, q {q_value(q)}"
+
+
+def axis_title(axis: "pd.Series[Any]") -> str:
+    return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis['support_q']))})"
+
+
+def axis_hovers(axes: pd.DataFrame) -> list[str]:
+    """Describe each axis for a tooltip."""
+    columns = ["axis", "label", "support_q", "terms", "genes", "stability", "panel_size"]
+    hovers = []
+    for axis in axes[[*columns, "conservation_class", "conservation_degree"]].to_dict("records"):
+        lines = [verdict(axis["support_q"]), f"terms: {axis['terms']}, genes: {axis['genes']}"]
+        if pd.notna(axis["stability"]):
+            lines.insert(1, f"stability {axis['stability']:.2f}")
+        if pd.notna(axis["conservation_class"]):
+            taxa = f"{axis['conservation_degree']} of {axis['panel_size']} taxa"
+            lines.append(f"{axis['conservation_class']}, {taxa}")
+        name = markup(wrap(f"Axis {axis['axis']}: {axis['label']}", 26))
+        hovers.append(f"<b>{name}</b><br>{markup(lines)}")
+    return hovers
+
+
+def axis_links(axes: pd.DataFrame) -> Spec:
+    """The part of a trace that makes each of its points explain, and lead to, an axis."""
+    return {
+        "customdata": [{"axis": axis} for axis in axes["axis"].tolist()],
+        "hovertext": axis_hovers(axes),
+        "hoverinfo": "text",
+    }
