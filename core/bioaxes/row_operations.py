@@ -19,7 +19,7 @@ def max_by_row(members: Sparse, values: Array, empty: float = 0) -> Array:
     for rank, rows in enumerate(longer.tolist()):
         found = values.take(members.indices[starts[:rows] + rank], axis=0)
         np.maximum(best[:rows] if rank else found, found, out=best[:rows])
-    return best[np.argsort(order)]
+    return best[np.argsort(order, kind="stable")]
 
 
 def spans(starts: Array, sizes: Array) -> Array:

@@ -100,7 +100,7 @@ def p_values(
         families = Families.draw(rng, genes, FAMILIES_AT_ONCE)
         list(thread_map(partial(test_axis, families, draws - done), range(axes)))
     progress(ASSOCIATION, 1)
-    return np.asarray(((hits + 1) / (used + 1)).T[np.argsort(by_size)])
+    return np.asarray(((hits + 1) / (used + 1)).T[np.argsort(by_size, kind="stable")])
 
 
 @kernel

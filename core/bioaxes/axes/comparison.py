@@ -108,7 +108,10 @@ def _links(cosines: Array, chance: Array, weakest: float, own: Array, other: Arr
         measured(other_near, other_lone)
         | {"other_axis": other[other_lone], "nearest": own[other_near], "relation": ONLY_SECOND},
     ]
-    ranked = (pd.DataFrame(part).sort_values("similarity", ascending=False) for part in parts)
+    ranked = (
+        pd.DataFrame(part).sort_values("similarity", ascending=False, kind="stable")
+        for part in parts
+    )
     pairs = pd.concat(ranked, ignore_index=True).astype(
         dict.fromkeys(["axis", "other_axis", "nearest"], "Int64")
     )

@@ -28,7 +28,7 @@ def geometry(embedding: Array, *, seed: int) -> Arrays:
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-30))
     cosines = products / np.outer(lengths, lengths)
     np.fill_diagonal(cosines, -np.inf)
-    neighbours = np.argsort(-cosines, axis=1)[:, : min(NEIGHBOURS, len(cosines) - 1)]
+    neighbours = np.argsort(-cosines, axis=1, kind="stable")[:, : min(NEIGHBOURS, len(cosines) - 1)]
     closest = np.take_along_axis(cosines, neighbours, axis=1)
     return {
         "axis": gene_axes(embedding),
@@ -65,7 +65,7 @@ def _spread(position: Array, rounds: int = 60) -> Array:
     from scipy.spatial import KDTree  # It would slow the dashboard's start.
 
     axes = len(position)
-    ranks = position.argsort(axis=0).argsort(axis=0) / axes
+    ranks = position.argsort(axis=0, kind="stable").argsort(axis=0, kind="stable") / axes
     scaled = (position - position.min(axis=0)) / np.maximum(np.ptp(position, axis=0), 1e-9)
     position = (ranks + scaled) / 2 * [MAP_ASPECT, 1]
     closest = 0.62 * np.sqrt(MAP_ASPECT / axes)

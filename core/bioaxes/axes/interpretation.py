@@ -75,7 +75,9 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
     if not dataset.report.in_ontology:
         axes["gene_overlap"] = coherence
     axes = axes.join(_conservation(dataset, terms_of))
-    axes = axes.sort_values(["support_q", "support_p", "genes"], ascending=[True, True, False])
+    axes = axes.sort_values(
+        ["support_q", "support_p", "genes"], ascending=[True, True, False], kind="stable"
+    )
     supported = axes.index[axes["support"] == support.SUPPORTED].to_numpy()
     theme, themes = find_themes(dataset, similarity, supported, labels, terms_of, genes_of)
     axes["theme"] = _or_missing(theme[axes.index])
@@ -149,7 +151,7 @@ def _leading_genes(stages: Bundle, genes_of: list[Array]) -> list[Array]:
         return genes_of
     basis = stages.matrix("basis.parquet")
     return [
-        genes if len(genes) >= FEW_GENES else np.argsort(-basis[:, axis])[:FEW_GENES]
+        genes if len(genes) >= FEW_GENES else np.argsort(-basis[:, axis], kind="stable")[:FEW_GENES]
         for axis, genes in enumerate(genes_of)
     ]
 

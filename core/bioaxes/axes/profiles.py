@@ -111,7 +111,9 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         genes=genes["axis"].value_counts().reindex(atlas.axes.index, fill_value=0).astype(int),
     )
     is_two_sided = atlas.settings.sides == "two"
-    ranked = axes.sort_values("coordinate", ascending=False, key=abs if is_two_sided else None)
+    ranked = axes.sort_values(
+        "coordinate", ascending=False, key=abs if is_two_sided else None, kind="stable"
+    )
     ranks = pd.Series(range(len(ranked)), ranked.index, dtype=float)
     genes = genes.iloc[np.argsort(ranks.reindex(genes["axis"]).to_numpy(), kind="stable")]
     return TermProfile(terms.iloc[rows[0]], ranked, genes, is_two_sided)

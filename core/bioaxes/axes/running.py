@@ -44,8 +44,8 @@ VERSIONS = {
     "embedding": 1,
     "association": 1,
     "baseline": 1,
-    "suggestions": 1,
-    "atlas": 2,
+    "suggestions": 2,
+    "atlas": 3,
 }
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 

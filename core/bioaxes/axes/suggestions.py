@@ -77,20 +77,27 @@ def measure_precision(
     }
 
 
+def _best_rows(scores: Array, count: int) -> Array:
+    """Return the rows of each column's highest scores, best first. A tie goes to the first row."""
+    left, columns, best = scores.T.astype(float, order="C"), np.arange(scores.shape[1]), []
+    for _ in range(count):
+        best.append(left.argmax(axis=1))
+        left[columns, best[-1]] = -np.inf
+    return np.array(best)
+
+
 def _precision(scores: Array, truth: Array) -> dict[str, Any]:
     """Judge each gene's best suggestions. A place that stays empty counts as wrong."""
     from scipy.optimize import isotonic_regression  # It would slow the dashboard's start.
 
-    count = min(SHOWN, len(scores))
-    best = np.argpartition(-scores, count - 1, axis=0)[:count]
+    best = _best_rows(scores, min(SHOWN, len(scores)))
     top = np.take_along_axis(scores, best, axis=0)
     is_right = np.take_along_axis(truth, best, axis=0) & (top > 0)
-    first = np.take_along_axis(is_right, top.argmax(axis=0)[None], axis=0)
     bins = np.array_split(np.argsort(top, axis=None, kind="stable"), BINS)
     by_score = isotonic_regression([is_right.ravel()[rows].mean() for rows in bins]).x
     return {
         "precision": round(float(is_right.mean()), 4),
-        "first_precision": round(float(first.mean()), 4),
+        "first_precision": round(float(is_right[0].mean()), 4),
         "scores": [float(f"{np.median(top.ravel()[rows]):.4g}") for rows in bins],
         "precision_by_score": by_score.round(4).tolist(),
     }

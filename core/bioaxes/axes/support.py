@@ -15,7 +15,7 @@ def support_q(scores: Array, chance: Array) -> Array:
     `scores` holds each axis's smallest ln p, and `chance` the same for shuffles × axes. At each
     score, the rate is how many axes do as well in a shuffle over how many really do.
     """
-    order = np.argsort(scores)[: np.count_nonzero(~np.isnan(scores))]
+    order = np.argsort(scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
     ranked = scores[order].astype(np.float32)
     by_chance = np.searchsorted(np.sort(chance, axis=None), ranked, side="right")
     really = np.searchsorted(ranked, ranked, side="right")

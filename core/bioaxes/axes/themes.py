@@ -91,7 +91,9 @@ def _group(*relations: Array) -> tuple[Array, Array]:
     # Each relation votes for an axis's nearest neighbours, so that their scales do not matter.
     ties = np.zeros((axes, axes))
     for relation in relations:
-        ranks = np.argsort(np.argsort(-relation + np.diag([np.inf] * axes), kind="stable"))
+        ranks = np.argsort(
+            np.argsort(-relation + np.diag([np.inf] * axes), kind="stable"), kind="stable"
+        )
         ties += np.maximum(min(NEIGHBOURS, axes // 3) - ranks, 0)
     step = ties + ties.T
     step = (np.eye(axes) + step / step.sum(axis=1, keepdims=True)) / 2

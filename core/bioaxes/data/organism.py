@@ -86,6 +86,6 @@ def _are_node_numbers(names: "pd.Index[str]") -> bool:
 
 
 def _clear_winner(votes: "pd.Series[int]", at_least: float) -> int | None:
-    ranked = votes.sort_values(ascending=False)
+    ranked = votes.sort_values(ascending=False, kind="stable")
     first, second, *_ = [*ranked.tolist(), 0, 0]
     return int(ranked.index[0]) if first >= max(at_least, 2 * second, 1) else None

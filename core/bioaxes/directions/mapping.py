@@ -94,7 +94,7 @@ def _ranks(values: Array) -> Array:
     """Rank along the last axis, ties by their average. SciPy's stable sort is far slower."""
     rows = np.ascontiguousarray(np.atleast_2d(values), float)
     ranks = np.empty(rows.shape, np.float32)
-    _average_ranks(rows, np.argsort(rows, axis=1), ranks)
+    _average_ranks(rows, np.argsort(rows, axis=1), ranks)  # Ties get the same result.
     return ranks.reshape(values.shape)
 
 

@@ -104,7 +104,7 @@ def _bits(samples: Array, count: int) -> Array:
 def _have_mutual_neighbours(patterns: Array, progress: Progress) -> Array:
     """Only each gene's neighbours are kept: all pairs of 20,000 genes would take gigabytes."""
     totals = np.bitwise_count(patterns).sum(axis=1, dtype=np.int32)
-    order = np.argsort(-totals)
+    order = np.argsort(-totals, kind="stable")
     starts, found = range(0, len(patterns), GENES_AT_ONCE), []
     for neighbours in thread_map(partial(_neighbours, patterns[order], totals[order]), starts):
         found.append(neighbours)

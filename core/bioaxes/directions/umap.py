@@ -115,4 +115,4 @@ def principal_components(expression: Sparse, seed: int) -> Array:
     )
     start = np.random.default_rng(seed).random(min(logs.shape))
     _, values, samples = svds(centred, min(COMPONENTS, min(logs.shape) - 1), v0=start)
-    return np.asarray(samples.T * values)[:, np.argsort(-values)]
+    return np.asarray(samples.T * values)[:, np.argsort(-values, kind="stable")]

@@ -10,7 +10,7 @@ from bioaxes.embedding.ppmi import Ppmi
 
 def fit_basis(x: Ppmi, embedding: Floats) -> Factors:
     """Find the basis that best explains X with the embedding as it is: B = Xᵀ·pinv(Eᵀ)."""
-    ordered = embedding[np.argsort(x.rows)]
+    ordered = embedding[np.argsort(x.rows, kind="stable")]
     basis = x.times(np.linalg.pinv(ordered.T.astype(np.float64)).astype(np.float32))
     axes = basis / np.maximum(np.linalg.norm(basis, axis=0), TINY)
     rse = relative_squared_error(x, ordered, basis)

@@ -94,7 +94,7 @@ def ppmi(adjacency: sparse.csr_array, *, progress: Progress = silent) -> Ppmi:
     for panel in thread_map(panel_at, firsts):
         panels.append(panel)
         progress(WALKS, len(panels) / len(firsts))
-    return Ppmi(panels, np.argsort(order))
+    return Ppmi(panels, np.argsort(order, kind="stable"))
 
 
 def _walk(step: SparseRows, first_step: sparse.csc_array, scales: Floats, first: int) -> Floats:

@@ -32,7 +32,7 @@ def analyse(
     found = search.facets_of(selection)
     # Facets are numbered by their coverage, so that most seeds give much the same order.
     order = np.argsort([-len(np.unique(modules.indices)) for modules in found], kind="stable")
-    number_of, found = np.argsort(order) + 1, [found[facet] for facet in order]
+    number_of, found = np.argsort(order, kind="stable") + 1, [found[facet] for facet in order]
 
     rows = np.argsort(number_of[selection.facet], kind="stable")
     chosen = search.candidates[selection.modules[rows]]

@@ -48,7 +48,8 @@ def module_links(facets: Facets, modules: Array, *, strongest: bool = False) -> 
     np.fill_diagonal(closeness, 0)
     linked = closeness > 0
     if strongest:
-        near = (-closeness).argsort(axis=1, kind="stable").argsort(axis=1) < LINKS_PER_MODULE
+        closest_first = np.argsort(-closeness, axis=1, kind="stable")
+        near = closest_first.argsort(axis=1, kind="stable") < LINKS_PER_MODULE
         linked &= near | near.T
     a, b = np.nonzero(np.triu(linked))
     return pd.DataFrame(

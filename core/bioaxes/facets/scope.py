@@ -48,7 +48,8 @@ class Scope:
                 "narrower --branch, or raise --min-genes.",
                 field="min_genes",
             )
-        terms = terms.sort_values("term")  # Ties between candidates go to the lower term ID.
+        # Ties between candidates go to the lower term ID.
+        terms = terms.sort_values("term", kind="stable")
         genes = dataset.genes.drop(columns="description").assign(listed=False)
         members = dataset.members[terms.index.to_numpy()]
         return cls(genes, dataset.adjacency, terms.reset_index(drop=True), members, name, ontology)

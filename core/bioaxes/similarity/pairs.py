@@ -89,7 +89,7 @@ def usable_pairs(rows: pd.DataFrame, corpus: Corpus, masks: Array, report: FileR
             "organism, or a gene table (--genes) that links the two kinds of ID.",
             field=report.role,
         )
-    rows = rows.sort_values("key")
+    rows = rows.sort_values("key", kind="stable")
     return Pairs(rows["low"].to_numpy(), rows["high"].to_numpy(), rows["value"].to_numpy(float))
 
 

@@ -38,7 +38,10 @@ def sweep_chart(points: pd.DataFrame, style: Style) -> Chart:
         for method, rows in table.groupby("method", sort=False):
             name = METHODS[str(method)] + f", {capitalised(str(dataset))}" * several
             lines = _lines(
-                rows.sort_values("dimensions"), name, DASHES[number % len(DASHES)], style
+                rows.sort_values("dimensions", kind="stable"),
+                name,
+                DASHES[number % len(DASHES)],
+                style,
             )
             chart.traces += lines
             if size := sizes.get(str(method)):

@@ -112,7 +112,9 @@ def _sample_order(region: Region, view: DirectionsView) -> tuple[Array, Any, str
     turns = np.arctan2(points[:, 1], points[:, 0]) % (2 * np.pi)
     classes = classes_of(run.labels[label]) if label else None
     if classes is None:
-        order = np.argsort(run.labels[label].to_numpy()[region.rows] if label else turns)
+        order = np.argsort(
+            run.labels[label].to_numpy()[region.rows] if label else turns, kind="stable"
+        )
         sorting = f"sorted by {label or 'their angle around the centre'}"
         return order, pd.Categorical([""] * len(order)), sorting
     classes = classes[region.rows]

@@ -34,7 +34,8 @@ def objective(facets: Facets, style: Style) -> Chart:
 
 def _curves(chart: Chart, facets: Facets, column: str, title: str, **y_axis: str) -> Chart:
     style, colours, names = chart.style, chart.style.colours, []
-    for start, kept in facets.starts.sort_values("kept")[["start", "kept"]].to_numpy():
+    kept_last = facets.starts.sort_values("kept", kind="stable")
+    for start, kept in kept_last[["start", "kept"]].to_numpy():
         rounds = facets.rounds[facets.rounds["start"] == start].dropna(subset=column)
         name = f"Kept: start {start}" if kept else "Other starts"
         chart.traces.append(

@@ -101,7 +101,9 @@ def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
     rows = scorer.corpus.genes[["symbol", "name"]].iloc[matrix.rows].assign(mean=means)
     rows = leading_to(rows, [{"tab": "nearest", "gene": symbol} for symbol in rows["symbol"]])
     columns = [_GENE, _NAME, number("mean", "Mean", 62, ".2f", headerTooltip=TIPS["mean"])]
-    table = clickable_grid("sim-members", rows.sort_values("mean", ascending=False), columns)
+    table = clickable_grid(
+        "sim-members", rows.sort_values("mean", ascending=False, kind="stable"), columns
+    )
     return [html.Div(figures, className="stats"), *notes, table]
 
 
