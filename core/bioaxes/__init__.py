@@ -75,6 +75,7 @@ _MODULES = {
     "save": "export.saving",
     "write_tables": "export.tables",
 }
+__all__ = sorted(_MODULES)
 
 # OpenBLAS's idle threads would spin on the cores that our own threads need next. It reads this
 # when NumPy is first imported.
@@ -82,7 +83,7 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 
 def __dir__() -> list[str]:
-    return sorted(_MODULES)
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,24 @@
 """The base of the parameter models, which also drive flags, form fields and cache keys."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import wraps
 from types import NoneType
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, ParamSpec, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
 
 from bioaxes.errors import SettingError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_COMMON_HELP = {
+    "name": "The run's name in the dashboard.",
+    "fresh": "Compute it all, reusing no earlier result.",
+    "progress": "Called with a stage's name and the share of it that is done.",
+}
 
 
 class Settings(BaseModel):
@@ -34,9 +45,20 @@ class Settings(BaseModel):
         return cls.checked({name: values[name] for name in cls.model_fields if name in values})
 
 
+def fields_of(*models: type[Settings]) -> dict[str, FieldInfo]:
+    """Return the models' fields by name. Of two with one name, the first counts."""
+    fields: dict[str, FieldInfo] = {}
+    for model in models:
+        fields = fields | model.model_fields | fields
+    return fields
+
+
 def refuse_unknown(options: Iterable[str], *models: type[Settings]) -> None:
     """Catch a misspelt option, which `take` would pass over."""
-    known = dict.fromkeys(name for model in models for name in model.model_fields)
+    _refuse_all_but(fields_of(*models), options)
+
+
+def _refuse_all_but(known: Collection[str], options: Iterable[str]) -> None:
     if unknown := [name for name in options if name not in known]:
         raise SettingError(f"There is no setting '{unknown[0]}'. Choose from {', '.join(known)}.")
 
@@ -54,3 +76,30 @@ def value_type(field: FieldInfo) -> Any:
 def choices(field: FieldInfo) -> tuple[str, ...]:
     """Return the values that a field is limited to, if it is."""
     return get_args(value_type(field)) if get_origin(value_type(field)) is Literal else ()
+
+
+def with_options(*models: type[Settings]) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Decorate a public function whose keywords include the fields of these models.
+
+    Each keyword's help is added to the docstring, and a misspelt one raises a `SettingError`.
+    """
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        known = inspect.signature(function).parameters
+
+        @wraps(function)
+        def checked(*data: P.args, **options: P.kwargs) -> R:
+            _refuse_all_but(known, options)
+            return function(*data, **options)
+
+        helps = _COMMON_HELP | {name: own.description for name, own in fields_of(*models).items()}
+        lines = [f"    {name}: {helps[name]}" for name in known if name in helps]
+        checked.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
+        return checked
+
+    return decorate
+
+
+def options_in(arguments: Mapping[str, Any], *models: type[Settings]) -> dict[str, Any]:
+    """Pick the models' fields out of a function's `locals()`, but for those that are None."""
+    return {name: arguments[name] for name in fields_of(*models) if arguments[name] is not None}

@@ -34,11 +34,25 @@ def assert_reference_quality(summary, species):
     assert summary["lin_random"] == pytest.approx(random_lin, abs=0.001)
 
 
+def assert_same_fit(fresh, shipped):
+    """Notice a solver or a test that changed without a new version, which reuse would hide.
+
+    OpenBLAS's Sandy Bridge and Haswell kernels move these errors by under 1e-7. One more round of
+    the solver moves them by over 1e-4.
+    """
+    for error in "rse", "overlap":
+        assert fresh.summary[error] == pytest.approx(shipped.summary[error], abs=2e-5)
+    assert np.median(np.linalg.norm(fresh.basis - shipped.basis, axis=0)) < 1e-3
+    assert np.isclose(fresh.terms["p"], shipped.terms["p"], rtol=0.01).mean() > 0.95
+
+
 @pytest.mark.parametrize("species", SPECIES)
-def test_a_fresh_run_has_reference_quality(species):
+def test_a_fresh_run_has_reference_quality_and_matches_the_shipped_one(species):
     total, axes = PUBLISHED[species][3:5]
     atlas = bioaxes.run(**species_inputs(species), dimensions=axes, fresh=True)
     assert_reference_quality(atlas.summary, species)
+    if species == "mouse":
+        assert_same_fit(atlas, bioaxes.load(species))
     if species != "human":
         ones = np.ones((len(atlas.genes), 1), np.float32)
         assert ppmi(atlas.dataset.adjacency).times(ones).sum(dtype=float) == pytest.approx(

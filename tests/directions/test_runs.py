@@ -90,7 +90,7 @@ def test_without_an_embedding_one_is_computed(files, made_up):
         ({"gene_sets": None, "species": "fly"}, "bioaxes download fly"),
         ({"min_genes": 9, "max_genes": 5}, "at least --min-genes"),
         ({"min_genes": 19}, "none can be tested"),
-        ({"dimensions": 3}, "no such setting"),
+        ({"dimensions": 3}, "There is no setting 'dimensions'"),
     ],
 )
 def test_settings_that_cannot_work(changes, message, files):

@@ -6,7 +6,7 @@ Stages import their code only when they run, so that an unchanged rerun starts n
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from bioaxes.arrays import pattern_digest
 from bioaxes.axes.atlas import Atlas
@@ -16,7 +16,8 @@ from bioaxes.bundle import Files
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.inputs import resolve
 from bioaxes.data.report import Report, annotation_type
-from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.settings import EXPERIMENTAL, ReadSettings, Sources
+from bioaxes.data.taxa import TaxonClass
 from bioaxes.errors import SettingError
 from bioaxes.progress import (
     ASSOCIATION,
@@ -27,7 +28,7 @@ from bioaxes.progress import (
     Progress,
     silent,
 )
-from bioaxes.settings import refuse_unknown
+from bioaxes.settings import options_in, refuse_unknown, with_options
 from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.datasets import (
@@ -65,25 +66,78 @@ class Request(DatasetRequest):
         return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
 
 
+@with_options(*MODELS)
 def run(
-    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+    *,
+    species: str | None = None,
+    network: Path | str | None = None,
+    annotations: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    descriptions: Path | str | None = None,
+    panel: Path | str | None = None,
+    embedding: Path | str | None = None,
+    aspect: Literal["BP", "MF", "CC"] = "BP",
+    evidence: str = EXPERIMENTAL,
+    min_genes: int = 4,
+    taxon: int | None = None,
+    taxon_class: TaxonClass | None = None,
+    columns: str | None = None,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = "onmtf",
+    dimensions: int | None = None,
+    threshold: float = 0.05,
+    draws: int = 100_000,
+    sides: Literal["one", "two"] = "one",
+    information: Literal["structural", "annotation"] = "structural",
+    seed: int = 0,
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
 ) -> Atlas:
-    """Compute an atlas, save it in `BIOAXES_HOME`, and return it.
+    """Compute an atlas from a `species`, or from a `network` and its `annotations`, and save it.
 
-    The options are the flags of `bioaxes run`: `species`, or `network` and `annotations`;
-    `dimensions`, `seed` and so on. With `fresh`, no earlier result is reused.
+    Returns the `Atlas`, whose tables are `axes`, `terms`, `genes` and `keywords`.
 
-    >>> atlas = run(species="mouse", dimensions=300)
+    >>> atlas = bioaxes.run(species="mouse")
     >>> len(atlas.axes), atlas.axes["support"].iloc[0]
     (300, 'supported')
     """
-    folder = compute(Request.of(options), name=name, fresh=fresh, progress=progress)
-    return runs.of_kind(Atlas, folder)
+    request = Request.of(options_in(locals(), *MODELS))
+    return runs.of_kind(Atlas, compute(request, name=name, fresh=fresh, progress=progress))
 
 
-def inspect(*, progress: Progress = silent, **options: Any) -> Report:
-    """Read the inputs of `run`, and return what was read, mapped and dropped."""
-    return read_inputs(Request.of(options), Stages(progress)).report
+@with_options(Sources, ReadSettings)
+def inspect(
+    *,
+    species: str | None = None,
+    network: Path | str | None = None,
+    annotations: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    descriptions: Path | str | None = None,
+    panel: Path | str | None = None,
+    embedding: Path | str | None = None,
+    aspect: Literal["BP", "MF", "CC"] = "BP",
+    evidence: str = EXPERIMENTAL,
+    min_genes: int = 4,
+    taxon: int | None = None,
+    taxon_class: TaxonClass | None = None,
+    columns: str | None = None,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    progress: Progress = silent,
+) -> Report:
+    """Read the inputs of `run`, and compute nothing.
+
+    Returns the `Report` of what was read, mapped and dropped, file by file.
+
+    >>> bioaxes.inspect(species="mouse").genes
+    9975
+    """
+    request = Request.of(options_in(locals(), Sources, ReadSettings))
+    return read_inputs(request, Stages(progress)).report
 
 
 def compute(

@@ -84,7 +84,8 @@ def export(run: str, item: str | None, out: Path, **options: Any) -> None:
 
     result = bioaxes.load(run)
     lists = {name: terminal.file_or_text(options[name]) for name in _LISTS if options[name]}
-    click.echo(bioaxes.save(result, item, out, **options | lists))
+    options |= lists
+    click.echo(bioaxes.save(result, item, out, **options))
     if lists:
         index = result.gene_list_index()
         read = [read_gene_list(genes, index, role=role) for role, genes in lists.items()]

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from pydantic.fields import FieldInfo
 
-from bioaxes.settings import Settings, choices, flag, value_type
+from bioaxes.settings import Settings, choices, fields_of, flag, value_type
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,10 +17,7 @@ def options_from(*models: type[Settings]) -> Callable[[F], F]:
     """Add one flag for each field. Values stay text: the model checks them."""
 
     def decorate(command: F) -> F:
-        fields: dict[str, FieldInfo] = {}
-        for model in models:  # Of two fields with one name, the first gives the help.
-            fields = fields | model.model_fields | fields
-        for name, field in reversed(fields.items()):
+        for name, field in reversed(fields_of(*models).items()):
             default = f"  [default: {field.default}]" if field.default not in (None, "") else ""
             if field.annotation is bool:
                 command = click.option(flag(name), is_flag=True, help=field.description)(command)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from bioaxes import paths
 from bioaxes.bundle import Files
 from bioaxes.data.inputs import InputFile, default_files, species_files, starter_files
 from bioaxes.data.taxa import SPECIES
 from bioaxes.directions.result import Directions
-from bioaxes.directions.settings import DirectionsSettings, DirectionsSources
+from bioaxes.directions.settings import DirectionsSettings, DirectionsSources, Units
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
+from bioaxes.settings import options_in, with_options
 from bioaxes.store import runs
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
@@ -26,18 +27,51 @@ EXAMPLE = {
 }
 
 
+@with_options(DirectionsSources, DirectionsSettings)
 def find_directions(
-    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+    *,
+    expression: Path | str | None = None,
+    embedding: Path | str | None = None,
+    gene_sets: Path | str | None = None,
+    labels: Path | str | None = None,
+    species: str | None = None,
+    genes: Path | str | None = None,
+    ontology: Path | str | None = None,
+    keep_all_genes: bool = False,
+    correlation: Literal["pearson", "spearman"] = "pearson",
+    units: Units = "auto",
+    samples_in: Literal["auto", "rows", "columns"] = "auto",
+    shared_samples: bool = False,
+    coordinates: str | None = None,
+    layer: str | None = None,
+    aspect: Literal["BP", "MF", "CC"] = "BP",
+    evidence: str = "all",
+    min_genes: int = 4,
+    max_genes: int = 300,
+    bandwidth: float = 0.25,
+    draws: int = 10_000,
+    seed: int = 0,
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
 ) -> Directions:
-    """Find which functions point where in an embedding, save the run, and return it.
+    """Find which functions point where in an embedding of samples, and save the run.
 
-    The options are the flags of `bioaxes directions`: `expression`, `embedding`, and `gene_sets`
-    or `species`; `keep_all_genes`, `correlation`, `seed` and so on.
+    It needs the `expression`, and `gene_sets` or a `species`. Returns the `Directions`, whose
+    tables are `terms`, `genes` and `samples`.
+
+    >>> from bioaxes.paths import STARTER
+    >>> found = bioaxes.find_directions(
+    ...     expression=STARTER / "pbmc_lognorm.tsv.gz",
+    ...     embedding=STARTER / "pbmc_cells.tsv.gz",
+    ...     species="human",
+    ... )
+    >>> found.terms.columns[:3].tolist()
+    ['term', 'x', 'y']
     """
-    sources = DirectionsSources.take(options)
-    others = {key: value for key, value in options.items() if key not in type(sources).model_fields}
-    stages = Stages(progress, fresh=fresh)
-    folder = _compute(sources, DirectionsSettings.checked(others), species_files, stages, name=name)
+    options = options_in(locals(), DirectionsSources, DirectionsSettings)
+    sources, settings = DirectionsSources.take(options), DirectionsSettings.take(options)
+    folder = _compute(sources, settings, species_files, Stages(progress, fresh=fresh), name=name)
     return runs.of_kind(Directions, folder)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from bioaxes.data.files import checksum
 from bioaxes.errors import SettingError
@@ -13,16 +13,60 @@ from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.lenses import LENSES, view_model
 from bioaxes.result import Result
-from bioaxes.settings import flag
+from bioaxes.settings import Settings, flag, options_in, with_options
 from bioaxes.store.gene_lists import reference
 
+_OPTIONS: list[type[Settings]] = [ExportSettings, *map(view_model, LENSES)]
 
-def save(result: Result, item: str | None = None, out: Path | str = ".", **options: Any) -> Path:
-    """Write a figure, table, report or the whole run, and return the file.
 
-    `out` is a file, whose ending gives the format, or a folder. The items and options are those
-    of `bioaxes export`. A gene list may be a `Path`.
+@with_options(*_OPTIONS)
+def save(
+    result: Result,
+    item: str | None = None,
+    out: Path | str = ".",
+    *,
+    format: str | None = None,
+    size: Literal["two-column", "one-column"] = "two-column",
+    width: float | None = None,
+    height: float | None = None,
+    dpi: int = 300,
+    axis: int | None = None,
+    highlight: str | None = None,
+    measure: str | None = None,
+    show: Literal["supported", "all"] | None = None,
+    colour: str | None = None,
+    theme_number: int | None = None,
+    gene: str | None = None,
+    term: str | None = None,
+    method: Literal["axes", "neighbours", "propagation"] | None = None,
+    genes: Path | str | None = None,
+    background: Path | str | None = None,
+    other: str | None = None,
+    by: Literal["genes", "terms"] | None = None,
+    relation: Literal["all", "match", "split", "merge", "only in first", "only in second"]
+    | None = None,
+    label: str | None = None,
+    region: str | None = None,
+    cut: Literal["q", "p", "p_published"] | None = None,
+    plane: Literal["xy", "xz", "yz"] | None = None,
+    facet: int | None = None,
+    module: int | None = None,
+    atlas: str | None = None,
+    combine: Literal["bma", "max", "avg"] | None = None,
+    aspect: Literal["all", "BP", "MF", "CC"] | None = None,
+    iea: Literal["with", "without"] | None = None,
+    metric: str | None = None,
+) -> Path:
+    """Write one `item` of a `result`: a figure, a table, the report or the whole run.
+
+    `bioaxes export --help` lists the items. `out` is a file, whose ending gives the format, or a
+    folder. The keywords after `dpi` choose what is shown, and each lens takes some of them. A
+    gene list may be a `Path`. Returns the file that was written.
+
+    >>> bioaxes.save(bioaxes.load("human"), "terms", "axis_3.tsv", axis=3).name
+    'axis_3.tsv'
     """
+    options = options_in(locals(), *_OPTIONS)
     out, known = Path(out), ExportSettings.model_fields | view_model(result.LENS).model_fields
     if odd := [name for name, value in options.items() if name not in known and value]:
         choices = ", ".join(map(flag, known))

@@ -1,8 +1,9 @@
 """From input files to a saved run of the facets lens."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from bioaxes.data.gene_lists import gene_index, read_gene_list
 from bioaxes.data.inputs import InputFile, resolve, starter_file, starter_files
 from bioaxes.data.ontology import read_ontology
 from bioaxes.data.report import FileReport, annotation_type
-from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.settings import EXPERIMENTAL, ReadSettings, Sources
+from bioaxes.data.taxa import TaxonClass
 from bioaxes.errors import InputError
 from bioaxes.facets.result import Facets
 from bioaxes.facets.scope import Scope
 from bioaxes.facets.settings import FacetsSettings, FacetsSources
 from bioaxes.progress import Progress, silent
-from bioaxes.settings import refuse_unknown
+from bioaxes.settings import options_in, with_options
 from bioaxes.store import runs
 from bioaxes.store.datasets import (
     DatasetRequest,
@@ -39,21 +41,53 @@ MODELS = FacetsSources, FacetsSettings, ReadSettings
 SHIPPED = "facets-human"
 
 
+@with_options(*MODELS)
 def find_facets(
-    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+    *,
+    species: str | None = None,
+    network: Path | str | None = None,
+    annotations: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    gene_list: Path | str | None = None,
+    gold: Path | str | None = None,
+    facets: int = 6,
+    branch: str | None = None,
+    around: str | Sequence[str] = "",
+    steps: int = 1,
+    module_size: int | None = None,
+    starts: int = 10,
+    seed: int = 0,
+    budget: float = 3,
+    module_cost: float = 1,
+    penalty: float = 1,
+    function_weight: float = 0.091,
+    orthogonality_weight: float = 0.5,
+    tolerance: int = 5,
+    max_rounds: int = 30,
+    aspect: Literal["BP", "MF", "CC"] = "BP",
+    evidence: str = EXPERIMENTAL,
+    min_genes: int = 4,
+    taxon: int | None = None,
+    taxon_class: TaxonClass | None = None,
+    columns: str | None = None,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
 ) -> Facets:
-    """Split a network into several distinct sets of modules, save the run, and return it.
+    """Split a network into modules in several distinct ways, and save the run.
 
-    The options are the flags of `bioaxes facets`: `species`, or `network` and `annotations`;
-    `facets`, `branch`, `around`, `gold` and so on. With `fresh`, no earlier result is reused.
+    Returns the `Facets`, whose main tables are `facets` and `modules`.
 
-    >>> found = find_facets(species="mouse", facets=4, starts=2)
+    >>> found = bioaxes.find_facets(species="mouse", around=["Trp53"], facets=3, starts=2)
     >>> found.facets.index.tolist()
-    [1, 2, 3, 4]
+    [1, 2, 3]
     """
-    refuse_unknown(options, *MODELS)
-    if isinstance(options.get("around"), list | tuple):
-        options["around"] = " ".join(map(str, options["around"]))
+    options = options_in(locals(), *MODELS)
+    if isinstance(around, list | tuple):
+        options["around"] = " ".join(map(str, around))
     sources, settings = FacetsSources.take(options), FacetsSettings.take(options)
     request = DatasetRequest(*resolve(Sources.take(options), ReadSettings.take(options)))
     given = {"gene_list": sources.gene_list, "gold": sources.gold}

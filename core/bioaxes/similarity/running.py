@@ -1,10 +1,10 @@
 """Scoring pairs of genes, and the Similarity lens's runs."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from bioaxes.data.inputs import species_files, starter_files
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.progress import READING, Progress, silent
-from bioaxes.settings import Settings, flag, refuse_unknown
+from bioaxes.settings import flag, options_in, with_options
 from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.inputs import PRETRAINING, FilesOf, Inputs
 from bioaxes.similarity.pair_files import read_pairs
@@ -28,10 +28,13 @@ from bioaxes.similarity.settings import (
     SHIPPED_RUN,
     AnnotationSettings,
     AnnotationSources,
+    Aspect,
     Goal,
+    MeasureName,
     Method,
     SimilaritySettings,
     SimilaritySources,
+    WithOrWithout,
 )
 from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
@@ -39,6 +42,10 @@ from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 
 VERSIONS = {"definitions": 1, "run": 1}
+"""Raise one whenever its result changes, and rebuild the shipped run."""
+
+SCORING = Method, AnnotationSources, AnnotationSettings
+LEARNING = SimilaritySources, SimilaritySettings
 
 
 @dataclass(frozen=True)
@@ -50,19 +57,39 @@ class ScoredPairs:
     taxon: int | None
 
 
+@with_options(*SCORING)
 def score_pairs(
     pairs: Path | str | pd.DataFrame | Iterable[tuple[Any, Any]],
     *,
     run: Similarity | str | Path | None = None,
+    measure: MeasureName | None = None,
+    combine: Literal["bma", "max", "avg"] = "bma",
+    aspect: Aspect = "all",
+    iea: WithOrWithout = "with",
+    species: str | None = None,
+    annotations: Path | str | Sequence[Path | str] | None = None,
+    annotations_2: Path | str | None = None,
+    annotations_3: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    bigrams: Path | str | None = None,
+    evidence: str | None = None,
+    relations: Literal["is_a,part_of", "is_a"] | None = None,
+    taxon: int | None = None,
+    columns: str | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> ScoredPairs:
-    """Score the pairs of a file, of a table's first two columns, or of a list.
+    """Score the `pairs` of genes in a file, in a table's first two columns, or in a list.
 
     The annotations are those of `species` or `annotations`, or else those of `run`, by default
-    the shipped human one. The options are the flags of `bioaxes similarity score`.
+    the shipped human one. A run's `evidence` and `relations` are fixed. Returns `ScoredPairs`,
+    whose `table` has a row for each pair.
+
+    >>> scored = bioaxes.score_pairs([("TP53", "MDM2"), ("TP53", "NOSUCH")], measure="simgic")
+    >>> scored.table["score"].notna().tolist()
+    [True, False]
     """
-    options = _known(options, AnnotationSources, AnnotationSettings, Method)
+    options = _one_role_each(options_in(locals(), *SCORING))
     sources, settings = AnnotationSources.take(options), AnnotationSettings.take(options)
     method, report = Method.take(options), FileReport(role="pairs", file="The list")
     progress(READING, 0)
@@ -97,23 +124,132 @@ def _scored(
     return ScoredPairs(table, scorer.description, reports, scorer.corpus.taxon)
 
 
-def train_similarity(**options: Any) -> Similarity:
-    """Train deepSimDEF, test it on one block of held-out genes, and save the run.
-
-    Takes the flags of `bioaxes similarity train`, and `progress`.
-    """
-    return run_similarity(goal="train", **options)
-
-
-def evaluate_similarity(**options: Any) -> Similarity:
-    """Cross-validate deepSimDEF, the classic measures and the controls on unseen genes."""
-    return run_similarity(goal="evaluate", **options)
-
-
-def run_similarity(
-    *, name: str | None = None, fresh: bool = False, progress: Progress = silent, **options: Any
+@with_options(*LEARNING)
+def train_similarity(
+    *,
+    species: str | None = None,
+    annotations: Path | str | Sequence[Path | str] | None = None,
+    annotations_2: Path | str | None = None,
+    annotations_3: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    bigrams: Path | str | None = None,
+    pairs: Path | str | None = None,
+    network: Path | str | None = None,
+    iea: WithOrWithout = "with",
+    evidence: str = "all",
+    relations: Literal["is_a,part_of", "is_a"] = "is_a,part_of",
+    taxon: int | None = None,
+    columns: str | None = None,
+    aspect: Aspect = "all",
+    target: str | None = None,
+    negatives: Literal["uniform", "matched", "both"] | None = None,
+    vectors: Literal["pretrained", "random"] = "pretrained",
+    overlaps: WithOrWithout = "with",
+    folds: int = 10,
+    epochs: int = 60,
+    seed: int = 0,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
 ) -> Similarity:
-    """Save a run whose `goal` is to train, to evaluate, or only to prepare the classic measures."""
+    """Train deepSimDEF on `pairs` or on a network's edges, and save the run.
+
+    Returns the `Similarity`, with its `model` and its `scores` on one block of held-out genes.
+
+    >>> trained = bioaxes.train_similarity(species="mouse", aspect="CC", epochs=1)
+    >>> trained.model is not None
+    True
+    """
+    options = options_in(locals(), *LEARNING)
+    return run_similarity(goal="train", name=name, fresh=fresh, progress=progress, **options)
+
+
+@with_options(*LEARNING)
+def evaluate_similarity(
+    *,
+    species: str | None = None,
+    annotations: Path | str | Sequence[Path | str] | None = None,
+    annotations_2: Path | str | None = None,
+    annotations_3: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    bigrams: Path | str | None = None,
+    pairs: Path | str | None = None,
+    network: Path | str | None = None,
+    iea: WithOrWithout = "with",
+    evidence: str = "all",
+    relations: Literal["is_a,part_of", "is_a"] = "is_a,part_of",
+    taxon: int | None = None,
+    columns: str | None = None,
+    aspect: Aspect = "all",
+    target: str | None = None,
+    negatives: Literal["uniform", "matched", "both"] | None = None,
+    vectors: Literal["pretrained", "random"] = "pretrained",
+    overlaps: WithOrWithout = "with",
+    folds: int = 10,
+    epochs: int = 60,
+    seed: int = 0,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
+) -> Similarity:
+    """Cross-validate deepSimDEF, the classic measures and the controls, and save the run.
+
+    Returns the `Similarity`, whose `scores` are each method's on each fold of unseen genes.
+
+    >>> tested = bioaxes.evaluate_similarity(species="mouse", aspect="CC", folds=2, epochs=1)
+    >>> tested.scores["fold"].nunique()
+    2
+    """
+    options = options_in(locals(), *LEARNING)
+    return run_similarity(goal="evaluate", name=name, fresh=fresh, progress=progress, **options)
+
+
+@with_options(Goal, *LEARNING)
+def run_similarity(
+    *,
+    goal: Literal["train", "evaluate", "prepare"] = "train",
+    species: str | None = None,
+    annotations: Path | str | Sequence[Path | str] | None = None,
+    annotations_2: Path | str | None = None,
+    annotations_3: Path | str | None = None,
+    ontology: Path | str | None = None,
+    genes: Path | str | None = None,
+    bigrams: Path | str | None = None,
+    pairs: Path | str | None = None,
+    network: Path | str | None = None,
+    iea: WithOrWithout = "with",
+    evidence: str = "all",
+    relations: Literal["is_a,part_of", "is_a"] = "is_a,part_of",
+    taxon: int | None = None,
+    columns: str | None = None,
+    aspect: Aspect = "all",
+    target: str | None = None,
+    negatives: Literal["uniform", "matched", "both"] | None = None,
+    vectors: Literal["pretrained", "random"] = "pretrained",
+    overlaps: WithOrWithout = "with",
+    folds: int = 10,
+    epochs: int = 60,
+    seed: int = 0,
+    min_score: int = 400,
+    interactions: Literal["physical", "all"] = "physical",
+    name: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
+) -> Similarity:
+    """Save a run whose `goal` is to train, to evaluate, or only to prepare the classic measures.
+
+    Returns the `Similarity`. A prepared one has no model, and needs no JAX.
+
+    >>> bioaxes.run_similarity(goal="prepare", species="mouse").model is None
+    True
+    """
+    options = options_in(locals(), Goal, *LEARNING)
     return _run(options, species_files, Stages(progress, fresh=fresh), name=name)
 
 
@@ -125,7 +261,7 @@ def precompute(parent: Path, progress: Progress = silent) -> None:
 
 
 def _run(options: dict[str, Any], files_of: FilesOf, stages: Stages, **saving: Any) -> Similarity:
-    options = _known(options, SimilaritySources, SimilaritySettings, Goal)
+    options = _one_role_each(options)
     settings, goal = SimilaritySettings.take(options), Goal.take(options).goal
     if goal != "prepare":
         for module in "jax", "optax":
@@ -181,9 +317,8 @@ def _definitions(inputs: Inputs, stages: Stages) -> Bundle:
     return stages.get(PRETRAINING, key, lambda: inputs.definitions(stages.progress))
 
 
-def _known(options: dict[str, Any], *models: type[Settings]) -> dict[str, Any]:
-    """Refuse a misspelt option, and give each of several annotation files its own role."""
-    refuse_unknown(options, *models)
+def _one_role_each(options: dict[str, Any]) -> dict[str, Any]:
+    """Spread a list of annotation files over annotations, annotations_2 and annotations_3."""
     if isinstance(files := options.get("annotations"), list | tuple):
         if len(files) > len(ANNOTATION_ROLES):
             raise SettingError("Give at most three --annotations files. Join the others into one.")

@@ -1,7 +1,6 @@
 """Measuring a saved run's stability. Its refits are cached, so runs on one network share them."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from bioaxes.axes.stability_result import STABILITY_FILE, Stability
 from bioaxes.bundle import encode
 from bioaxes.errors import SettingError
 from bioaxes.progress import ASSOCIATION, EMBEDDING, WALKS, Progress, silent
+from bioaxes.settings import with_options
 from bioaxes.store import editing, runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.stages import Stages
@@ -24,12 +24,13 @@ _PARTS = {WALKS: (0, 0.2), EMBEDDING: (0.2, 0.55), ASSOCIATION: (0.75, 0.25)}
 """Where in one fit each stage starts, and how much of it it takes."""
 
 
-def measure_stability(run: str, *, progress: Progress = silent, **options: Any) -> Atlas:
-    """Refit a saved run's network, keep what that shows with the run, and return the run.
-
-    The options are `refits` and `starts`.
-    """
-    atlas, plan = runs.of_kind(Atlas, run), StabilitySettings.checked(options)
+@with_options(StabilitySettings)
+def measure_stability(
+    run: str, *, refits: int = 5, starts: int = 3, progress: Progress = silent
+) -> Atlas:
+    """Refit a saved run's network, keep what that shows with the run, and return the run."""
+    plan = StabilitySettings.checked({"refits": refits, "starts": starts})
+    atlas = runs.of_kind(Atlas, run)
     content = stability_file(atlas, plan, progress)
     write_file(editing.own_folder(atlas) / STABILITY_FILE, content)
     return runs.of_kind(Atlas, atlas.record.id)
