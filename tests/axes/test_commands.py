@@ -10,7 +10,7 @@ from bioaxes_dashboard.main import main
     ("words", "table", "said"),
     [
         ("themes human", "themes", "RNA processing: axes"),
-        ("genes human list.txt", "hits", "not recognised, or not in this run  [nonesuch]"),
+        ("genes human list.txt", "hits", "not recognised  [nonesuch]"),
         ("gene human KIAA1143 --method axes", "suggestions", "RNA splicing"),
         ("term human GO:0008380", "axes", "Spliceosomal snRNP assembly"),
         ("compare human mouse", "matches", "only in second"),
@@ -56,7 +56,7 @@ def test_a_runs_tables_replace_none_of_its_inputs(toy, write, tmp_path):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("export human hits --genes PSMA1,nonesuch --format TSV", "in this run  [nonesuch]"),
+        ("export human hits --genes PSMA1,nonesuch --format TSV", "not recognised  [nonesuch]"),
         ("similarity score Trp53, MT-CO1 --measure simui", "MT-CO1 → COX1"),
         ("similarity score TP53 MDM2 --out scores.csv", "ends in .tsv or .xlsx"),
         ("themes human --out themes.tsv", "names a file"),

@@ -29,7 +29,7 @@ class Dataset:
     @cached_property
     def gene_index(self) -> GeneIndex:
         """Finds a gene's row by any of its names."""
-        from bioaxes.data.gene_lists import gene_index
+        from bioaxes.data.run_genes import gene_index
 
         return gene_index(self.genes)
 

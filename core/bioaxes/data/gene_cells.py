@@ -2,32 +2,96 @@
 
 import re
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from bioaxes.data.dialect import is_header_word
-from bioaxes.data.genes import BY_SYNONYM, IN_OTHER_CASE, UNKNOWN, GeneIndex
+from bioaxes.data.genes import BY_SYNONYM, IN_OTHER_CASE, NO_GENE, UNKNOWN, GeneIndex
+from bioaxes.data.numbers import NUMBER
+from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import plain
 
 _FEWEST_TABLE_ROWS = 5
-_NUMBER = re.compile(r"\s*[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?\s*")
+_NUMBER = re.compile(rf"\s*{NUMBER}%?\s*")
+_NUMBERS = re.compile(rf"{_NUMBER.pattern}|[-+]?\d[\d\s.,;|-]*")
+"""One number or several, as in SAINT's counts 4|5|3."""
 _GENE_TITLE = re.compile(
-    r".*(symbol|entrez|ensembl|uniprot|accession).*|(gene|protein|orf|locus)s?(names?|ids?)?|ids?"
+    r".*(symbol|entrez|ensembl|uniprot|accession).*|(prey|target|hit|external|official)?"
+    r"(gene|protein|orf|locus)s?(names?|ids?)?|ids?"
 )
-_PIECE = re.compile(r"\d+(?:/\d+)+|[^/'()\[\]{}]+")
+_PIECE = re.compile(r"\d+(?:/\d+)+|[^'()\[\]{}]+")
+_PUNCTUATION = ".:!?*•‘’“”"
+_JOINING_WORDS = {"and", "or", "the", "of", "in", "with", "to", "is", "are", "were"}
 
 
 def names_in(text: str, index: GeneIndex) -> list[str]:
-    """Return the names in a cell or a pasted text, which may be a list as R or Python print it."""
+    """Return the names in a cell or a line of text, which may be a list as R or Python print it."""
     text = re.sub(r"\b(?:sp|tr)\|(\w+)[\w-]*\|\w+", r"\1", text.strip())
     if not re.search(r"\W", text) or (len(text) < 100 and _is_known(text, index)):
         return [text]
-    words = re.findall(r"""[^\s,;|"]+""", re.sub(r"(?<!\S)\[\d+\](?!\S)", "", text))
-    return [
-        name
-        for word in words
-        # Some names hold such marks: fly genes, and what a spreadsheet makes of SEPT2.
-        for name in ([word] if _is_known(word, index) else _PIECE.findall(word))
-    ]
+    text = re.sub(r"(?<!\S)\[\d+\](?!\S)", "", text)
+    # A word keeps what may belong to it, as in TP53|7157 and TP53 (7157).
+    words = re.findall(r"""[^\s,;"]+(?: \([\w.]+\))?""", re.sub(r"(?<!\S)\d+[.)](?= \D)", "", text))
+    return [name for word in words for name in _names_in_word(word, index)]
+
+
+def _names_in_word(word: str, index: GeneIndex) -> list[str]:
+    """Take a word apart only while it is no gene: fly's Su(H) is one, and so is the date 9/2/24."""
+    if word in NO_GENE or _is_known(word, index) or _NUMBER.fullmatch(word):
+        return [word]
+    for pieces in (
+        [word.strip(_PUNCTUATION)],
+        word.replace("|", " ").split(),
+        _PIECE.findall(word),
+        _family(word),
+    ):
+        if pieces != [word]:
+            return [name for piece in pieces if piece for name in _names_in_word(piece, index)]
+    return [word]
+
+
+def _family(word: str) -> list[str]:
+    """Spell out BRCA1/2 and CDKN2A/B, and split TP53/MDM2."""
+    if not re.search("[A-Za-z]", word):
+        return [word]
+    first, *others = word.split("/")
+    names = [first]
+    for other in others:
+        ending = r"\d{1,4}[A-Za-z]?$" if re.fullmatch(r"\d\d?[A-Za-z]?", other) else r"[A-Za-z]$"
+        is_short = re.fullmatch(r"\d\d?[A-Za-z]?|[A-Za-z]", other) and re.search(ending, first)
+        names.append(re.sub(ending, other, first) if is_short else other)
+    return names
+
+
+def without_stray_words(names: list[str], index: GeneIndex, report: FileReport) -> list[str]:
+    """Judge a list as a whole, and drop the numbers and plain words that stand between its genes.
+
+    Alone, each could pass for a gene: 2 is the Entrez ID of A2M, and 'was' is WAS in lower case.
+    """
+    is_prose = not _JOINING_WORDS.isdisjoint(names) and any(map(index.is_official, names))
+    if is_prose:
+        words = dict.fromkeys(n for n in names if n.isalpha() and _is_plain_word(n, index))
+        report.drop("a word between the genes", sum(n in words for n in names), words, "names")
+        names = [name for name in names if name not in words]
+    numbers = [name for name in names if _NUMBER.fullmatch(name)]
+    named = [at for at, name in enumerate(names) if not _NUMBER.fullmatch(name)]
+    if not numbers or not any(_is_known(names[at], index) for at in named):
+        return names
+    step = len(names) / len(named)
+    take_turns = len(named) > 1 and all(b - a == step for a, b in pairwise(named))
+    ids = [respelled(number) for number in numbers]
+    all_fit = all(len(number) > 2 and _is_known(number, index) for number in ids)
+    are_most = len(numbers) > 2 * len(named) and all(map(str.isdigit, ids))
+    if not take_turns and (are_most or (all_fit and not is_prose)):
+        report.note("taken for Entrez IDs, in a list that also has names", len(ids), ids)
+        return names
+    report.drop("a number between the genes, not an Entrez ID", len(numbers), numbers, "names")
+    return [names[at] for at in named]
+
+
+def _is_plain_word(word: str, index: GeneIndex) -> bool:
+    if word.islower():
+        return not index.is_official(word)
+    return word.istitle() and not _is_current(word, index)
 
 
 def respelled(name: str) -> str:
@@ -71,7 +135,7 @@ def other_columns(header: list[str], rows: list[list[str]], index: GeneIndex) ->
     columns = {at: cells for at, cells in filled.items() if cells}
     if len(rows) < 2 or len(columns) < 2:
         return {}
-    numbers = [at for at, cells in columns.items() if _share(_NUMBER.fullmatch, cells) > 0.5]
+    numbers = [at for at, cells in columns.items() if _share(_NUMBERS.fullmatch, cells) > 0.5]
     known = {
         at: _known_share([name for cell in cells for name in names_in(cell, index)], index)
         for at, cells in columns.items()

@@ -9,8 +9,15 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array
-from bioaxes.data.gene_cells import is_heading, names_in, other_columns, respelled
-from bioaxes.data.genes import NO_GENE, Gene, GeneIndex
+from bioaxes.data.dialect import SPACES, find_separator
+from bioaxes.data.gene_cells import (
+    is_heading,
+    names_in,
+    other_columns,
+    respelled,
+    without_stray_words,
+)
+from bioaxes.data.genes import NO_GENE, OUTSIDE, GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.data.tables import Table
 from bioaxes.errors import InputError
@@ -28,23 +35,15 @@ class GeneList:
     rows: Array
     """The distinct genes that were recognised, as rows of the genes' table, in the list's order."""
     unrecognised: list[str]
+    """The names of no gene of the run: unknown, ambiguous, or of a gene that it lacks."""
     report: FileReport
-
-
-def gene_index(genes: pd.DataFrame) -> GeneIndex:
-    """Index a table such as `Dataset.genes`, so that a gene's number is its row."""
-    columns = (genes[name].tolist() for name in ("gene", "symbol", "entrez", "synonyms"))
-    return GeneIndex(
-        Gene(symbol, entrez, ids=[gene], synonyms=synonyms.split("|"))
-        for gene, symbol, entrez, synonyms in zip(*columns, strict=True)
-    )
 
 
 def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> GeneList:
     """Find genes by any ID or name. What is not found is listed, never dropped silently."""
     report = FileReport(role=role, file=genes.name if isinstance(genes, Path) else "The list")
     if isinstance(genes, Path):
-        names = _read_table(Table(genes, report), index)
+        names = _names_in_rows(_file_rows(Table(genes, report)), index, report)
     elif not isinstance(genes, str):
         names = [str(gene).strip() for gene in genes]
     elif re.fullmatch(r"(?i).+\.(txt|tsv|csv|xlsx?|gz)", genes.strip()):
@@ -53,22 +52,37 @@ def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> Ge
         )
         raise InputError(genes[-80:], problem, field=role)
     else:
-        names = names_in(genes, index)
+        names = _names_in_rows(_pasted_rows(genes), index, report)
     if len(names) > MOST_NAMES:
         raise _too_long(report)
     report.rows = len(names)
-    given = [respelled(name) for name in names if name not in NO_GENE]
+    given = [name for name in names if name not in NO_GENE]
     report.drop("empty or marked as missing", len(names) - len(given), unit="names")
+    if isinstance(genes, Path | str):
+        given = without_stray_words(given, index, report)
+    given = [respelled(name) for name in given]
     distinct = list(dict.fromkeys(given))
     numbers = index.resolve(distinct, report)
     rows = np.asarray(pd.unique(numbers[numbers >= 0]))
     unrecognised = [name for name, number in zip(distinct, numbers, strict=True) if number < 0]
-    report.drop("not recognised, or not in this run", len(unrecognised), unrecognised, "names")
+    outside = [name for name, number in zip(distinct, numbers, strict=True) if number == OUTSIDE]
+    unknown = [name for name, n in zip(distinct, numbers, strict=True) if OUTSIDE < n < 0]
+    report.drop("a gene that is not in this run", len(outside), outside, "names")
+    report.drop("not recognised", len(unknown), unknown, "names")
     report.drop("repeats a gene", len(given) - len(unrecognised) - len(rows), unit="names")
     return GeneList(rows, unrecognised, report)
 
 
-def _read_table(table: Table, index: GeneIndex) -> list[str]:
+def _pasted_rows(text: str) -> list[list[str]]:
+    separator = find_separator(text)
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) == 1:
+        return [lines]
+    rows = [line.split(None if separator == SPACES else separator) for line in lines]
+    return rows if max(map(len, rows), default=0) <= MOST_COLUMNS else [[line] for line in lines]
+
+
+def _file_rows(table: Table) -> list[list[str]]:
     rows: list[list[str]] = []
     for block in table.blocks():
         if len(rows) + len(block.lines) > MOST_NAMES:
@@ -76,13 +90,17 @@ def _read_table(table: Table, index: GeneIndex) -> list[str]:
         if len(block.lines) > 1 and block.widths.max() > MOST_COLUMNS:
             raise table.error(f"it has more than {MOST_COLUMNS:,} columns. Keep that of the genes.")
         rows += block.cells.to_pylist()
+    return rows
+
+
+def _names_in_rows(rows: list[list[str]], index: GeneIndex, report: FileReport) -> list[str]:
     header: list[str] = []
     while len(rows) > 1 and is_heading(rows[0], rows[1], index):
         header = rows.pop(0)
-        table.report.note("title or header", 1, [" ".join(header)], "lines")
+        report.note("title or header", 1, [" ".join(header)], "lines")
     left_out = other_columns(header, rows[:_JUDGED_ROWS], index)
     examples = (f"column {number + 1}: {first}, …" for number, first in left_out.items())
-    table.report.drop("taken for something other than genes", len(left_out), examples, "columns")
+    report.drop("taken for something other than genes", len(left_out), examples, "columns")
     cells = (cell for row in rows for at, cell in enumerate(row) if at not in left_out)
     return [name for cell in cells if cell.strip() for name in names_in(cell, index)]
 

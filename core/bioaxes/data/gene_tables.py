@@ -9,7 +9,8 @@ import pandas as pd
 
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.report import FileReport
-from bioaxes.data.table_rows import plain
+from bioaxes.data.spellings import parts_of
+from bioaxes.data.table_rows import is_among, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import taxon_numbers
 
@@ -53,15 +54,15 @@ class GeneTable:
 
     def survey(self, names: "pd.Index[str]") -> pd.DataFrame:
         """Count, for each taxon, how many of the names are its `ids` and its `symbols`."""
-        found = []
+        found, spelled = [], [part for name in names.tolist() for part in parts_of(name)]
         for rows in self._frames(counted=False):
             taxon = taxon_numbers(rows["taxon"])
-            ids = rows["entrez"].isin(names)
+            ids = is_among(rows["entrez"], spelled)
             if not names.str.isdigit().all():
                 others = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
                 listed = others.str.split("|").explode().astype("str")
-                ids |= rows.index.isin(listed[listed.isin(names)].index)
-            matches = {"genes": 1, "ids": ids, "symbols": rows["symbol"].isin(names)}
+                ids |= rows.index.isin(listed[is_among(listed, spelled)].index)
+            matches = {"genes": 1, "ids": ids, "symbols": is_among(rows["symbol"], spelled)}
             found.append(pd.DataFrame(matches).groupby(taxon).sum())
         return (
             stack(found, self.table, limit=MAX_ROWS)
@@ -78,30 +79,43 @@ class GeneTable:
                 other = ~taxon_numbers(rows["taxon"]).isin([0, taxon or 0])
                 yield self.table.report.without(rows, other, "of another organism", "symbol")
 
-        rows = stack(frames(), self.table, limit=MAX_ROWS)
-        for role in "ids", "synonyms":
-            rows[role] = rows[role].str.replace(r"\s*(?:\||[;,] )\s*", "|", regex=True)
-        # 'MGI:MGI:88276' is known as MGI:88276; 'MIM:191170' must not pass for an Entrez ID.
-        rows["ids"] = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
-        cells = (rows[role].tolist() for role in ("symbol", "entrez", "name", "ids", "synonyms"))
-        genes: dict[str | int, Gene] = {}
-        for number, gene in enumerate(_gene(*row) for row in zip(*cells, strict=True)):
-            # ID converters give a gene one row for each of its transcripts or proteins.
-            first = genes.setdefault(gene.entrez or gene.symbol or number, gene)
-            if first is not gene:
-                first.ids += gene.ids
-                first.synonyms += gene.synonyms
-        return list(genes.values())
+        return _genes(stack(frames(), self.table, limit=MAX_ROWS))
+
+    def others_than(self, entrez: list[str]) -> list[Gene]:
+        """Read the other genes of the organism that has most of these, if there is one."""
+        rows = stack(self._frames(counted=False), self.table, limit=MAX_ROWS)
+        is_given = is_among(rows["entrez"], entrez)
+        taxa = rows["taxon"][is_given].value_counts()
+        if taxa.empty or 2 * taxa.iloc[0] < len(entrez):
+            return []
+        return _genes(rows[~is_given & (rows["taxon"] == taxa.index[0])].copy())
 
     def _frames(self, *, counted: bool) -> Iterator[pd.DataFrame]:
         for block in self.table.blocks(self.start, counted=counted):
             rows = pd.DataFrame("", index=block.lines, columns=list(_ROLES), dtype="str")
             for role, (first, *others) in self.columns.items():
-                rows[role] = block.column(first)
+                cells = block.column(first)
                 for number in others if role in ("ids", "synonyms") else ():
-                    rows[role] += "|" + block.column(number)
+                    cells += "|" + block.column(number)
+                rows[role] = cells.mask(cells.isin(NO_GENE), "")
             rows["entrez"] = self.table.gene_cells(rows["entrez"])
-            yield rows.replace(dict.fromkeys(NO_GENE, ""))
+            yield rows
+
+
+def _genes(rows: pd.DataFrame) -> list[Gene]:
+    for role in "ids", "synonyms":
+        rows[role] = rows[role].str.replace(r"\s*(?:\||[;,] )\s*", "|", regex=True)
+    # 'MGI:MGI:88276' is known as MGI:88276; 'MIM:191170' must not pass for an Entrez ID.
+    rows["ids"] = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
+    cells = (rows[role].tolist() for role in ("symbol", "entrez", "name", "ids", "synonyms"))
+    genes: dict[str | int, Gene] = {}
+    for number, gene in enumerate(_gene(*row) for row in zip(*cells, strict=True)):
+        # ID converters give a gene one row for each of its transcripts or proteins.
+        first = genes.setdefault(gene.entrez or gene.symbol or number, gene)
+        if first is not gene:
+            first.ids += gene.ids
+            first.synonyms += gene.synonyms
+    return list(genes.values())
 
 
 def _gene(symbol: str, entrez: str, name: str, ids: str, synonyms: str) -> Gene:

@@ -5,37 +5,41 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from bioaxes.arrays import Array
 from bioaxes.data.report import FileReport
+from bioaxes.data.spellings import (
+    DATABASE_ID,
+    as_dates,
+    bare_forms,
+    date_of_symbol,
+    is_id,
+    two_names,
+)
 
 NO_GENE = {"", "-", "--", "?", ".", "N/A", "n/a", "NA", "NaN", "NULL", "null", "None"}
 NO_GENE |= {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
 """Matched exactly: fly has the genes `nan` and `na`."""
 
-AMBIGUOUS = -2
-UNKNOWN = -1
+UNKNOWN, AMBIGUOUS = -1, -2
+OUTSIDE = -3
+"""A gene of the organism that the run lacks."""
 BY_SYNONYM, IN_OTHER_CASE = "by a synonym", "in another letter case"
+_FROM_DATE = "from a spreadsheet's date"
+_CASE_TWINS = 20
+"""With more symbols that differ only in their case, as fly's dl and Dl do, case has a meaning."""
 
-_MONTHS = "january february march april may june july august september october november december"
-_RENAMED_STEMS = {"septin": 9, "marchf": 3, "mtarc": 3, "delec": 12}
-"""Families that were renamed because spreadsheets kept turning them into dates."""
-_MONTH_OF = {
-    name[:length]: number
-    for number, name in enumerate(_MONTHS.split(), 1)
-    for length in range(3, len(name) + 1)
-} | _RENAMED_STEMS
-DATE_LIKE = f"(?:{'|'.join(sorted(_MONTH_OF.keys() - _RENAMED_STEMS))})-?[0-9]{{1,4}}"
-"""Symbols that a spreadsheet turns into dates, in any letter case."""
-_DECORATIONS = (
-    re.compile(r"^'(.+)$"),  # the apostrophe that protects such a symbol
-    re.compile(r"^(?:\d+\.|[A-Za-z][\w/ ]*:)([A-Za-z].*)$"),  # 4932.YAL001C, SGD:S000000001
-    re.compile(r"(?i)^(?:entrez|ncbi|gene)[\w/ ]*:(\d+)$"),  # but HGNC:11998 is no Entrez ID
-    re.compile(r"^(ENS[A-Z]*\d+|[NX][MP]_\d+|SP[A-Z0-9]+\.\d+c?|AT\dG\d+)\.\d+$"),  # versions
-    re.compile(r"^([A-Z]\d[A-Z0-9]{3}\d(?:[A-Z0-9]{4})?)-(?:\d+|PRO_\d+)$"),  # UniProt isoforms
-)
+
+class Match(NamedTuple):
+    number: int
+    """A gene's, or UNKNOWN, AMBIGUOUS or OUTSIDE."""
+    how: str
+    """Empty if the name is exactly an ID or a current symbol."""
+    doubt: int
+    """Of two matches, the one with less doubt counts."""
 
 
 @dataclass(slots=True)
@@ -89,31 +93,51 @@ class GeneIndex:
         return self.is_official(name) or name in self._synonyms
 
     def find(self, name: str) -> tuple[int, str]:
-        """Return a gene's number, UNKNOWN or AMBIGUOUS, and how it was found if not exactly."""
-        forms = [name]
-        for decoration in _DECORATIONS:
-            if match := decoration.match(forms[-1]):
-                forms.append(match[1])
+        """Return a gene's number, or a negative code, and how it was found if not exactly."""
+        number, how, _ = self.match(name)
+        if number == UNKNOWN and (pair := two_names(name)):
+            return self._find_by_two(*pair)
+        return number, how
+
+    def match(self, name: str) -> Match:
+        """Look up one name, in ever less exact ways."""
+        forms = bare_forms(name)
         for form in forms:
-            for names, how in (
-                (self._ids, ""),
-                (self._symbols, ""),
-                (self._synonyms, BY_SYNONYM),
-            ):
+            for names in self._ids, self._symbols:
                 if form in names:
-                    return names[form], how
-        for form in forms:
-            for names in self._any_case:
-                if form.lower() in names:
-                    return names[form.lower()], IN_OTHER_CASE
+                    return Match(names[form], "", 0)
+            # A saved run keeps its genes' other IDs among their synonyms.
+            if form in self._synonyms and DATABASE_ID.fullmatch(form):
+                return Match(self._synonyms[form], "", 0)
+        lower = [form.lower() for form in forms]
+        official, synonyms = self._any_case
+        for spellings, names, how, doubt in (
+            (forms if self._minds_case else [], self._synonyms, BY_SYNONYM, 1),
+            (lower, official, IN_OTHER_CASE, 2),
+            (forms, self._synonyms, BY_SYNONYM, 3),
+            (lower, synonyms, BY_SYNONYM, 4),
+        ):
+            for spelling in spellings:
+                if spelling in names:
+                    return Match(names[spelling], how, doubt)
         if name.upper().startswith("MT-"):  # NCBI calls MT-CO1 COX1.
             short = re.sub(r"^CO(?=\d)", "COX", name[3:].upper()).replace("CYB", "CYTB")
             if short in self._symbols:
-                return self._symbols[short], BY_SYNONYM
-        for dated in self._dates if (dates := _as_dates(name)) else ():
+                return Match(self._symbols[short], BY_SYNONYM, 5)
+        for doubt, dated in enumerate(self._dates if (dates := as_dates(name)) else (), 6):
             if found := {dated[date] for date in dates if date in dated}:
-                return found.pop() if len(found) == 1 else AMBIGUOUS, "from a spreadsheet's date"
-        return UNKNOWN, ""
+                return Match(found.pop() if len(found) == 1 else AMBIGUOUS, _FROM_DATE, doubt)
+        return Match(UNKNOWN, "", 8)
+
+    def _find_by_two(self, symbol: str, other: str) -> tuple[int, str]:
+        """Find TP53|7157. An ID outlasts a symbol, but the number in 'TP53 (2)' is a count."""
+        named, by_other = self.match(symbol), self.match(other)
+        if named.number == by_other.number:
+            return min(named, by_other, key=lambda match: match.doubt)[:2]
+        if not is_id(other) or is_id(symbol):
+            return UNKNOWN, ""  # Two genes, or a name that has brackets.
+        could_be_count = other.isdigit() and (named.doubt == 0 or len(other) < 4)
+        return (named if could_be_count or by_other.number == UNKNOWN else by_other)[:2]
 
     def resolve(self, names: Sequence[str], report: FileReport) -> Array:
         """Return the gene number of each distinct name, and report the inexact matches."""
@@ -123,16 +147,16 @@ class GeneIndex:
             numbers.append(number)
             if number == AMBIGUOUS:
                 inexact["matched to no gene, as several fit"].append(name)
-            elif how:
+            elif how and number >= 0:
                 inexact[f"matched {how}"].append(f"{name} → {self.genes[number].symbol or name}")
-            elif number == UNKNOWN and _as_dates(name):
+            elif number == UNKNOWN and as_dates(name):
                 inexact["turned into a date by a spreadsheet, and fitting no gene"].append(name)
         for reason, examples in inexact.items():
             report.note(reason, len(examples), examples)
         return np.array(numbers, int)
 
     def _forget_derived(self) -> None:
-        for derived in "_any_case", "_dates":
+        for derived in "_any_case", "_minds_case", "_dates":
             self.__dict__.pop(derived, None)
 
     def _same_gene(self, gene: Gene) -> int | None:
@@ -160,14 +184,14 @@ class GeneIndex:
         return [_unique((name.lower(), number) for name, number in tier) for tier in tiers]
 
     @cached_property
+    def _minds_case(self) -> bool:
+        return len(self._symbols) - len({symbol.lower() for symbol in self._symbols}) > _CASE_TWINS
+
+    @cached_property
     def _dates(self) -> list[dict[str, int]]:
         """The genes that a spreadsheet would turn into each 'month/day'."""
         return [
-            _unique(
-                (f"{_MONTH_OF[match[1]]}/{int(match[2])}", number)
-                for name, number in names.items()
-                if (match := re.fullmatch(r"([a-z]+)-?(\d\d?)", name)) and match[1] in _MONTH_OF
-            )
+            _unique((date, n) for name, n in names.items() if (date := date_of_symbol(name)))
             for names in self._any_case
         ]
 
@@ -178,18 +202,3 @@ def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
         if found.setdefault(name, number) != number:
             found[name] = AMBIGUOUS
     return found
-
-
-def _as_dates(text: str) -> list[str]:
-    """Return each 'month/day' that a text could spell: 2-Sep, Sep-02, 2024-09-02, 9/2/24."""
-    parts = re.split(r"[-/. ]+", text.lower().removesuffix(" 00:00:00"))
-    numbers = [int(part) for part in parts if part.isdecimal() and len(part) <= 4]
-    months = [_MONTH_OF[part] for part in parts if part in _MONTH_OF]
-    if len(months) == 1 and len(parts) in (2, 3) and len(numbers) == len(parts) - 1:
-        pairs = [(months[0], numbers[0])]
-    elif len(numbers) == len(parts) == 3:
-        first, second, third = numbers
-        pairs = [(second, third)] if first > 31 else [(first, second), (second, first)]
-    else:
-        return []
-    return [f"{month}/{day}" for month, day in pairs if 1 <= month <= 12]

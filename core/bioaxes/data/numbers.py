@@ -12,7 +12,8 @@ from bioaxes.data.tables import Table
 from bioaxes.errors import InputError
 
 MISSING = sorted(NO_GENE | {"nan", "na", "<NA>"})
-_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+NUMBER = r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+"""What looks like a number, with a decimal point or comma. Only `Numbers` tells its value."""
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}({}\d{{3}})+$"
 
 
@@ -55,7 +56,8 @@ class Numbers:
         cells = pc.if_else(is_grouped, pc.replace_substring_regex(cells, mark, ""), cells)
         if self.decimal_comma:
             cells = pc.replace_substring(cells, ",", ".")
-        cells = pc.if_else(pc.match_substring_regex(cells, _NUMBER), cells, "nan")
+        is_number = pc.match_substring_regex(cells, f"^{NUMBER.replace('[.,]', '[.]')}$")
+        cells = pc.if_else(is_number, cells, "nan")
         return np.asarray(cells.cast(pa.float64()))
 
 

@@ -86,6 +86,11 @@ def _series(cells: pa.Array, lines: Array) -> "pd.Series[str]":
     return pd.Series(pc.utf8_trim_whitespace(cells), index=lines, dtype="str")
 
 
+def is_among(cells: "pd.Series[str]", names: list[str]) -> Array:
+    """`Series.isin`, which is slow for many names."""
+    return np.asarray(pc.is_in(pa.array(cells, pa.string()), pa.array(names, pa.string())))
+
+
 def filled_rows(block: Block) -> Array:
     filled = np.array(block.column(0) != "")
     if not filled.all():

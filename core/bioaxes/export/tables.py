@@ -14,7 +14,7 @@ from bioaxes.arrays import Array
 from bioaxes.atomic import staging, write_synced
 from bioaxes.bundle import Files
 from bioaxes.data.files import checksum
-from bioaxes.data.genes import DATE_LIKE
+from bioaxes.data.spellings import DATE_LIKE
 from bioaxes.errors import SettingError, StorageError
 from bioaxes.result import Result
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from bioaxes.arrays import Sparse, incidence, row_sizes
 from bioaxes.data.annotations import AnnotationFile
-from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.report import FileReport
+from bioaxes.data.run_genes import gene_index
 from bioaxes.errors import InputError
 from bioaxes.facets.candidates import SMALLEST_MODULE
 from bioaxes.facets.iteration import Search

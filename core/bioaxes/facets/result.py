@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, Sparse, row_members, row_sizes, unpack
-from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.genes import AMBIGUOUS, GeneIndex
 from bioaxes.data.report import Report
+from bioaxes.data.run_genes import gene_index
 from bioaxes.errors import SettingError
 from bioaxes.facets.columns import COLUMNS, SUMMARY
 from bioaxes.facets.measures import Pairs, coverage_table, jaccard_table

@@ -10,10 +10,11 @@ import numpy as np
 from bioaxes.arrays import Sparse
 from bioaxes.bundle import Files, encode
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.gene_lists import gene_index, read_gene_list
+from bioaxes.data.gene_lists import read_gene_list
 from bioaxes.data.inputs import InputFile, resolve, starter_file, starter_files
 from bioaxes.data.ontology import read_ontology
 from bioaxes.data.report import FileReport, annotation_type
+from bioaxes.data.run_genes import gene_index
 from bioaxes.data.settings import EXPERIMENTAL, ReadSettings, Sources
 from bioaxes.data.taxa import TaxonClass
 from bioaxes.errors import InputError

@@ -9,8 +9,8 @@ import pandas as pd
 from bioaxes.arrays import Array, Arrays, row_sizes, unpack
 from bioaxes.bundle import Bundle
 from bioaxes.compact_arrays import expanded, unsqueezed
-from bioaxes.data.gene_lists import gene_index
 from bioaxes.data.genes import GeneIndex
+from bioaxes.data.run_genes import gene_index
 from bioaxes.row_operations import with_entries
 from bioaxes.semantics.definitions import Definitions
 from bioaxes.semantics.term_measures import Hierarchy
