@@ -52,7 +52,7 @@ def staging(parent: Path) -> Iterator[Path]:
     """Yield a hidden folder from which finished files can be moved into `parent`."""
     with writing(parent):
         parent.mkdir(parents=True, exist_ok=True)
-        _sweep(parent)
+        _remove_leftovers(parent)
         folder = parent / f"{PARTIAL}{uuid.uuid4().hex}"
         folder.mkdir()
         try:
@@ -61,7 +61,7 @@ def staging(parent: Path) -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _sweep(parent: Path) -> None:
+def _remove_leftovers(parent: Path) -> None:
     """Remove what killed processes left."""
     for folder in parent.glob(f"{PARTIAL}*"):
         try:

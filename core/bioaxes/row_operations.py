@@ -15,7 +15,7 @@ def max_by_row(members: Sparse, values: Array, empty: float = 0) -> Array:
     order = np.argsort(-sizes, kind="stable")
     starts, longer = members.indptr[order], len(sizes) - np.bincount(sizes).cumsum()[:-1]
     best = np.full((len(sizes), *values.shape[1:]), empty, values.dtype)
-    # All rows' first members at once, then their second ones: far quicker than reduceat.
+    # Handle the first member of every row at once, then the second: far quicker than reduceat.
     for rank, rows in enumerate(longer.tolist()):
         found = values.take(members.indices[starts[:rows] + rank], axis=0)
         np.maximum(best[:rows] if rank else found, found, out=best[:rows])

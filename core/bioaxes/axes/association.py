@@ -26,7 +26,10 @@ ENOUGH_HITS = 300
 
 
 def block_count(genes: int) -> int:
-    """Leave as few genes over as possible: a whole family has them last."""
+    """Choose the number of blocks that leaves the fewest genes over.
+
+    Leftover genes come last in every draw of a family, so they are shuffled less.
+    """
     return min((min(count, genes) for count in BLOCK_COUNTS), key=lambda count: genes % count)
 
 
@@ -119,7 +122,7 @@ def _count_hits(
 ) -> None:
     """Add one batch of families to one axis's counts. `live` lists terms by rising size."""
     depth, blocks = genes.shape[1] - 1, genes.shape[2]
-    # Each row is there twice, so that a turn by any offset is a plain slice.
+    # Each row is stored twice in a row, so that rotating it by any offset is a plain slice.
     running = np.zeros((depth + 1, 2 * blocks), np.int32)
     whole_blocks, spare = np.zeros(blocks, np.int32), np.zeros(blocks, np.int32)
     alive = len(live)

@@ -72,7 +72,8 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
         raise SettingError("One run has no supported axis, so terms cannot match.", field="other")
     real = vectors.cosines(vectors.second)
     chance, other_chance = vectors.chance()
-    if by == "terms":  # Here, shuffling the one run is not the same as shuffling the other.
+    # By terms, chance depends on which run is shuffled, so each run gets its own.
+    if by == "terms":
         other_chance, _ = by_terms(second, first).chance()
     bars = np.add.outer(chance.max(axis=0), other_chance.max(axis=0)) / 2
     pairs = _links(real, bars, WEAKEST[by], own, other)
@@ -84,7 +85,7 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
 
 
 def _links(cosines: Array, chance: Array, weakest: float, own: Array, other: Array) -> pd.DataFrame:
-    """Keep the links from each axis to its nearest, and say what they amount to."""
+    """Link each axis to its nearest if that beats chance, and mark matches, splits and merges."""
     nearest, other_nearest = np.zeros((2, *cosines.shape), bool)
     nearest[np.arange(len(own)), cosines.argmax(axis=1)] = True
     other_nearest[cosines.argmax(axis=0), np.arange(len(other))] = True

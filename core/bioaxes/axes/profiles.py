@@ -121,7 +121,7 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
 
 @lru_cache(maxsize=2)
 def _inverse_gram(atlas: Atlas) -> Array:
-    """With this, a term's coordinates are those of the association test."""
+    """Return pinv(BᵀB), which turns a term's summed loadings into the test's coordinates."""
     basis = atlas.basis
     if basis.min() < 0:  # Signed axes can be nearly dependent, and need more digits.
         basis = basis.astype(np.float64)

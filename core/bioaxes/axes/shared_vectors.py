@@ -13,7 +13,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 
 SHUFFLES = 19
-"""An axis beats all of them by chance once in 20."""
+"""With this many, an axis beats every shuffle by chance once in 20."""
 AXES_PER_GENE = 5
 
 

@@ -19,7 +19,7 @@ class Stability:
     removed: Array
     """The share of the edges that the fit lacked: 0 for another start of the solver."""
     cosines: Array
-    """Of each of the run's axes with the fit's nearest axis, its match."""
+    """The cosine between each of the run's axes and its match: the fit's nearest axis."""
     gene_stays: Array
     """Whether each gene is on the match of its own axis."""
     term_stays: Array

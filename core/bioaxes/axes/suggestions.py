@@ -46,7 +46,7 @@ class Voters:
         reached[genes, np.arange(len(genes))] = 0
         return {
             "axes": self.axis_shares @ self.weights[genes].T,
-            # One vote for nothing keeps a lone neighbour from making its terms certain.
+            # The 1 in the divisor keeps a single neighbour from giving its terms a score of 1.
             "neighbours": self.members @ neighbours / (self.is_known @ neighbours + 1),
             "propagation": self.members @ reached / np.maximum(self.is_known @ reached, 1e-30),
         }

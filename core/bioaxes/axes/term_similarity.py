@@ -40,7 +40,7 @@ def axis_similarity(atlas: Atlas, axis: int, measure: str = "lin") -> pd.DataFra
 
 @lru_cache(maxsize=4)
 def _measures(atlas: Atlas) -> tuple[TermMeasures, Array]:
-    """Also return where the atlas's terms are among those of the measures."""
+    """Return the measures on an atlas's ontology, and the row in them of each of its terms."""
     dataset = atlas.dataset
     parents = unpack("ontology", atlas.bundle.arrays("input_matrices.npz"))
     # The atlas has information for its terms and all above them, in the ontology's order.

@@ -88,12 +88,11 @@ def _group(*relations: Array) -> tuple[Array, Array]:
     axes = len(relations[0])
     if axes < 3:
         return np.arange(axes), np.zeros(axes, int)
-    # Each relation votes for an axis's nearest neighbours, so that their scales do not matter.
+    # Each relation counts by the ranks of an axis's neighbours, so its scale does not matter.
     ties = np.zeros((axes, axes))
     for relation in relations:
-        ranks = np.argsort(
-            np.argsort(-relation + np.diag([np.inf] * axes), kind="stable"), kind="stable"
-        )
+        nearest_first = np.argsort(-relation + np.diag([np.inf] * axes), kind="stable")
+        ranks = np.argsort(nearest_first, kind="stable")
         ties += np.maximum(min(NEIGHBOURS, axes // 3) - ranks, 0)
     step = ties + ties.T
     step = (np.eye(axes) + step / step.sum(axis=1, keepdims=True)) / 2

@@ -72,7 +72,7 @@ def given_checksums() -> set[str]:
 
 
 def file_or_text(text: str) -> Path | str:
-    # Unlike Path's own, this test takes a text that is too long for a name.
+    # Path.is_file would raise an error for a text that is too long to be a file name.
     return Path(text) if os.path.isfile(text) else text  # noqa: PTH113
 
 

@@ -17,7 +17,8 @@ ENOUGH_HITS = {PUBLISHED: 500, CALIBRATING: 100}
 """A size needs no more draws once each of its sets has been matched this often."""
 
 Null = Callable[[Array, Array], list[Array]]
-"""Scores random sets: given rows of distinct genes and ascending sizes, each row's first genes."""
+"""Takes rows of distinct genes and ascending sizes. For each size, it scores the random sets made
+of that many first genes of each row."""
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,11 @@ def compare(
 def _unsure(hits: Array, drawn: Array, done: int, draws: int, stage: str) -> Array:
     if done < draws:
         return np.asarray(hits < ENOUGH_HITS[stage])
-    if stage == PUBLISHED:  # Its draws are cheap, so luck need not decide the side of the level.
+    # The published test's draws are cheap, so a p close to the level gets up to ten times more.
+    if stage == PUBLISHED:
         is_close = np.abs(hits - LEVEL * drawn) < 2.5 * np.sqrt(LEVEL * drawn)
         return np.asarray(is_close & (done < 10 * draws))
-    # One true set among thousands must not fail the FDR merely because p cannot go lower.
+    # A set that no draw has matched gets more, until its p could pass the FDR correction.
     unmatched = hits == 0
     return np.asarray(unmatched & (len(hits) / (1 + done) >= LEVEL * unmatched.sum()))
 

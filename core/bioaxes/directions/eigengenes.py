@@ -27,7 +27,7 @@ class Eigengenes:
         by_sample = expression.T.tocsr()
         self.gram = np.zeros((genes, genes), np.float32)
         self.means = np.zeros(genes)
-        """Times the root of the number of samples, so that XᵀX less their products is centred."""
+        """Each gene's mean times √samples: XᵀX minus their outer product is then centred."""
         for start in range(0, samples, SAMPLES_AT_ONCE):
             progress(EIGENGENES, start / samples)
             values = by_sample[start : start + SAMPLES_AT_ONCE].toarray()
@@ -60,7 +60,11 @@ def _weights(
     vectors: Array,
     found: Array,
 ) -> None:
-    """Power iteration. Each set extends the last, so starts from its block and its answer."""
+    """Find the eigengenes by power iteration.
+
+    Each set is the previous one with more genes, so it reuses that one's block of XᵀX, and starts
+    from its answer.
+    """
     vector, product = vectors[0], vectors[1]
     for row in range(len(members)):
         genes = members[row]

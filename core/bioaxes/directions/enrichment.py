@@ -10,7 +10,7 @@ from bioaxes.directions.mapping import Aim
 from bioaxes.parallel import kernel
 
 EXACT, ROUGH = 1e-6, 1e-3
-"""How far eigengenes are iterated: a user's own sets, and random ones."""
+"""The precision to which eigengenes are iterated: EXACT for real sets, ROUGH for random ones."""
 
 
 def enrichment_scores(ranks: Array, genes: int) -> Array:

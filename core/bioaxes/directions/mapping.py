@@ -42,7 +42,7 @@ def spearman(expression: Sparse, points: Array) -> tuple[Array, Array]:
     """Return each gene's direction of highest rank correlation, and that correlation."""
     ranked = expression.copy()
     for start, end in zip(ranked.indptr, ranked.indptr[1:], strict=False):
-        # Counting from the zeros' own rank leaves the matrix sparse.
+        # Subtracting the rank of zero from all ranks keeps the matrix sparse.
         zeros = ranked.shape[1] - (end - start)
         ranked.data[start:end] = _ranks(ranked.data[start:end]) + (zeros - 1) / 2
     grid = _grid(points.shape[1])
@@ -53,7 +53,11 @@ def spearman(expression: Sparse, points: Array) -> tuple[Array, Array]:
 
 
 def spearman_aim(expression: Sparse, points: Array, rng: np.random.Generator) -> Aim:
-    """Every random set's eigengene must be ranked, so large data lends only a fixed sample."""
+    """Return the function that finds a set's direction by rank correlation.
+
+    It must rank every random set's eigengene, so on large data it uses a fixed subset of the
+    samples.
+    """
     chosen = np.sort(rng.permutation(len(points))[:RANKED_SAMPLES])
     values, grid = expression[:, chosen].toarray(), _grid(points.shape[1])
     projections = _ranked_projections(points[chosen], grid).astype(np.float32)

@@ -74,7 +74,10 @@ def is_multimodal(values: Array, bandwidth: float) -> bool:
 
 @kernel
 def _two_peaks(levels: Array, counts: Array, width: float) -> bool:
-    """Walk the grid from the top, where values are few and a second peak comes soonest."""
+    """Tell whether a kernel density has two peaks, stopping as soon as it finds the second.
+
+    The search starts at the highest values, which are few and so quick to sum.
+    """
     start = levels[0] - 3 * width
     step = (levels[-1] + 3 * width - start) / (GRID - 1)
     peaks, top = 0, len(levels) - 1
@@ -102,7 +105,10 @@ def _bits(samples: Array, count: int) -> Array:
 
 
 def _have_mutual_neighbours(patterns: Array, progress: Progress) -> Array:
-    """Only each gene's neighbours are kept: all pairs of 20,000 genes would take gigabytes."""
+    """Tell which genes are among the neighbours of one of their own neighbours.
+
+    Only each gene's neighbours are kept: all pairs of 20,000 genes would take gigabytes.
+    """
     totals = np.bitwise_count(patterns).sum(axis=1, dtype=np.int32)
     order = np.argsort(-totals, kind="stable")
     starts, found = range(0, len(patterns), GENES_AT_ONCE), []
@@ -119,8 +125,8 @@ def _have_mutual_neighbours(patterns: Array, progress: Progress) -> Array:
 def _neighbours(patterns: Array, totals: Array, start: int) -> list[Sparse]:
     """Return some genes' neighbours by co-expression, and by exclusion.
 
-    The genes are sorted, commonest first. Neither count can pass the other gene's total, so the
-    commonest set a bar below which the rarer ones need not be counted.
+    Genes are sorted by their total of samples, and a pair's count cannot exceed the partner's
+    total. So the first genes give a count to beat, and partners with a lower total are skipped.
     """
     own = patterns[start : start + GENES_AT_ONCE]
 
@@ -138,7 +144,7 @@ def _neighbours(patterns: Array, totals: Array, start: int) -> list[Sparse]:
 
 
 def _least(counts: Array) -> Array:
-    """Return each row's bar: a count must be above FEW, with an average rank within NEIGHBOURS."""
+    """Return each row's least count for a neighbour: above FEW, and ranked within NEIGHBOURS."""
     least = np.zeros((len(counts), 1), counts.dtype)
     if counts.shape[1] > NEIGHBOURS:
         last = np.partition(counts, -NEIGHBOURS, axis=1)[:, [-NEIGHBOURS]]

@@ -62,7 +62,7 @@ def interpret(
         nes=scores / published.mean,
         effect=(scores - calibrated.mean) / calibrated.deviation,
     )
-    # Many sets share the smallest p; of sets with the same genes here, the narrowest says most.
+    # Many sets share the smallest p. Ties go to the larger effect, then to the more specific set.
     order = np.lexsort((row_sizes(sets)[tested], -terms["effect"], terms["p"]))
     weighted = sparse.csr_array((weights, members.indices, members.indptr), shape=members.shape)
     return Findings(genes, terms.iloc[order], weighted[order], steps)

@@ -1,6 +1,6 @@
 """An embedding for users who bring none: UMAP (McInnes, Healy and Melville 2018).
 
-umap-learn would compile for a minute at first, and unpickle what it compiled ever after.
+umap-learn is not used: it compiles for a minute at first, and later unpickles its compiled code.
 """
 
 import numpy as np
@@ -41,7 +41,7 @@ def lay_out(components: Array, seed: int, progress: Progress = silent) -> Array:
     points, (a, b) = 10 * (start - start.min(axis=0)) / np.ptp(start, axis=0), _curve()
     for epoch in range(epochs):
         progress(UMAP, 0.4 + 0.6 * epoch / epochs)
-        # An edge takes part in a share of the epochs that is its weight.
+        # An edge is used in a share of the epochs equal to its weight.
         due = np.flatnonzero(np.floor((epoch + 1) * graph.data) > np.floor(epoch * graph.data))
         strangers = rng.integers(len(points), size=(len(due), REPULSIONS), dtype=np.int32)
         _move(points, graph.row[due], graph.col[due], strangers, a, b, 1 - epoch / epochs)
@@ -50,7 +50,7 @@ def lay_out(components: Array, seed: int, progress: Progress = silent) -> Array:
 
 
 def neighbour_graph(points: Array, rng: np.random.Generator) -> Sparse:
-    """Weigh each point's neighbours to a sum of log₂ k, and join both ends' views of an edge."""
+    """Weigh each point's edges so that they sum to log₂ k, then merge each edge's two weights."""
     others, distances = nearest(points, NEIGHBOURS - 1, rng)
     closest = np.where(distances > 0, distances, distances[:, -1:]).min(axis=1, keepdims=True)
     beyond = np.maximum(distances - closest, 0).astype(float)
@@ -79,7 +79,7 @@ def _move(
 ) -> None:
     for edge in range(len(heads)):
         head = heads[edge]
-        # All turns start from one place, so that the processor can overlap them.
+        # The pull and the pushes all use the point's old place, so they can run in parallel.
         head_x, head_y = points[head, 0], points[head, 1]
         for turn in range(-1, REPULSIONS):
             other = tails[edge] if turn < 0 else strangers[edge, turn]

@@ -94,7 +94,7 @@ def _undone(samples: list[Array], name: str) -> list[Array]:
 
 
 def _are_whole(values: Array) -> bool:
-    """Judge by small values: rounding the logarithm blurs the large ones."""
+    """Tell whether values are whole, from the small ones: a rounded logarithm blurs large ones."""
     small = values[values < 12]
     near = (np.abs(small - np.rint(small)) <= ROUNDING * (1 + small)) & (small > 0.5)
     return bool(len(small) and near.mean() > 0.98)
@@ -105,7 +105,10 @@ def _are_counts(samples: list[Array]) -> bool:
 
 
 def _are_scaled_counts(samples: list[Array]) -> bool:
-    """Single cells' counts are mostly 1 and 2. Deep samples, where 1 is rare, stay normalised."""
+    """Tell whether the values are single cells' counts, scaled.
+
+    Such counts are mostly 1 and 2. In deep samples 1 is rare, and those stay normalised.
+    """
     multiples = np.concatenate([values / values.min() for values in samples] or [[]])
     is_one = multiples < 1 + ROUNDING
     return _are_whole(multiples[~is_one]) and bool(is_one.mean() > 0.2)

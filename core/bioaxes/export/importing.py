@@ -104,7 +104,8 @@ def _exercise(result: Result) -> None:
     result.tables()
     repr(result)
     for name, item in items_of(result.LENS).items():
-        with suppress(SettingError):  # It shows an axis or a gene, and none is chosen.
+        # Items that need an axis or a gene to be chosen are passed over.
+        with suppress(SettingError):
             if item.figure:
                 Export(result, name, {}).chart()
             elif name == "report":

@@ -24,7 +24,8 @@ def read_gold(
 ) -> Sparse:
     """Read a GMT file, or a table of sets and genes, as sets × `genes`.
 
-    Names are looked up among all genes of the `network`, or one could pass for a synonym.
+    Names are looked up in the whole `network`. Among `genes` alone, the symbol of a gene that was
+    left out could be taken for another gene's synonym.
     """
     index = gene_index(network)
     positions = pd.Index(genes["gene"]).get_indexer(pd.Index(network["gene"]))

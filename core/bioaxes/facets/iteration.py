@@ -50,7 +50,8 @@ class Search:
         viable = np.flatnonzero(opening_profits(found, cost, settings) > 0)
         self._cost, self.term_of = cost[viable], term_of[viable]
         self.candidates = found[viable]
-        """Those that could make a profit. The others only help to place their term."""
+        """The candidates that could make a profit. The others only help choose their term's
+        facet."""
         likeness = edge_likeness(found, self.candidates, adjacency)
         self.likeness = likeness[viable]
         shares = found.specificity / np.bincount(term_of, found.specificity)[term_of]
@@ -121,7 +122,7 @@ class Search:
         return weight * self.orthogonality(selection) + (1 - weight) * self.quality(selection)
 
     def start(self, rng: np.random.Generator) -> Start:
-        """Deal FUSE's modules to the facets, and iterate until few terms move."""
+        """Share FUSE's modules out among the facets, and iterate until few terms change facet."""
         settings, converged = self.settings, False
         dealt = rng.permutation(len(self.fuse.modules)) % settings.facets
         selection, bundles = self.fuse._replace(facet=dealt), None

@@ -79,7 +79,7 @@ def run_starts(search: Search, progress: Progress = silent) -> Starts:
 
 
 def _mean(rows: list[Array], length: int) -> Array:
-    """A single start has nothing to agree with."""
+    """Average the agreement with the other starts, or return NaN if there is no other."""
     return np.mean(rows, axis=0) if rows else np.full(length, np.nan)
 
 

@@ -20,7 +20,7 @@ class Bar:
     more: str = ""
     """A second, paler line of the label."""
     hover: str = ""
-    """Markup. By default its label."""
+    """The tooltip, as Plotly markup. By default the bar's label."""
     click: dict[str, Any] = field(default_factory=dict)
     """The `axis` or the `query` that a click leads to."""
     error: float = 0
@@ -51,7 +51,7 @@ def draw_bars(
     heights = [lines * font * LINE_HEIGHT + 7 for _, lines, _ in labels]
     rows = list(range(max(sum(end <= chart.room - bottom for end in accumulate(heights)), 1)))
     rows.sort(key=lambda row: -bars[row].value * by_value)
-    # Few bars may spread out a little.
+    # When there are few bars, each gets a little more height.
     stretch = min(max((chart.room - bottom) / sum(heights[row] for row in rows), 1), 1.25)
     shown, edges = [bars[row] for row in rows], [0, *accumulate(heights[r] * stretch for r in rows)]
     texts = [bar.text or f"{bar.value:.{digits}f}".replace("-", "−") for bar in shown]

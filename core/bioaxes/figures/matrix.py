@@ -58,7 +58,8 @@ def draw_matrix(
     turned = symbols and fit.width / count < upright
     if symbols:
         columns, below = fit.names, upright if turned else 2 * fit.font
-    elif columns[0] != ["1"]:  # Rows need numbers only to be found among the columns.
+    # Rows are numbered only if the columns show numbers in place of names.
+    elif columns[0] != ["1"]:
         fit = replace(fit, names={at: _unnumbered(lines) for at, lines in fit.names.items()})
 
     cell = min(fit.width, fit.height) / count

@@ -1,4 +1,4 @@
-"""Giving labelled things a cell each, related ones side by side, so that no labels collide."""
+"""Giving labelled items a grid cell each, related ones side by side, so that no labels collide."""
 
 import math
 
@@ -8,7 +8,7 @@ from bioaxes.arrays import Array
 
 
 def seat(ties: Array, width: float, height: float, aspect: float) -> tuple[Array, float, float]:
-    """Return each thing's centre, and the cells' width and height, near the given `aspect`."""
+    """Return each item's centre, and the cells' width and height, near the given `aspect`."""
     count = len(ties)
     rows = max(
         range(1, count + 1),
@@ -31,7 +31,11 @@ def seat(ties: Array, width: float, height: float, aspect: float) -> tuple[Array
 
 
 def shorten_ties(places: Array, ties: Array, *, power: int = 1) -> Array:
-    """Swap the two things that gain most by it, for as long as any do."""
+    """Swap places until no swap shortens the ties.
+
+    `ties` holds how strongly each two items are related. Each step makes the swap that most lowers
+    the sum of strength × distance ** `power`.
+    """
     places = places.copy()
     while True:
         lengths = np.linalg.norm(places[:, None] - places, axis=2) ** power

@@ -141,7 +141,8 @@ def _learn(
     model = Model.load(Bundle(files), corpus)  # Test the model as rounded for saving.
     genes, judged = corpus.annotations, _judged(fold)
     tests = sum(map(len, fold.tests.values()))
-    # A final model has learnt the validation pairs, so its cut-off comes from one that has not.
+    # The final model was also trained on the validation pairs. They are therefore scored, to choose
+    # the cut-off, by the model from before that.
     parts = judged[:tests], judged[tests:]
     direct, (training, validation) = baselines.terms_in(genes, design.channels), fold.plain
     outputs, ridge = [], []

@@ -12,8 +12,8 @@ MATCHED = "_matched"
 FEWEST_PAIRS = 8
 FEW_PAIRS = 4000
 VALIDATION, VALIDATION_OF_FEW = (0.1, 1000), (0.25, 60)
-"""The share of genes that validate, and how many pairs of two such genes are enough to use alone.
-A network soon knows a small set's hubs by heart, and then any pair with one of them flatters it."""
+"""The share of genes kept for validation, and how many pairs of two such genes suffice to decide
+when to stop. Pairs with one training gene score too well: a model memorises a small set's hubs."""
 MOST_TRAINING, MOST_CHECKS, MOST_TEST = 600_000, 6000, 20_000
 
 
@@ -56,7 +56,7 @@ def split(
     training, validation = rest[~touches], rest[touches]
     for name, part in ("test", test), ("training", training), ("validation", validation):
         _require_enough(name, part)
-    # Two validation genes are as new as a test pair's, but there may be too few such pairs.
+    # Prefer pairs of two validation genes, which are as new to the model as test pairs are.
     new = validation[validating[validation.first] & validating[validation.second]]
     checks = (new if len(new) >= enough else validation).sample(MOST_CHECKS, rng)
     plain, tests = (training, validation), {"": test}

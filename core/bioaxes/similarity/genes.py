@@ -139,7 +139,7 @@ def over_aspects(scores: list[Array]) -> Array:
 
 
 def _parts(terms: Array, reach: Array) -> list[slice]:
-    """Cut sorted terms into stretches with few terms and few cells."""
+    """Cut sorted terms into slices, each with few enough terms and pairs to compute at once."""
     distinct = np.cumsum(np.diff(terms, prepend=-1) != 0)
     label = distinct // _TERMS_AT_ONCE + np.cumsum(reach) // _CELLS_AT_ONCE
     edges = [*np.flatnonzero(np.diff(label, prepend=-1)).tolist(), len(terms)]

@@ -95,7 +95,7 @@ class Inputs:
         )
 
     def definitions(self, progress: Progress) -> Files:
-        """Pretrain. The account of the bigrams is among the files, as these may be reused."""
+        """Compute the term vectors, with the bigrams' report, so that both are cached together."""
         progress(PRETRAINING, 0)
         bigrams, files = None, {}
         if "bigrams" in self.files:

@@ -35,7 +35,7 @@ def _needed(view: SimilarityView, *names: str) -> list[str]:
 
 @lru_cache(maxsize=8)
 def drawn_matrix(scorer: Scorer, genes: str | tuple[str, ...]) -> queries.GeneMatrix:
-    """A page's figure and its words share one computation."""
+    """Compute a gene matrix once for both the figure and the text beside it."""
     listed = referred(genes) if isinstance(genes, str) else genes
     return queries.gene_matrix(scorer, listed, MOST_DRAWN)
 

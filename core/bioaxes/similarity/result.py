@@ -81,7 +81,7 @@ class Similarity(Result):
     def scorer(self, **method: Any) -> Scorer:
         chosen = Method.checked(method)
         measure = chosen.measure or (MODEL if "model.json" in self.bundle.files else "lin")
-        # The model has no use for `combine`, and one scorer for it keeps one set of embeddings.
+        # The model ignores `combine`. Fixing it keeps one cached scorer, and one set of embeddings.
         same = {"measure": measure} | ({"combine": "bma"} if measure == MODEL else {})
         scorer: Scorer = self._scorer(chosen.model_copy(update=same))
         return scorer

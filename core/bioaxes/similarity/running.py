@@ -11,7 +11,7 @@ import pandas as pd
 from bioaxes import extras
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.compact_arrays import compacted
-from bioaxes.data import taxa
+from bioaxes.data import READERS_VERSION, taxa
 from bioaxes.data.inputs import species_files, starter_files
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
@@ -313,7 +313,9 @@ def _compute(
 
 
 def _definitions(inputs: Inputs, stages: Stages) -> Bundle:
-    key = stage_key("definitions", VERSIONS["definitions"], inputs.wording_checksums)
+    key = stage_key(
+        "definitions", VERSIONS["definitions"], READERS_VERSION, inputs.wording_checksums
+    )
     return stages.get(PRETRAINING, key, lambda: inputs.definitions(stages.progress))
 
 

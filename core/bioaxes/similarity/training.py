@@ -21,7 +21,7 @@ from bioaxes.similarity.pairs import Pairs
 
 BATCH = 1024
 FEWEST_STEPS, MOST_STEPS = 8, 48
-"""Of an epoch. A larger set of pairs is sampled anew for each."""
+"""The limits on an epoch's steps. If there are more pairs, each epoch takes a new sample."""
 RATE, WARM_UP_STEPS = 0.003, 20
 TERM_RATE_SHARE = 0.5
 TERM_DROPOUT = 0.15
@@ -39,7 +39,7 @@ Report = Callable[[float, float | None, float | None], None]
 class _State(NamedTuple):
     weights: Any
     average: Any
-    """Of recent steps' weights. This is the model: it varies far less than the last step's."""
+    """The running average of the weights. It is the model, as it varies less than one step's."""
     moments: Any
     steps: Any
 
@@ -91,7 +91,7 @@ class _Learner:
             genes, design.overlap_aspects, pairs.first, pairs.second
         )
         self.targets = ((pairs.values - design.mean) / design.scale).astype(np.float32)
-        # Sizes come in few steps, as each new one is compiled again.
+        # The batch size is a power of two, since JAX compiles again for each new size.
         self.batch = min(BATCH, 2 ** int(np.log2(max(trained_on // FEWEST_STEPS, 4))))
         self.room = 0
 
@@ -113,7 +113,7 @@ class _Learner:
         return float(_loss(np, outputs, self.targets[rows], self.design.task))
 
     def epoch(self, state: _State, pairs: int) -> tuple[_State, float]:
-        """Learn from the first so many pairs, and return their mean loss."""
+        """Train once on the first `pairs` pairs, and return the new state and the mean loss."""
         steps, losses = min(pairs // self.batch, MOST_STEPS), []
         keys = _keys(state.weights["table"])
         for rows in self.rng.permutation(pairs)[: steps * self.batch].reshape(steps, -1):

@@ -63,7 +63,7 @@ class Job:
         self.task = Task.model_validate_json((folder / "task.json").read_bytes())
 
     def state(self) -> State:
-        # In this order: a process that has just ended has written its last state by now.
+        # Check the process before reading its state: one that has ended has written its last.
         alive = self._is_alive()
         state = State()
         with suppress(OSError):
@@ -94,7 +94,8 @@ class Job:
     def _process(self) -> psutil.Process | None:
         with suppress(OSError, ValueError, psutil.Error):
             process = psutil.Process(int((self.folder / "pid").read_bytes()))
-            if process.cmdline()[-1:] == [self.id]:  # After a restart, the number is another's.
+            # After a restart, another process may have the same ID.
+            if process.cmdline()[-1:] == [self.id]:
                 return process
         return None
 

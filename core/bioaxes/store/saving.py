@@ -64,6 +64,7 @@ def compute_once(
     for file in inputs.values():
         if file.path.is_file():
             known_files.remember(file)
-    if name and not runs.load(target).notes.run.name:  # A rerun must not undo a naming.
+    # Running it again must not replace a name that the user gave.
+    if name and not runs.load(target).notes.run.name:
         editing.annotate(target.name, name=name[:LONGEST_NAME])
     return target

@@ -34,7 +34,8 @@ class Stages:
         return ThreadPoolExecutor(1).submit(compute).result
 
     def kept_in(self, run: Files) -> dict[str, list[str]]:
-        """Return the stages whose files a run holds unchanged, so that it can lend them."""
+        """Return the stages whose files a run holds unchanged, so that later runs can reuse
+        them."""
         return {
             key: names
             for key, names in self.files.items()

@@ -44,7 +44,7 @@ class Reporter:
         state = State(status="running", stage=stage, done=done, curves=self.curves)
         if total := sum(self.expected.values()):
             behind = sum(s * self.finished.get(name, 0) for name, s in self.expected.items())
-            # The further along, the more this computer's real pace counts over the estimate.
+            # The further the job is, the more its measured pace outweighs the estimate.
             pace = (now - self.start + total / 5) / (behind + total / 5)
             state.done, state.seconds_left = behind / total, (total - behind) * pace
         with suppress(StorageError):  # A full disk is reported by the work itself.

@@ -115,7 +115,7 @@ def suggested(points: pd.DataFrame) -> dict[str, int]:
     for method, rows in points.groupby("method", sort=False):
         captured = rows.set_index("dimensions")["terms_pct"].sort_index()
         for row, size in enumerate(captured.index[:-2]):
-            # Against the best size instead, one lucky point would move the suggestion far.
+            # Compare with the median of the larger sizes: their best could be one lucky point.
             if 0 < captured.iloc[row] >= LEVEL * captured.iloc[row + 1 :].median():
                 sizes[str(method)] = int(size)
                 break

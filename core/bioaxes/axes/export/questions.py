@@ -28,7 +28,7 @@ from bioaxes.store.gene_lists import referred
 from bioaxes.wording import sentence_case
 
 _one_at_a_time = threading.Lock()
-"""A page's parts ask at once. The first computes the answer, and the others find it cached."""
+"""Make calls wait for each other, so that simultaneous ones compute a cached answer once."""
 _gene_profile = lru_cache(maxsize=4)(gene_profile)
 _term_profile = lru_cache(maxsize=4)(term_profile)
 

@@ -67,7 +67,7 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
 
 
 def _families(found: Comparison, links: pd.DataFrame, axis: int | None, rows: int) -> pd.DataFrame:
-    """Keep links that share an axis together, and give each axis a row."""
+    """Give each axis a row, placing the links that share an axis next to each other."""
     from scipy.sparse.csgraph import connected_components
 
     count = len(found.first.axes)

@@ -144,7 +144,7 @@ def _theme_ties(atlas: Atlas) -> tuple[Array, Array]:
 
 
 def _strongest(ties: Array) -> Array:
-    """Keep about as many ties as there are things."""
+    """Keep about as many of the strongest ties as the matrix has rows, scaled to at most 1."""
     weakest = np.sort(ties, axis=None)[-min(2 * len(ties), ties.size)]
     return np.where(ties >= weakest, ties / max(ties.max(), 1e-9), 0)
 
@@ -153,7 +153,7 @@ def _lines(centres: Array, ties: Array, style: Style) -> list[Spec]:
     traces = []
     for width, chosen in (1, (ties > 0) & (ties < 0.5)), (2.5, ties >= 0.5):
         starts, ends = (centres @ [1, 1j])[np.argwhere(np.triu(chosen)).T, None]
-        # Bent, so that a line does not seem to end at what lies on its way.
+        # The lines are bent, or one would seem to end at a dot that it only passes.
         arcs = starts + (ends - starts) * (_ALONG + 0.4j * _ALONG * (1 - _ALONG))
         traces.append(
             {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}

@@ -37,7 +37,7 @@ def entries(classes: "pd.Categorical[str]", rows: Array, style: Style) -> list[E
     """List the classes that these samples have. A class keeps its colour in every region."""
     colours, symbols = _COLOURS[style.theme].split(), list(_SYMBOLS)
     counts = np.bincount(classes.codes[rows], minlength=len(classes.categories))
-    # With too many for all to keep a look of their own, the largest here get one.
+    # If there are more classes than looks, the largest among these samples get their own.
     is_crowded = len(counts) > MOST_IN_KEY
     by_size = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     named, others = np.sort(by_size[:MOST_IN_KEY]), by_size[MOST_IN_KEY:]

@@ -23,7 +23,7 @@ from bioaxes.wording import plural
 
 Record = dict[Any, Any]
 MOST_EXPLAINED = 1000
-"""Weaker dots than these lie under them, and need no tooltip."""
+"""Only this many of the strongest dots get a tooltip. The others lie hidden under them."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ def _dots(marks: _Marks, stage: Stage, plane: str, style: Style) -> Spec:
 
 def _draw_labels(chart: Chart, stage: Stage, marks: _Marks, plane: str) -> None:
     colours, records = chart.style.colours, marks.named.to_dict("records")
-    # Short names such as genes' can afford the larger type.
+    # Short names, such as gene symbols, leave room for larger type.
     is_short = all(len(marks.text(record)) < 14 for record in records)
     font = chart.style.font if is_short or stage.radius > 300 else chart.style.smallest_font
     texts = [marks.text(record) for record in records]

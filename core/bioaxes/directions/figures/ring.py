@@ -48,7 +48,11 @@ def place_labels(texts: list[str], angles: Array, stage: Stage, font: float) -> 
 def _column(
     texts: list[str], targets: Array, stage: Stage, font: float
 ) -> tuple[list[list[str]], Array]:
-    """A label's room depends on its height, and its height on the others: settle in rounds."""
+    """Stack one side's labels.
+
+    The width left for a label depends on how high it stands, and that on how the others wrap, so
+    the layout is repeated a few times.
+    """
     for most in range(MOST_LINES, 0, -1):
         rooms, edges = np.full(len(texts), float(WIDEST)), targets[:, 0]
         for _ in range(4):

@@ -102,7 +102,7 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
 
 
 def _rounded(values: Array) -> list[float | None]:
-    """Four digits of the largest, to keep the figure small."""
+    """Round to four digits of the largest value, to keep the figure small."""
     largest = np.abs(np.nan_to_num(values)).max() or 1
     rounded = values.astype(float).round(max(3 - int(np.floor(np.log10(largest))), 0))
     return [None if math.isnan(value) else value for value in rounded.tolist()]
@@ -120,7 +120,7 @@ def _visible(pixels: Array, size: float) -> Array:
 
 
 def _bar_title(title: str, stage: Stage, font: float) -> Spec:
-    """Plotly's own title would overlap the bar in small type."""
+    """Title the colour bar. Plotly's own title would overlap the bar in small type."""
     name = short_name(title.removeprefix("the ")) if title.startswith("the ") else title
     text = escape(shortened(name, 0.9 * stage.width / font, 1)[0])
     place = {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0, "yanchor": "top", "borderpad": 0}

@@ -14,7 +14,7 @@ STANDOFF = 5
 
 @dataclass(frozen=True)
 class Stage:
-    """Places things by pixels from the circle's centre, on axes in the embedding's own units."""
+    """Converts pixels from the circle's centre into the embedding's units, which the plot uses."""
 
     width: float
     height: float

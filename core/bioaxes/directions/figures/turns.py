@@ -16,7 +16,7 @@ from bioaxes.figures.text import LINE_HEIGHT, markup, shortened
 from bioaxes.wording import plural
 
 CELL_WIDTH, CELL_HEIGHT, NAME_LINES = 13, 11.5, 3
-"""The least, in font sizes."""
+"""A compass's smallest width and height in font sizes, and the lines for its name."""
 ALIKE_DEGREES = 15
 
 
@@ -31,7 +31,11 @@ def compared(region: Region, cut: Cut) -> pd.DataFrame:
 
 
 def _distinct(terms: pd.DataFrame, plane: str, chosen: int | None) -> pd.DataFrame:
-    """Nested sets turn as one, so let the first stand for those `alike`. The chosen one leads."""
+    """Keep one of each group of terms that point alike both locally and globally.
+
+    Nested sets would otherwise fill the figure. `alike` counts those left out, and the `chosen`
+    term comes first.
+    """
     whole = terms[[f"global_{axis}" for axis in plane]].set_axis(list(plane), axis=1)
     looks = [angles(table, plane) // ALIKE_DEGREES for table in (terms, whole)]
     groups = terms.groupby([*looks, terms["significant"], terms.index == chosen], sort=False)

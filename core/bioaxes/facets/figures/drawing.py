@@ -41,7 +41,7 @@ class Panel:
     subtitle: str
     colour: str
     draw: Callable[[float, float], Drawing | None]
-    """Fits a drawing to a width and a height."""
+    """Given a width and a height, it returns a drawing that fits them."""
 
 
 def cells(width: float, height: float, across: float, down: float) -> Array:

@@ -83,7 +83,7 @@ def _drawing(
     labels = [shortened(symbol, LONGEST_SYMBOL, 1) for symbol in genes["symbol"].tolist()]
     across = float(np.percentile([ems(line) for (line,) in labels], 95)) * font + 4
     slots = cells(width, height, across, 2.9 * font)
-    # Spreading out from one protein, the lit or the best connected, keeps what is shown connected.
+    # Show the proteins nearest to the lit one, or to the best connected, so that they stay linked.
     hops = shortest_path(links, unweighted=True, indices=(rows == lit).argmax())
     shown = np.argsort(hops, kind="stable")[: min(int(FILLED * len(slots)), MOST_PROTEINS)]
     among, genes = links.toarray()[np.ix_(shown, shown)], genes.take(shown)
