@@ -12,7 +12,6 @@ import pytest
 import bioaxes
 from bioaxes.axes import running as axes
 from bioaxes.axes.settings import StabilitySettings
-from bioaxes.data.settings import ReadSettings, Sources
 from bioaxes.directions.settings import DirectionsSettings, DirectionsSources
 from bioaxes.errors import SettingError
 from bioaxes.export.settings import ExportSettings
@@ -25,7 +24,7 @@ from bioaxes.similarity.settings import Goal
 VIEWS = [view_model(lens) for lens in LENSES]
 MODELS = {
     "run": axes.MODELS,
-    "inspect": (Sources, ReadSettings),
+    "inspect": axes.MODELS,
     "measure_stability": (StabilitySettings,),
     "find_directions": (DirectionsSources, DirectionsSettings),
     "find_facets": facets.MODELS,

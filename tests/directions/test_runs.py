@@ -140,7 +140,7 @@ def test_a_run_travels_as_a_zip(pbmc, tmp_path):
 
 def test_showing_a_run_starts_no_compiler():
     code = (
-        "import sys, bioaxes.store.directions, bioaxes.export.directions as e;"
+        "import sys, bioaxes.directions.running, bioaxes.directions.items;"
         "bioaxes.load('pbmc').tables(); assert not {'numba', 'anndata'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -47,7 +47,7 @@ def test_without_jax_scoring_works_and_training_says_what_to_install():
     script = """
 import sys
 sys.modules["jax"] = sys.modules["optax"] = sys.modules["numba"] = None
-from bioaxes.store.similarity import SettingError, score_pairs, train_similarity
+from bioaxes.similarity.running import SettingError, score_pairs, train_similarity
 print(score_pairs([("BRCA1", "BARD1")]).table["score"].item() > 0.9)
 try:
     train_similarity(species="human")

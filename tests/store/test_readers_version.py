@@ -14,7 +14,9 @@ RUNS = {
         **made_up.study(folder), keep_all_genes=True, draws=100
     ),
     "facets": lambda toy, folder: bioaxes.find_facets(
-        **{role: path for role, path in toy.items() if role != "panel"}, facets=2, starts=1
+        **{role: path for role, path in toy.items() if role not in ("panel", "dimensions")},
+        facets=2,
+        starts=1,
     ),
     "similarity": lambda toy, folder: bioaxes.run_similarity(
         goal="prepare", annotations=toy["annotations"], ontology=toy["ontology"]

@@ -108,7 +108,7 @@ def run(
     return runs.of_kind(Atlas, compute(request, name=name, fresh=fresh, progress=progress))
 
 
-@with_options(Sources, ReadSettings)
+@with_options(*MODELS)
 def inspect(
     *,
     species: str | None = None,
@@ -127,16 +127,23 @@ def inspect(
     columns: str | None = None,
     min_score: int = 400,
     interactions: Literal["physical", "all"] = "physical",
+    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = "onmtf",
+    dimensions: int | None = None,
+    threshold: float = 0.05,
+    draws: int = 100_000,
+    sides: Literal["one", "two"] = "one",
+    information: Literal["structural", "annotation"] = "structural",
+    seed: int = 0,
     progress: Progress = silent,
 ) -> Report:
-    """Read the inputs of `run`, and compute nothing.
+    """Read the inputs of `run`, whose settings it also takes, and compute nothing.
 
     Returns the `Report` of what was read, mapped and dropped, file by file.
 
     >>> bioaxes.inspect(species="mouse").genes
     9975
     """
-    request = Request.of(options_in(locals(), Sources, ReadSettings))
+    request = Request.of(options_in(locals(), *MODELS))
     return read_inputs(request, Stages(progress)).report
 
 
