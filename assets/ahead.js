@@ -1,8 +1,9 @@
-// While the user reads and no job runs, get the other pages ready.
+// While the user reads and no job runs, have the server build the pages whose first visit is slow.
 window.bioaxes = window.bioaxes || {};
 (function (bioaxes) {
   const PAUSE = 1500;
-  const steps = new Map();
+  const FINISHED = -1;
+  const nextSteps = new Map();
   let lastAction = 0;
   for (const type of ["pointerdown", "keydown", "bioaxes-moved"]) {
     addEventListener(type, () => (lastAction = performance.now()), true);
@@ -13,21 +14,15 @@ window.bioaxes = window.bioaxes || {};
     document.querySelector(".figure-box[aria-busy=false]") &&
     !document.querySelector("[aria-busy=true], #header-jobs [data-action=cancel]");
 
-  // AG Grid removes its 170 kB of styles with its last table, and the next page would parse them again.
-  function keepTableStyles() {
-    const children = { namespace: "dash_ag_grid", type: "AgGrid", props: { rowData: [] } };
-    window.dash_clientside.set_props("spare-table", { children });
-  }
-
   async function step() {
+    if (!isQuiet()) return setTimeout(step, PAUSE);
     const { run } = bioaxes.place();
-    const done = steps.get(run) ?? 0;
-    if (done < 0 || !isQuiet()) return setTimeout(step, PAUSE);
-    if (!steps.size) keepTableStyles();
-    const asked = bioaxes.ask(`/api/ahead/${done}?${new URLSearchParams({ run })}`, { method: "POST" });
+    const next = nextSteps.get(run) ?? 0;
+    if (next === FINISHED) return setTimeout(step, PAUSE);
+    const asked = bioaxes.ask(`/api/ahead/${next}?${new URLSearchParams({ run })}`, { method: "POST" });
     // A page that cannot be built says why when it is opened.
     const { more } = await asked.then((response) => response.json()).catch(() => ({}));
-    steps.set(run, more ? done + 1 : -1);
+    nextSteps.set(run, more ? next + 1 : FINISHED);
     step();
   }
   setTimeout(step, PAUSE);

@@ -1,11 +1,9 @@
 // Measures each figure's box, has the server draw to that size, and makes the figure clickable.
-// A dcc.Graph would draw every figure twice, first blank.
+// It stands in for dcc.Graph, which would draw every figure twice, first blank.
 window.bioaxes = window.bioaxes || {};
 (function (bioaxes) {
   const boxes = document.getElementsByClassName("figure-box");
   const slots = new Map();
-  const lastSizes = {};
-  let early = new Map();
 
   // A point's data, or a label's name, may hold an axis or a theme to open, or changes to the URL.
   function open({ axis, theme, query }) {
@@ -14,9 +12,9 @@ window.bioaxes = window.bioaxes || {};
     else if (query) bioaxes.setQuery(query);
   }
 
-  function follow(plot) {
+  function listenForClicks(plot) {
     plot.on("plotly_click", ({ points: [{ customdata, pointNumber: at }] }) => {
-      // A heatmap names the changes for each row and column.
+      // A heatmap's `meta` says, for each row and column, what a click changes in the URL.
       const { rows, columns } = plot.layout.meta ?? {};
       open(rows && Array.isArray(at) ? { query: { ...rows[at[0]], ...columns?.[at[1]] } } : (customdata ?? {}));
     });
@@ -26,42 +24,30 @@ window.bioaxes = window.bioaxes || {};
     });
   }
 
-  const bodyFor = (size) => JSON.stringify({ place: bioaxes.place(), ...size });
-  const ask = async (name, body) => (await bioaxes.ask(`/api/slots/${name}`, { method: "POST", body })).json();
-  const sizesOnThisPage = () => (lastSizes[[location.pathname, bioaxes.place().tab, innerWidth, innerHeight]] ??= {});
-
-  // A page's boxes are mostly as large as last time, so the server can draw while the browser renders.
-  bioaxes.askForFiguresEarly = () => {
-    early = new Map(Object.entries(sizesOnThisPage()).map(([name, size]) => [name + bodyFor(size), ask(name, bodyFor(size))]));
-    for (const answer of early.values()) answer.catch(() => {}); // Only a box that takes it reports it.
-  };
-
   async function draw(box) {
     const slot = slots.get(box);
     // Room for a scroll bar is kept, so that a tall figure does not change the width.
     const size = { width: box.offsetWidth - 12, height: box.offsetHeight - 2 };
-    const [name, body] = [box.dataset.slot, bodyFor(size)];
+    const body = JSON.stringify({ place: bioaxes.place(), ...size });
     if (!slot || size.width <= 0 || body === slot.asked || !bioaxes.isCurrent(box)) return;
     const turn = ++slot.turns;
     const isLatest = () => turn === slot.turns && box.isConnected;
-    const answer = early.get(name + body) ?? ask(name, body);
-    early.delete(name + body);
-    sizesOnThisPage()[name] = size;
     slot.asked = body;
     box.ariaBusy = "true";
     setTimeout(() => isLatest() && box.classList.toggle("late", box.ariaBusy === "true"), 500);
     try {
-      const { spec, caption } = await answer;
+      const answer = await bioaxes.ask(`/api/slots/${box.dataset.slot}`, { method: "POST", body });
+      const { spec, caption } = await answer.json();
       if (spec && isLatest()) {
         const isNew = !slot.plot.on;
         box.nextElementSibling.textContent = caption;
         const drawing = Plotly.react(slot.plot, spec.data, spec.layout, JSON.parse(box.dataset.config));
-        if (isNew) follow(slot.plot);
+        if (isNew) listenForClicks(slot.plot);
         await drawing;
       }
     } catch (error) {
       if (isLatest()) {
-        // What is drawn belongs to an earlier view.
+        // Clear the figure, which shows an earlier view and would pass for this one.
         Plotly.purge(slot.plot);
         box.nextElementSibling.textContent = error.message;
         slot.asked = null;

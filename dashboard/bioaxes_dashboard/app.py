@@ -16,13 +16,9 @@ from bioaxes_dashboard.page_content import page_content
 from bioaxes_dashboard.pages import PAGES
 from bioaxes_dashboard.state import Place
 
-# The page's top comes from `front`.
+# `front` has already sent the top of the page, up to the script of plotly.js.
 INDEX = """{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icons/logo.svg">{%css%}
 </head><body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body></html>"""
-# Dash calls this hook before it renders an answer.
-RENDERER = """var renderer = new DashRenderer({
-    request_post: (asked, answer) => answer?.filled && bioaxes.askForFiguresEarly(),
-});"""
 
 
 def create_app() -> Dash:
@@ -37,7 +33,6 @@ def create_app() -> Dash:
         assets_folder=str(shipped(Path(__file__).parent, "assets")),
         suppress_callback_exceptions=True,
     )
-    app.renderer = RENDERER
     app.layout = shell()
     _register_shell(app)
     for module in edit_dialog, export_dialog, grid, *PAGES.values():

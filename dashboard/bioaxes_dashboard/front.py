@@ -1,7 +1,7 @@
 """The server's front door, which opens before the app behind it has loaded.
 
-Python needs a second to import the app, and a browser as long to start plotly.js. Sending the top
-of the page at once lets both happen at the same time.
+Importing the Dash app is slow, and so is starting plotly.js in the browser. This small Flask app
+sends the top of the page at once, so that both happen at the same time.
 """
 
 import gc
@@ -48,7 +48,7 @@ def create_server(*, host: str = "127.0.0.1", token: str | None = None) -> Flask
 
 
 def _load_app() -> Any:
-    gc.disable()  # Imports make many objects and no garbage.
+    gc.disable()  # Imports make many lasting objects, so collecting garbage only wastes time.
     try:
         from bioaxes_dashboard.app import create_app
 

@@ -56,7 +56,7 @@ def test_pages(path):
 
 
 def test_a_figure_that_a_run_lacks_is_a_message_or_nothing(toy):
-    """The browser asks early for the figures that a page had last time, on whatever run."""
+    """A request can name any slot of any run."""
     bare = bioaxes.run(**toy).record.id
     files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
     for page, run, slots in (

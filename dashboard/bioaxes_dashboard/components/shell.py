@@ -66,7 +66,6 @@ def shell() -> Any:
             dcc.Store(id="filled"),
             # Changes when the chosen run does, or the list of runs.
             dcc.Store(id="library"),
-            html.Div(id="spare-table", hidden=True),
             export_dialog(),
             *edit_dialogs(),
         ],
