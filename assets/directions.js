@@ -1,4 +1,4 @@
-// The Directions page: a lasso becomes a region in the URL, and its menus close.
+// The Directions page: writes a lasso to the URL as a region, and closes the page's menus.
 window.bioaxes = window.bioaxes || {};
 
 (function (bioaxes) {

@@ -67,7 +67,7 @@ window.bioaxes = window.bioaxes || {};
     else report("", () => (subject.isFiltered ? "All rows are exported, not only the filtered ones." : ""));
   }
 
-  // Clicking Export can be what ends the typing in a box, and so moves the URL.
+  // A text box writes to the URL when it loses focus, which can be just after Export was clicked.
   addEventListener("bioaxes-moved", () => subject && byId("export-body") && prepare());
 
   bioaxes.setExportOptions = (inputs) => {

@@ -20,7 +20,8 @@ window.bioaxes = window.bioaxes || {};
     openRow({ type, event, data }) {
       if (type !== "rowClicked" && event.key !== "Enter") return;
       if (data.query) bioaxes.setQuery(data.query);
-      else data.link ? bioaxes.go(data.link) : bioaxes.openAxis(data.axis);
+      else if (data.link) bioaxes.go(data.link);
+      else bioaxes.openAxis(data.axis);
     },
   };
 
@@ -56,7 +57,7 @@ window.bioaxes = window.bioaxes || {};
   let isInUse = false;
   const gridApi = (id) => window.dash_ag_grid.getApiAsync(id).catch(() => null);
 
-  // A style rule marks the open row: it holds however the grid recycles and sorts its rows.
+  // A CSS rule highlights the open row. A class would be lost when the grid redraws its rows.
   const marker = document.head.appendChild(document.createElement("style"));
 
   bioaxes.markRow = async ({ id: { "open-row": id }, value: key = "" }) => {
@@ -77,10 +78,11 @@ window.bioaxes = window.bioaxes || {};
     document.addEventListener(type, note, { capture: true, passive: true });
   }
 
-  // The T of "T cell" is a whole word, and ATR starts one; "ubiquitin" may stand anywhere.
+  // A single letter must be a whole word (T in "T cell"), up to four must start one (ATR), and a
+  // longer text may stand anywhere.
   const patternOf = (word) => new RegExp(`${word.length < 5 ? "(^|[^\\p{L}\\d])" : ""}${word}${word.length < 2 ? "\\b" : ""}`, "u");
 
-  // The filter on `words` finds each of its words. Any other is a field's value.
+  // A row passes the filter `words` if it has every typed word, and any other if that field is equal.
   bioaxes.filterRows = async (filters) => {
     const tests = filters.filter(({ value }) => value).map(({ id: { filter }, value }) => {
       if (filter !== "words") return (data) => String(data[filter]) === value;

@@ -6,18 +6,25 @@ window.bioaxes = window.bioaxes || {};
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
   let theme = localStorage.getItem("bioaxes-theme") || (prefersDark ? "dark" : "light");
-  const QUESTIONS = ["genes", "background", "gene", "term", "other"];
   const sent = {};
-  let wanted = null;
+  let wantedView = null;
   let edits = 0;
   let moves = 0;
   let visit = 0;
   let visited = null;
-  let libraryChanges = 0;
+  let runsChanged = 0;
+  let routing = null;
   document.documentElement.dataset.theme = theme;
 
+  // The pages declare their rules in Python: see pages/__init__.py.
+  const readRouting = () => (routing ??= JSON.parse(document.querySelector(".shell").dataset.routing));
+  function rulesOf(page) {
+    const { pages, unknownPage } = readRouting();
+    return Object.hasOwn(pages, page) ? pages[page] : unknownPage;
+  }
+
   bioaxes.place = () => ({
-    run: "human",
+    run: readRouting().usualAtlas,
     ...Object.fromEntries(new URLSearchParams(location.search)),
     page: location.pathname.replace(/^\/|\/$/g, ""),
     theme,
@@ -25,72 +32,71 @@ window.bioaxes = window.bioaxes || {};
     visit,
   });
 
-  function send(store, data) {
+  function sendIfNew(store, data) {
     const isNew = JSON.stringify(data) !== sent[store];
     sent[store] = JSON.stringify(data);
     if (isNew) setProps(store, { data });
     return isNew;
   }
 
-  const examples = () => JSON.parse(document.querySelector(".shell").dataset.examples);
-  const lensOf = (page) => (page !== "axes" && Object.hasOwn(examples(), page) ? page : null);
-
   // The run that the page is about: the atlas, except on another lens's page.
   bioaxes.shownRun = () => {
     const { page, run, result } = bioaxes.place();
-    return lensOf(page) ? result || examples()[page] : run;
+    const { usualResult } = rulesOf(page);
+    return usualResult ? result || usualResult : run;
   };
 
-  // Whether an element's page is staying, or about to make way for another.
-  bioaxes.isCurrent = (element) => element.closest(".page-root")?.dataset.view === wanted;
+  // False for an element whose page is about to be replaced.
+  bioaxes.isCurrent = (element) => element.closest(".page-root")?.dataset.view === wantedView;
 
-  function move() {
+  function updateFragmentsAndFigures() {
     setProps("moved", { data: ++moves });
     bioaxes.drawFigures();
   }
 
-  // The URL may have changed again while the page was on its way.
+  // A page has arrived. Its fragments are out of date if the URL changed while it was on its way.
   bioaxes.catchUp = ({ view, place }) => {
-    if (view === wanted && JSON.stringify(place) !== sent.place) move();
+    if (view === wantedView && JSON.stringify(place) !== sent.place) updateFragmentsAndFigures();
     else bioaxes.drawFigures();
   };
 
+  // Copy the URL into the stores. components/shell.py says what each is for.
   function publish() {
     const subject = `${location.pathname} ${bioaxes.shownRun()}`;
     if (subject !== visited) [visited, visit] = [subject, visit + 1];
     const place = bioaxes.place();
-    const { page, run, result, start, aspect, gene, term } = place;
-    const hasMoved = send("place", place);
-    send("library", { page: lensOf(page) ?? "", run, result, edits, libraryChanges });
-    // Nothing but another starting point may clear the form on the Runs page.
-    const special = { runs: { start, aspect }, evaluation: { edits, libraryChanges }, gene: { edits, gene }, term: { edits, term } };
-    const view = special[page] ?? { edits, result, ...(lensOf(page) && { tab: place.tab, start }) };
-    wanted = JSON.stringify({ page, run, ...view });
+    const { page, run, result } = place;
+    const { rebuiltBy, usualResult } = rulesOf(page);
+    const hasMoved = sendIfNew("place", place);
+    sendIfNew("library", { page: usualResult ? page : "", run, result, edits, runsChanged });
+    const state = { ...place, runs_changed: runsChanged };
+    wantedView = JSON.stringify([page, ...rebuiltBy.map((name) => state[name])]);
     if (hasMoved) dispatchEvent(new Event("bioaxes-moved"));
-    if (send("view", wanted)) document.getElementById("page").scrollTop = 0;
-    else if (hasMoved) move();
+    if (sendIfNew("view", wantedView)) document.getElementById("page").scrollTop = 0;
+    else if (hasMoved) updateFragmentsAndFigures();
     const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
     document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }
 
-  // Some inputs are tied to a parameter of the URL. Whichever of the two changed leads.
+  // Some inputs are tied to a parameter of the URL. When one changes, the other is set to match.
   bioaxes.followInputs = ({ inputs_list: [inputs], triggered }) => {
     const place = bioaxes.place();
     const stated = ({ id }) => place[id.query] || id.default;
-    const astray = inputs.filter((input) => String(input.value ?? "") !== stated(input));
+    const differing = inputs.filter((input) => String(input.value ?? "") !== stated(input));
     if (triggered.some(({ prop_id }) => prop_id === "moved.data")) {
-      for (const input of astray) setProps(input.id, { value: stated(input) });
-    } else if (astray.length) {
-      const query = astray.map(({ id, value }) => [id.query, value === id.default ? null : value]);
+      for (const input of differing) setProps(input.id, { value: stated(input) });
+    } else if (differing.length) {
+      const query = differing.map(({ id, value }) => [id.query, value === id.default ? null : value]);
       bioaxes.setQuery(Object.fromEntries(query));
-      for (const { id, value } of astray) if (!value) setProps(id, { value: id.default });
+      for (const { id, value } of differing) if (!value) setProps(id, { value: id.default });
     }
   };
 
   bioaxes.setQuery = (changes) => {
     const query = new URLSearchParams(location.search);
     for (const [name, value] of Object.entries(changes)) {
-      (value ?? "") === "" ? query.delete(name) : query.set(name, value);
+      if ((value ?? "") === "") query.delete(name);
+      else query.set(name, value);
     }
     bioaxes.go(`${location.pathname}${query.size ? "?" : ""}${query}`);
   };
@@ -111,7 +117,7 @@ window.bioaxes = window.bioaxes || {};
     publish();
   };
 
-  // Draw the page again, after something that it shows was changed.
+  // Build the page again after a run was renamed, labelled or deleted.
   bioaxes.refresh = ({ run, deleted }) => {
     edits += 1;
     if (deleted && [bioaxes.place().run, bioaxes.shownRun()].includes(run)) history.replaceState(null, "", location.pathname);
@@ -119,13 +125,8 @@ window.bioaxes = window.bioaxes || {};
   };
 
   bioaxes.libraryChanged = () => {
-    libraryChanges += 1;
+    runsChanged += 1;
     publish();
-  };
-
-  bioaxes.startFrom = (start) => {
-    const { run, start: current = "species:human" } = bioaxes.place();
-    if (start && start !== current) bioaxes.go(`/runs?${new URLSearchParams({ run, start })}`);
   };
 
   bioaxes.openAxis = (axis) => {
@@ -137,19 +138,24 @@ window.bioaxes = window.bioaxes || {};
 
   bioaxes.openTheme = (theme_number) => {
     const { run, page } = bioaxes.place();
-    page ? bioaxes.go(`/?${new URLSearchParams({ run, theme_number })}`) : bioaxes.setQuery({ theme_number });
+    if (page) bioaxes.go(`/?${new URLSearchParams({ run, theme_number })}`);
+    else bioaxes.setQuery({ theme_number });
   };
 
   bioaxes.switchRun = (run) => {
+    if (!run || run === bioaxes.shownRun()) return;
     const { page, run: atlas } = bioaxes.place();
-    // What was asked of one atlas can be asked of another.
-    const asked = [...new URLSearchParams(location.search)].filter(([name]) => QUESTIONS.includes(name));
-    const query = new URLSearchParams(lensOf(page) ? { run: atlas, result: run } : [["run", run], ...asked]);
-    if (page === "compare" && query.get("other") === run) query.set("other", atlas);
-    if (run && run !== bioaxes.shownRun()) bioaxes.go(`/${page}?${query}`);
+    const { usualResult, keptAcrossRuns } = rulesOf(page);
+    const query = new URLSearchParams(usualResult ? { run: atlas, result: run } : { run });
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      // If the page compares two runs and the user picks the other one, the two change places.
+      if (keptAcrossRuns.includes(name)) query.set(name, value === run ? atlas : value);
+    }
+    bioaxes.go(`/${page}?${query}`);
   };
 
-  // A link within a view names, after #, the parameters that it changes. Its others may be stale.
+  // A link made by `Place.link` lists after # the parameters that it changes. Only those are applied:
+  // the rest of its address is from when it was drawn, and the URL may have changed since.
   function follow({ pathname, search, searchParams, hash }) {
     if (!hash || pathname !== location.pathname) return bioaxes.go(pathname + search);
     bioaxes.setQuery(Object.fromEntries(hash.slice(1).split(",").map((name) => [name, searchParams.get(name)])));

@@ -33,14 +33,15 @@ window.bioaxes = window.bioaxes || {};
       request.onerror = () => reject(new Error(NO_SERVER));
       request.onload = () => {
         const answer = request.response || { error: "The upload failed. Is the disk full?" };
-        answer.error ? reject(new Error(answer.error)) : resolve(answer);
+        if (answer.error) reject(new Error(answer.error));
+        else resolve(answer);
       };
       request.send(file);
     });
   }
 
   const underWay = new WeakMap();
-  // A file's row names the store that gets its record. Outside such a row, a file is a run.
+  // A file's row names the store that gets its record. A file chosen elsewhere is a run to import.
   const partsOf = (button) => {
     const row = button.closest(".file-row, .card");
     const store = row.dataset.uploadsTo && JSON.parse(row.dataset.uploadsTo);
@@ -62,7 +63,7 @@ window.bioaxes = window.bioaxes || {};
       underWay.get(status)?.abort();
       const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
       underWay.set(status, request);
-      // Without its checksum, the file holds the form back until it has arrived.
+      // A record with no checksum tells the form that the upload is not finished.
       tell({ file: file.name });
       status.replaceChildren(`Uploading ${file.name}`, bar);
       const url = store ? "/api/uploads" : "/api/imports";

@@ -12,7 +12,7 @@ from bioaxes_dashboard.state import Place
 
 
 def page_content(place: Place) -> tuple[Any, bool]:
-    """Return a page, and whether its fragments are filled. Slow ones must not hold it back."""
+    """Return a page, and whether its fragments are filled. Slow ones are fetched afterwards."""
     home = html.A("Open the human atlas", href="/", className="button")
     if place.page not in PAGES:
         advice = "Check the address, or choose a page on the left."

@@ -17,11 +17,11 @@ HEADERS = {
 
 
 def protect(server: Flask, host: str, token: str | None) -> None:
-    """Refuse other sites, and without the token (if there is one) everyone."""
+    """Refuse requests from other sites and, if there is a token, those that lack it."""
 
     @server.before_request
     def check() -> AnyResponse | None:
-        # Another site can point its own name at loopback. With a token, it would lack the cookie.
+        # DNS rebinding: another site can point its name at loopback. A token stops that by itself.
         if token is None and re.sub(r":\d+$", "", request.host) not in [*LOOPBACK_NAMES, host]:
             abort(400, "bioaxes answers only at localhost.")
         own_origin = request.headers.get("Origin", f"//{request.host}").partition("//")[2]
@@ -38,7 +38,7 @@ def protect(server: Flask, host: str, token: str | None) -> None:
 
 
 def _check_token(token: str) -> AnyResponse | None:
-    # Browsers share cookies between ports.
+    # Browsers share cookies between ports, so each server's has its own name.
     cookie = f"bioaxes-{request.environ['SERVER_PORT']}"
     if secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
         response = redirect("/")

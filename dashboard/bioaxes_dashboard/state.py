@@ -24,7 +24,7 @@ EXAMPLES: dict[LensName, str] = {
 
 
 class Place(BaseModel):
-    """One view. All but the theme and counters is in the URL, to be shared and gone back to."""
+    """What the user is looking at. Except for the theme and the counters, it is all in the URL."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -42,6 +42,7 @@ class Place(BaseModel):
     show: Literal["supported", "all"] = "supported"
     theme: Literal["light", "dark"] = "light"
     edits: int = 0
+    """Goes up when the user renames, labels or deletes something."""
     visit: int = 0
     """Goes up when the user moves to another page or run."""
 
@@ -76,7 +77,7 @@ class Place(BaseModel):
 
     @property
     def query(self) -> dict[str, Any]:
-        """The URL's parameters that say something."""
+        """The URL's parameters, without those that are empty or at their defaults."""
         stated = self.model_dump(exclude_defaults=True, exclude={"page", "theme", "edits", "visit"})
         return {name: value for name, value in stated.items() if value != ""}
 
@@ -85,7 +86,7 @@ class Place(BaseModel):
         return model.take(self.query)
 
     def link(self, **changes: Any) -> str:
-        """Return the URL of this view with some changes, which it names for navigation.js."""
+        """Return this view's URL with some changes. navigation.js applies only those after `#`."""
         return f"{link(self.page, **self.query | changes)}#{','.join(changes)}"
 
 

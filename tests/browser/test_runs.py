@@ -50,7 +50,7 @@ def test_a_job_outlives_a_killed_server(browser, home):
             page.click("text=More settings")
             page.get_by_label("Term threshold").fill("0.02")
             expect(page.locator("#outlook")).to_contain_text("embedding is reused")
-            page.click("#start-run")
+            page.click("text=Start the run")
             wait_until(lambda: any(job.task.function.endswith(":_run") for job in jobs.listed()))
         expect(page.locator("#header-jobs")).to_contain_text("The server does not answer")
         with dashboard(home) as url:

@@ -84,7 +84,7 @@ def test_the_dashboard_opens_and_recomputes(stranger):
         page.click("text=Recompute")
         page.click("text=More settings")
         page.get_by_label("Term threshold").fill("0.02")
-        page.click("#start-run")
+        page.click("text=Start the run")
         page.locator("#job-list").get_by_text("Open").click(timeout=120_000)
         expect(page.locator("h1")).to_contain_text("threshold 0.02")
     assert len(list(home.rglob("run.json"))) == 1

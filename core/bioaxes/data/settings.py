@@ -115,6 +115,7 @@ class DownloadSettings(Settings):
 
     biogrid: str = Field(
         "latest",
+        title="BioGRID release",
         pattern=r"^(?i:latest|\d+\.\d+\.\d+)$",
         description="The BioGRID release: 'latest', or a number such as the paper's 4.2.191.",
     )

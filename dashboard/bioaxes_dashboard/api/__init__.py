@@ -1,6 +1,6 @@
 """Routes that the page's own scripts call."""
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, g, jsonify
 
 from bioaxes.errors import BioaxesError
 from bioaxes_dashboard.api import ahead, files, jobs, search_box, slots
@@ -14,6 +14,6 @@ for _module in ahead, files, jobs, search_box, slots:
 @api.errorhandler(BioaxesError)
 def explain(error: BioaxesError) -> Response:
     """A refusal is an ordinary answer, which the page shows."""
-    response = jsonify(error=for_form(str(error)))
+    response = jsonify(error=for_form(str(error), g.get("lens", "axes")))
     response.headers["X-Refused"] = "1"
     return response

@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, Response, jsonify, request, send_file
+from flask import Blueprint, Response, g, jsonify, request, send_file
 from plotly.io.json import to_json_plotly
 
 from bioaxes.export import images, importing
@@ -29,7 +29,7 @@ def import_run() -> Response:
 
 @routes.get("/export/<run>/<item>")
 def export(run: str, item: str) -> Response:
-    wanted = Export(runs.opened(run), item, _options())
+    wanted = _export(run, item)
     content = io.BytesIO(wanted.content())
     return send_file(content, "application/octet-stream", True, wanted.file_name)
 
@@ -37,7 +37,7 @@ def export(run: str, item: str) -> Response:
 @routes.get("/figure/<run>/<item>")
 def figure(run: str, item: str) -> Response:
     """Give the browser what it needs to draw an SVG or a PNG itself."""
-    wanted = Export(runs.opened(run), item, _options())
+    wanted = _export(run, item)
     chart, name = wanted.chart(), wanted.file_name
     answer = {"spec": chart.spec, "scale": images.scale(chart, wanted.settings), "name": name}
     return Response(to_json_plotly(answer), mimetype="application/json")
@@ -47,6 +47,12 @@ def figure(run: str, item: str) -> Response:
 def state_resolution() -> Response:
     dpi = ExportSettings.take(_options()).dpi
     return Response(images.with_resolution(request.data, dpi), mimetype="image/png")
+
+
+def _export(run: str, item: str) -> Export:
+    result = runs.opened(run)
+    g.lens = result.LENS  # A refusal names settings as this lens's forms do.
+    return Export(result, item, _options())
 
 
 def _options() -> dict[str, str]:

@@ -14,7 +14,7 @@ routes = Blueprint("jobs", __name__)
 
 @routes.get("/jobs")
 def list_jobs() -> Response:
-    """Also give a stamp that changes when a run appears, goes or is renamed."""
+    """List the jobs, with a stamp that changes when a run appears, goes or is renamed."""
     shown = [_describe(job) for job in reversed(jobs.listed()) if not job.task.skips_queue]
     return jsonify(jobs=shown, runs=runs.change_stamp())
 
@@ -33,7 +33,7 @@ def _describe(job: jobs.Job) -> dict[str, Any]:
         "queued": "Waiting for its turn",
         "running": state.stage + left,
         "done": "Finished",
-        "failed": f"Failed. {for_form(state.error)}",
+        "failed": f"Failed. {for_form(state.error, job.task.page)}",
         "cancelled": "Cancelled",
     }
     page = job.task.page

@@ -46,4 +46,4 @@ def chart_in(slot: str, place: Place, style: Style) -> Chart | None:
             style = replace(style, height=UNLIMITED_HEIGHT)
         return Export(place.shown, item, place.query | changes).chart(style)
     except BioaxesError as error:
-        return Chart("", "", pd.DataFrame(), style).say(for_form(str(error)))
+        return Chart("", "", pd.DataFrame(), style).say(for_form(str(error), place.page))

@@ -31,7 +31,7 @@ def export_button(
 ) -> html.Button:
     """Export an item as the URL shows it, but for the changes in `view`.
 
-    It is of the page's run, unless `of` names another. `usual` fills in what the URL lacks.
+    `of` names a run other than the page's. `usual` has defaults for what the URL leaves out.
     """
     formats = find_item(lens, item).formats
     wanted = json.dumps({"item": item, "formats": formats, "run": of, "usual": usual, "view": view})

@@ -6,7 +6,11 @@ import dash_mantine_components as dmc
 from pydantic.fields import FieldInfo
 
 from bioaxes.settings import choices, value_type
-from bioaxes_dashboard.wording import for_form
+
+
+def labelled(labels: dict[str, str]) -> dict[str, Any]:
+    """Return a select's options, from the label of each value."""
+    return {"data": [{"value": value, "label": label} for value, label in labels.items()]}
 
 
 def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> Any:
@@ -14,15 +18,14 @@ def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> An
     shared = {
         "id": own_id,
         "label": field.title,
-        "description": for_form(field.description or ""),
+        "description": field.description or "",
         "value": value,
         "inputWrapperOrder": ["label", "input", "error", "description"],
     }
     if field.annotation is bool:
         # A select, unlike a checkbox, keeps its state in `value` as the other inputs do.
-        answers = [{"value": "True", "label": "Yes"}, {"value": "False", "label": "No"}]
-        picked = {"data": answers, "value": str(value), "allowDeselect": False}
-        return dmc.Select(**shared | picked | changes)
+        picked = {"value": str(value), "allowDeselect": False}
+        return dmc.Select(**shared | labelled({"True": "Yes", "False": "No"}) | picked | changes)
     if "data" in changes or choices(field):
         optional = {"clearable": field.default is None, "allowDeselect": False}
         return dmc.Select(**shared | optional | {"data": list(choices(field))} | changes)

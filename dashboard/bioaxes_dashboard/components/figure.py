@@ -11,7 +11,7 @@ from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.state import Place
 
 Choice = tuple[str, dict[str, Any]]
-"""An item, and the parts of its view that are not as the URL has them."""
+"""An item's name, and view settings that override the URL's."""
 Chooser = Callable[[Place], Choice | None]
 """Says what a slot shows, if anything. Without one, a slot shows the item of its name."""
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, dcc, html
+from dash import ALL, Dash, Input, Output, dcc, html
 from pydantic import ValidationError
 
 from bioaxes.data.inputs import InputFile
@@ -52,7 +52,7 @@ def uploaded(record: Any, role: str) -> InputFile:
 
 
 def name_files(app: Dash, **scope: str) -> None:
-    """Have a form's rows show what was uploaded."""
+    """Have a form's rows name the uploaded file, or else the usual one."""
     app.clientside_callback(
         """(uploads, usual) => [
             uploads.map((upload, at) => upload?.file ?? usual[at]),
@@ -61,5 +61,5 @@ def name_files(app: Dash, **scope: str) -> None:
         Output({**scope, "file": ALL}, "children"),
         Output({**scope, "forget": ALL}, "hidden"),
         Input({**scope, "upload": ALL}, "data"),
-        State({**scope, "file": ALL}, "data-usual"),
+        Input({**scope, "file": ALL}, "data-usual"),
     )

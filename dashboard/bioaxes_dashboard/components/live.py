@@ -18,7 +18,7 @@ Fragment = Callable[[Place], Any]
 
 def fragment(name: str, className: str = "", *, hidden: bool = False) -> html.Div:
     """A part of the page that is filled again, by its page's `FRAGMENTS`, when the URL changes."""
-    # With an ID of its own, it cannot get a late answer that was meant for an earlier page.
+    # The ID is unique, so that a late answer for an earlier page cannot land in it.
     return html.Div(
         id={"fragment": name, "visit": uuid.uuid4().hex}, className=className, hidden=hidden
     )
@@ -51,14 +51,14 @@ def _content(fragment: Fragment, place: Place) -> Any:
     try:
         return fragment(place)
     except BioaxesError as error:
-        return html.P(for_form(str(error)), className="error", role="alert")
+        return html.P(for_form(str(error), place.page), className="error", role="alert")
 
 
-def spread(app: Dash, store: str, *outputs: Output) -> None:
+def spread(app: Dash, store: str | dict[str, str], *outputs: Output) -> None:
     """Hand a store's list of values to outputs with `ALL` in their IDs.
 
-    Dash drops an overtaken answer only if its callback has no such output (see `pruneCallbacks`
-    in its renderer), so the server must not write to them itself.
+    If a server callback wrote to such outputs itself, a slow old answer could replace a newer one:
+    Dash discards outdated answers only for other callbacks (`pruneCallbacks` in its renderer).
     """
     call = "values => values ?? dash_clientside.no_update"
     app.clientside_callback(call, list(outputs), Input(store, "data"))
@@ -75,7 +75,7 @@ def register(app: Dash, fragments: dict[str, dict[str, Fragment]]) -> None:
     def fill(_: Any, view: Any, own: dict[str, str]) -> Any:
         place = Place(**view)
         if own["fragment"] not in fragments.get(place.page, {}):
-            raise PreventUpdate  # The last page is about to go.
+            raise PreventUpdate  # It belongs to the page that the user is leaving.
         return _content(fragments[place.page][own["fragment"]], place)
 
     app.clientside_callback(

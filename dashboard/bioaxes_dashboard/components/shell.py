@@ -11,7 +11,7 @@ from bioaxes_dashboard.components.basics import attributes, icon
 from bioaxes_dashboard.components.edit_dialog import edit_dialogs
 from bioaxes_dashboard.components.export_dialog import export_dialog
 from bioaxes_dashboard.pages import PAGES
-from bioaxes_dashboard.state import EXAMPLES, link
+from bioaxes_dashboard.state import Place, link
 
 _SHADES = "#f0effc #dedbf7 #bcb6ef #a59dff #8a80e3 #6b60d4 #5146c4 #453bae #39309a #2c2480"
 
@@ -57,20 +57,21 @@ def shell() -> Any:
             header,
             html.Nav(id="side-bar", **attributes(aria_label="Pages")),
             html.Main(html.P("Loading…", className="notice"), id="page"),
-            # The browser fills these from the URL: `view` only when the whole page must change.
-            dcc.Store(id="view"),
+            # navigation.js writes these. `place` always holds the current `Place`.
             dcc.Store(id="place"),
-            # Changes with `place` unless `view` does, so that a leaving page is not drawn again.
+            # Changes when the whole page must be built again.
+            dcc.Store(id="view"),
+            # Changes when `place` does but `view` does not: only fragments and figures follow.
             dcc.Store(id="moved"),
-            # The place for which the page came with its fragments filled.
-            dcc.Store(id="filled"),
             # Changes when the chosen run does, or the list of runs.
             dcc.Store(id="library"),
+            # The server writes here the place for which it filled a new page's fragments.
+            dcc.Store(id="filled"),
             export_dialog(),
             *edit_dialogs(),
         ],
         className="shell",
-        **attributes(data_upload_limit=MAX_UPLOAD, data_examples=json.dumps(EXAMPLES)),
+        **attributes(data_upload_limit=MAX_UPLOAD, data_routing=json.dumps(_routing())),
     )
     theme: Any = {
         "colors": {"accent": _SHADES.split()},
@@ -80,6 +81,21 @@ def shell() -> Any:
         "defaultRadius": 6,
     }
     return dmc.MantineProvider(body, id="mantine", theme=theme)
+
+
+def _routing() -> dict[str, Any]:
+    """Return what navigation.js needs to know of the pages."""
+
+    def rules(path: str, page: Any) -> dict[str, Any]:
+        place = Place(page=path)
+        return {
+            "rebuiltBy": getattr(page, "REBUILT_BY", ("run", "edits")),
+            "keptAcrossRuns": getattr(page, "KEPT_ACROSS_RUNS", ()),
+            "usualResult": None if place.lens == "axes" else place.shown_run,
+        }
+
+    pages = {path: rules(path, page) for path, page in PAGES.items()}
+    return {"pages": pages, "unknownPage": rules("", None), "usualAtlas": Place().run}
 
 
 def side_bar(current: str, run: str) -> list[html.A]:

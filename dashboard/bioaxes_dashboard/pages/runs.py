@@ -8,10 +8,12 @@ from bioaxes.result import Result
 from bioaxes.store import runs
 from bioaxes_dashboard.components.basics import attributes, card
 from bioaxes_dashboard.components.edit_dialog import delete_button, edit_button
-from bioaxes_dashboard.pages import run_form, run_start
+from bioaxes_dashboard.pages.axes import run_form, run_preview
 from bioaxes_dashboard.state import Place, export_link, run_link
 
 TITLE = "Runs"
+# Rebuilding clears the form, so edits and finished jobs must not do it.
+REBUILT_BY = "run", "start", "aspect"
 
 
 def layout(place: Place) -> Any:
@@ -20,7 +22,7 @@ def layout(place: Place) -> Any:
     )
     status = html.P(className="upload-status")
     beside = [
-        card("Before you start", *run_form.outlook()),
+        card("Before you start", *run_preview.layout()),
         card(
             "Jobs",
             html.Div(id="job-list", className="job-list", **attributes(data_jobs="all")),
@@ -38,7 +40,8 @@ def layout(place: Place) -> Any:
 
 
 def register(app: Dash) -> None:
-    run_start.register(app)
+    run_form.register(app)
+    run_preview.register(app)
 
     @app.callback(Output("run-list", "children"), Input("library", "data"))
     def list_runs(_: Any) -> list[html.Div]:

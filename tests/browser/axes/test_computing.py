@@ -33,8 +33,8 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 429 connected")
     page.get_by_label("Dimensions").fill("120")
     expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
-    page.fill("#run-name", HOSTILE)
-    page.click("#start-run")
+    page.get_by_label("Name", exact=True).fill(HOSTILE)
+    page.click("text=Start the run")
 
     expect(page.locator("#header-jobs")).to_contain_text("s left", timeout=LONG)
     (job,) = (job for job in jobs.listed() if job.task.function.endswith(":_run"))
@@ -86,7 +86,7 @@ def test_errors_stand_next_to_their_fields(page, write):
     expect(page.locator(".mantine-NumberInput-error")).to_contain_text(
         "Raise “Draws” to at least 10000"
     )
-    expect(page.locator("#start-run")).to_be_disabled()
+    expect(page.locator("text=Start the run")).to_be_disabled()
     late = []  # The answer to this change is held back until after the upload's.
     page.route(re.compile("_dash-update"), lambda route: late.append(route), times=1)
     page.get_by_label("Draws").fill("")
@@ -100,7 +100,7 @@ def test_errors_stand_next_to_their_fields(page, write):
     page.wait_for_timeout(300)
     assert "broken.txt, line 1" in row.text_content()
     row.get_by_text("Undo").click()
-    expect(page.locator("#start-run")).to_be_enabled()
+    expect(page.locator("text=Start the run")).to_be_enabled()
 
     os.truncate(huge := write("huge.tsv", ""), MAX_UPLOAD + 1)
     upload(page, "network", huge)
@@ -116,7 +116,7 @@ def test_download_a_species_then_cancel_its_run(page):
     page.click("#start-download")
     expect(page.locator("#outlook")).to_contain_text("160", timeout=LONG)
     job_held_at("Starting")
-    page.click("#start-run")
+    page.click("text=Start the run")
     waiting = page.locator("#job-list .job", has_text="Rat, ")
     expect(waiting).to_contain_text("Waiting for its turn")
     waiting.get_by_text("Cancel").click()

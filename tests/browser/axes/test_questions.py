@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import CLIPPED_TEXTS, click_mark, go, upload
+from browsing import CLIPPED_TEXTS, choose, click_mark, go, upload
 
 
 def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
@@ -63,3 +63,14 @@ def test_human_is_compared_with_mouse_and_with_itself(page):
     expect(page.get_by_role("textbox", name="The run to compare with")).to_have_value(
         re.compile("^Mouse")
     )
+
+
+def test_another_run_is_asked_the_same_question(page):
+    for view, then in {
+        "/gene?gene=TERT&tab=odd": r"/gene\?run=mouse&gene=TERT$",
+        "/compare?other=mouse": r"/compare\?run=mouse&other=human$",
+    }.items():
+        go(page, view)
+        expect(page.locator("#run-picker")).to_have_value(re.compile("^Human"))
+        choose(page, "Run", re.compile("^Mouse"))
+        expect(page).to_have_url(re.compile(then))

@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from bioaxes.paths import STARTER
-from browsing import CLIPPED_TEXTS, LONG, downloaded, upload
+from browsing import CLIPPED_TEXTS, LONG, downloaded, go, upload
 
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll('.directions-figure .annotation-text')]
@@ -75,3 +75,12 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     expect(page.locator(".annotation", has_text="<b>T cells")).to_be_visible()
     page.get_by_role("link", name="Inputs").click()
     expect(page.locator(".directions-setup")).to_contain_text("the logarithm was undone")
+
+
+def test_errors_name_the_forms_own_fields(page):
+    go(page, "/directions?tab=new")
+    page.click("text=More settings")
+    page.get_by_label("Smallest set").fill("0")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".job-form [role=alert]")).to_contain_text("“Smallest set” cannot be 0")
+    expect(page.get_by_label("Smallest set")).to_have_attribute("aria-invalid", "true")

@@ -44,7 +44,7 @@ TABLES = {
 
 
 def chosen(place: Place) -> tuple["pd.Series[Any]", str]:
-    """Return the axis and tab in view: by default the best axis, and what it has to show."""
+    """Return the axis and tab in view: by default the best axis, on a tab that is not empty."""
     atlas = place.atlas
     if place.axis and not (place.axis.isdecimal() and len(place.axis) < 9):
         raise SettingError(f"'{place.axis[:40]}' is not the number of an axis.")
@@ -78,7 +78,7 @@ def layout(place: Place) -> html.Section:
 
 
 def _parts(place: Place) -> list[Any]:
-    """Return the head, and what covers the figure if the tab has none."""
+    """Return the panel's head and, on a tab without a figure, the content that hides the slot."""
     cover: Any
     try:
         row, tab = chosen(place)
@@ -177,7 +177,7 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
-    if tab != "modules":  # They belong to another run, and bring their own button.
+    if tab != "modules":  # Modules come from a Facets run, and have their own Export button.
         tools.append(export_button(tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}
     has_measures = tab == "heatmap" and row["terms"] > 1 and place.atlas.dataset.report.in_ontology

@@ -18,6 +18,7 @@ from bioaxes_dashboard.components.live import Fragment, bound, fragment
 from bioaxes_dashboard.state import Place, link
 
 TITLE = "Compare"
+KEPT_ACROSS_RUNS = ("other",)
 RELATIONS = {"match": "Matches", "split": "Splits", "merge": "Merges"}
 
 

@@ -22,6 +22,7 @@ from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import for_form
 
 TITLE = "Evaluation"
+REBUILT_BY = "run", "edits", "runs_changed"
 
 
 def layout(place: Place) -> Any:
@@ -142,7 +143,7 @@ def register(app: Dash) -> None:
             elif evaluations:
                 tasks.start_evaluation(atlas)
         except BioaxesError as error:
-            message = for_form(str(error))
+            message = for_form(str(error), "evaluation")
             if error.field in ("methods", "dimensions"):
                 set_props(f"sweep-{error.field}", {"error": message})
                 return

@@ -18,6 +18,8 @@ from bioaxes_dashboard.glossary import SUGGESTING
 from bioaxes_dashboard.state import Place, link
 
 GENE_PAGE = "https://www.ncbi.nlm.nih.gov/gene/"
+REBUILT_BY = "run", "edits", "gene"
+KEPT_ACROSS_RUNS = ("gene",)
 
 
 def layout(place: Place) -> Any:

@@ -24,6 +24,7 @@ from bioaxes_dashboard.components.live import Fragment, fragment, spread
 from bioaxes_dashboard.state import Place, link
 
 TITLE = "Gene list"
+KEPT_ACROSS_RUNS = "genes", "background"
 EXAMPLES = {
     "Ribosome": r"RP[LS]\d+[AX]?",
     "Proteasome": r"PSM[ABCD]\d+",
@@ -88,7 +89,7 @@ def _report(place: Place) -> Any:
     try:
         found = _found(place)
     except BioaxesError:
-        return None  # The table's card shows it.
+        return None  # `_hits` shows the error.
     if found is None:
         return None
     lines = []
@@ -101,7 +102,7 @@ def _report(place: Place) -> Any:
             if entry.unit == "columns" or entry.reason.startswith(f"matched {BY_SYNONYM}"):
                 title = f"{entry.amount} of the {where} {entry.reason}"
                 lines.append(_caution(title, entry.examples, entry.count))
-    return [*lines, input_report(found.reports)]
+    return [*lines, input_report(found.reports, "axes")]
 
 
 def _caution(title: str, examples: list[str], count: int) -> html.P:
@@ -161,7 +162,7 @@ def _in_the_form(text: str) -> tuple[str, dict[str, str] | None]:
 
 
 def _form_content(place: Place) -> dcc.Store:
-    """Without a list in the address, what is being typed stays."""
+    """Fill the form from the URL. If that has no list, keep what the user is typing."""
     texts, files = zip(*(_in_the_form(place.query.get(role, "")) for role in _ROLES), strict=True)
     return dcc.Store(id="list-content", data=[texts, files] if "genes" in place.query else None)
 

@@ -33,7 +33,7 @@ def layout(place: Place) -> Any:
             html.Div([_trust(atlas), *_headlines(atlas)], className="card stats"),
             cell_map.layout(),
             card("Start with the best supported", _starters(place), className="starters"),
-            card("Inputs", input_report(atlas.dataset.report.files)),
+            card("Inputs", input_report(atlas.dataset.report.files, "axes")),
         ],
         className="page",
     )

@@ -61,5 +61,5 @@ def register(app: Dash) -> None:
         try:
             tasks.start_stability(Place(**view).atlas, **options)
         except BioaxesError as error:
-            return for_form(str(error))
+            return for_form(str(error), "evaluation")
         return None

@@ -18,6 +18,8 @@ from bioaxes_dashboard.components.grid import clickable_grid, column, number, wo
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.state import Place, link
 
+REBUILT_BY = "run", "edits", "term"
+KEPT_ACROSS_RUNS = ("term",)
 _PAGES = {
     "GO:": "https://amigo.geneontology.org/amigo/term/",
     "R-": "https://reactome.org/content/detail/",

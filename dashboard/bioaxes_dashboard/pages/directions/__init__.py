@@ -14,6 +14,7 @@ from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, choose_figure
 from bioaxes_dashboard.state import Place
 
 TITLE = "Directions"
+REBUILT_BY = "run", "result", "edits", "tab", "start"
 FIGURES: dict[str, Chooser] = {SLOT: choose_figure}
 FRAGMENTS: dict[str, Fragment] = {
     "directions-controls": controls.controls,

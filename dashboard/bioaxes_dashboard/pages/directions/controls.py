@@ -18,7 +18,7 @@ LONGEST_CHOICE = 22
 
 
 def controls(place: Place) -> list[Any]:
-    """These do not wait for a region, and still work when the address names none that exists."""
+    """Return the figure's controls, which work even if the URL's region is slow or invalid."""
     run, figure = place.open(Directions), figure_of(place)
     wanted = place.query.get("label", "")
     label = wanted if wanted in run.labels else run.usual_label

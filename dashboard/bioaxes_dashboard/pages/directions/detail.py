@@ -24,7 +24,8 @@ def facts(shown: Shown) -> list[Any]:
     region, cut = shown.region, shown.view.cut
     of_all = f" of {len(region.run.samples):,}" if region.name else ""
     summary, link = region.run.summary, shown.place.link(tab="inputs")
-    about = attributes(data_tip=f"Expression was read as {for_form(summary['units_account'])}.")
+    units = for_form(summary["units_account"], "directions")
+    about = attributes(data_tip=f"Expression was read as {units}.")
     caution = html.A("Units assumed", href=link, className="badge chance-level", **about)
     return [
         stat(f"{len(region.rows):,}", f"{of_all} samples", TIPS["samples"]),

@@ -51,7 +51,7 @@ def register(app: Dash) -> None:
             run, text = place.open(Directions), place.query.get("region", "")
         except BioaxesError:
             return None, True
-        # At first, the figure's request may not have begun the work yet.
+        # At the first look, keep polling: the figure's request may not have begun the work yet.
         if run.knows_region(text) or not (run.working or is_idle):
             return None, True
         stage, done = run.working or ("Starting", 0)

@@ -7,9 +7,10 @@ from dash import html
 from bioaxes.data.taxa import SPECIES
 from bioaxes.directions.result import Directions
 from bioaxes.directions.running import find_directions
-from bioaxes.directions.settings import DirectionsSettings, DirectionsSources
+from bioaxes.directions.settings import DirectionsSettings
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.export_dialog import export_button
+from bioaxes_dashboard.components.fields import labelled
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.components.job_form import JobForm
 from bioaxes_dashboard.state import Place
@@ -23,30 +24,24 @@ _STEPS = {
     "markers": "are on with another gene, or in its place (SCMarker's markers)",
     "informative": "follow the embedding well enough to be informative",
 }
-
-
-def _options(**labels: str) -> dict[str, Any]:
-    return {"data": [{"value": value, "label": label} for value, label in labels.items()]}
-
-
+_UNITS = {
+    "auto": "Tell by the values",
+    "linear": "Counts or TPM",
+    "log": "ln(1 + x)",
+    "log2": "log2(1 + x)",
+    "log10": "log10(1 + x)",
+}
 FORM = JobForm(
-    "directions",
-    find_directions,
-    (DirectionsSources, DirectionsSettings),
-    page="directions",
+    name="directions",
+    lens="directions",
+    function=find_directions,
     title="Directions",
     first=("expression", "embedding", "gene_sets", "labels", "species", "samples_in"),
     changes={
-        "species": _options(**{name: name.capitalize() for name in SPECIES}),
-        "samples_in": _options(auto="Tell by the names", rows="Rows", columns="Columns"),
-        "correlation": _options(pearson="Pearson", spearman="Spearman"),
-        "units": _options(
-            auto="Tell by the values",
-            linear="Counts or TPM",
-            log="ln(1 + x)",
-            log2="log2(1 + x)",
-            log10="log10(1 + x)",
-        ),
+        "species": labelled({name: name.capitalize() for name in SPECIES}),
+        "samples_in": labelled({"auto": "Tell by the names", "rows": "Rows", "columns": "Columns"}),
+        "correlation": labelled({"pearson": "Pearson", "spearman": "Spearman"}),
+        "units": labelled(_UNITS),
     },
 )
 
@@ -88,14 +83,14 @@ def inputs_page(place: Place, run: Directions) -> html.Div:
     ]
     origin = "computed here" if summary.get("computed_embedding") else "as given"
     about = [
-        html.P([html.B("Expression: "), for_form(summary["units_account"]), "."]),
+        html.P([html.B("Expression: "), for_form(summary["units_account"], place.page), "."]),
         html.P([html.B("Embedding: "), f"{', '.join(summary['coordinates'])}, {origin}."]),
     ]
     again = html.A(
         "Change and recompute", href=place.link(tab="new", start="run"), className="button small"
     )
     left = [
-        card("Files", input_report(run.reports)),
+        card("Files", input_report(run.reports, "directions")),
         card("Samples", *about, tools=export_button("samples", "directions", region="")),
     ]
     right = [

@@ -26,7 +26,7 @@ def figure_of(place: Place) -> str:
 
 
 def bad_gene(place: Place) -> dict[str, str]:
-    """Return the change that leaves out a mistyped gene, which is reported beside the figure."""
+    """Return `{'gene': ''}` if the URL's gene is unknown, so that the figure is still drawn."""
     return _refused(place, "gene", place.open(Directions).find_gene)
 
 
@@ -52,6 +52,6 @@ class Shown:
 
     @classmethod
     def at(cls, place: Place) -> "Shown":
-        """Waits while a new region is interpreted."""
+        """Read the view. This blocks until a newly drawn region has been interpreted."""
         view = place.view(DirectionsView)
         return cls(place, view, place.open(Directions).region(view.region))

@@ -22,6 +22,7 @@ from bioaxes_dashboard.pages.facets.parts import tab_link
 from bioaxes_dashboard.state import Place
 
 TITLE = "Facets"
+REBUILT_BY = "run", "result", "edits", "tab", "start"
 TABS: dict[str, tuple[str, Callable[[Place, Facets], list[Any]]]] = {
     "": ("Side by side", side_by_side.layout),
     "facet": ("One facet", modules.facet_layout),

@@ -61,7 +61,7 @@ def layout(place: Place, facets: Facets) -> list[Any]:
         card(
             "Inputs",
             html.P(note, className="note") if note else None,
-            input_report(facets.report.files),
+            input_report(facets.report.files, "facets"),
             tools=html.Div(tools, className="tools"),
         ),
     ]

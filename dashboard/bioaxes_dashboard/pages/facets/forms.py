@@ -6,7 +6,7 @@ from dash import Dash, html
 
 from bioaxes.data.taxa import SPECIES
 from bioaxes.facets.result import Facets
-from bioaxes.facets.running import MODELS, find_facets
+from bioaxes.facets.running import find_facets
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.components.job_form import JobForm
@@ -27,20 +27,18 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "around": _PASTED,
 }
 NEW = JobForm(
-    "facets",
-    find_facets,
-    MODELS,
-    page="facets",
+    name="facets",
+    lens="facets",
+    function=find_facets,
     title="Facets",
     first=("network", "annotations", "gold", "species", "facets", "branch", "module_size"),
     changes=_CHANGES,
     button="Find facets",
 )
 AROUND = JobForm(
-    "facets-around",
-    find_facets,
-    MODELS,
-    page="facets",
+    name="facets-around",
+    lens="facets",
+    function=find_facets,
     title="Facets of a gene list",
     first=("gene_list", "around", "steps", "facets"),
     left_out=("species", "gold"),
@@ -75,7 +73,7 @@ def list_layout(place: Place, facets: Facets) -> list[Any]:
     form = AROUND.layout(facets, **({"around": AUTOPHAGY} if place.start == "autophagy" else {}))
     cards = [card("Facets around a gene list", html.P(about, className="muted"), form)]
     if lists := [file for file in facets.report.files if file.role == "gene_list"]:
-        cards.append(card("This run's list", input_report(lists)))
+        cards.append(card("This run's list", input_report(lists, "facets")))
     return [html.Div(cards, className="facet-form")]
 
 

@@ -64,10 +64,10 @@ def _summary(place: Place) -> list[Any]:
 
 
 def _module_links(place: Place) -> dcc.Store:
-    """One request fills all cards, where a region in each would take one each."""
+    """Return all cards' links at once. A fragment in each card would cost a request each."""
     facets = place.open(Facets)
     links: dict[int, list[html.A]] = {facet: [] for facet in facets.facets.index}
-    with suppress(BioaxesError):  # The summary says why.
+    with suppress(BioaxesError):  # `_summary` shows the error.
         gene = shown_gene(facets, place.view(FacetsView))
         for row in facets.modules_with(gene).to_dict("records"):
             address = module_link(place, row["module"], gene=gene)

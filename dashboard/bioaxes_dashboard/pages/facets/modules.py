@@ -20,7 +20,7 @@ from bioaxes_dashboard.state import Place
 
 
 def facet_layout(place: Place, facets: Facets) -> list[Any]:
-    _figure(place)  # An address that names no module gets one message, not one in every part.
+    _figure(place)  # Raise here for an unknown module, so that the error shows only once.
     left = html.Section(
         [fragment("facet-head", "facet-head"), figure_slot("open-facet")], className="card"
     )

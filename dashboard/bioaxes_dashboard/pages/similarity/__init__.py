@@ -18,6 +18,7 @@ from bioaxes_dashboard.pages.similarity.view import ASPECTS, examples, filled_in
 from bioaxes_dashboard.state import Place
 
 TITLE = "Similarity"
+REBUILT_BY = "run", "result", "edits", "tab", "start"
 _TABS: dict[str, tuple[str, Fragment]] = {
     "": ("Two genes", pair.body),
     "nearest": ("Most similar", groups.nearest_body),
@@ -111,7 +112,7 @@ def _axes(place: Place) -> list[Any]:
     try:
         axes = place.atlas.axes[place.atlas.axes["genes"] > 1]
     except BioaxesError:
-        return []  # The card below says so.
+        return []  # The `sim-axis` fragment shows the error.
     labels = {str(axis): f"{axis}: {label}" for axis, label in axes["label"].items()}
     return [
         _select(place, "axis", "Axis", labels, first_axis(place), searchable=True, className="wide")

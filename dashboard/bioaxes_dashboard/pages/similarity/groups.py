@@ -47,7 +47,7 @@ def list_body(place: Place) -> Any:
         minRows=3,
         maxRows=5,
     )
-    # Leaving the box is what sends it.
+    # The button needs no callback: the box writes to the URL when it loses focus.
     form = html.Div(
         [box, html.Button("Draw the heatmap", className="button primary")], className="sim-list"
     )

@@ -14,12 +14,10 @@ from bioaxes.similarity.settings import (
     MEASURES,
     METRICS,
     MODEL,
-    Goal,
-    SimilaritySettings,
-    SimilaritySources,
 )
 from bioaxes_dashboard.components.basics import card, notice, stat
 from bioaxes_dashboard.components.export_dialog import export_button
+from bioaxes_dashboard.components.fields import labelled
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import column, grid, number
 from bioaxes_dashboard.components.input_report import input_report
@@ -35,15 +33,14 @@ _GOALS = {
     "prepare": "Classic measures only, with no training",
 }
 FORM = JobForm(
-    "similarity",
-    run_similarity,
-    (Goal, SimilaritySources, SimilaritySettings),
-    page="similarity",
+    name="similarity",
+    lens="similarity",
+    function=run_similarity,
     title="Similarity",
     first=("goal", "species", "annotations", "pairs", "network", "aspect", "folds"),
     changes={
-        "aspect": {"data": [{"value": key, "label": text} for key, text in ASPECTS.items()]},
-        "goal": {"data": [{"value": goal, "label": text} for goal, text in _GOALS.items()]},
+        "aspect": labelled(ASPECTS),
+        "goal": labelled(_GOALS),
         "species": {
             "data": list(SPECIES),
             "placeholder": "None: my own files",
@@ -56,7 +53,8 @@ FORM = JobForm(
 def accuracy_body(place: Place) -> Any:
     result = place.open(Similarity)
     files = html.Div(
-        [_embeddings(result), card("Inputs", input_report(result.inputs))], className="sim-files"
+        [_embeddings(result), card("Inputs", input_report(result.inputs, "similarity"))],
+        className="sim-files",
     )
     if result.model is None:
         train = html.A("Train a model", href=place.link(tab="new", start="run"), className="button")

@@ -46,12 +46,12 @@ def first_axis(place: Place) -> str:
 
 
 def filled_in(place: Place) -> dict[str, Any]:
-    """Return what the view has and the URL lacks."""
+    """Return the view settings to add to the URL's, such as example genes."""
     added = {k: v for k, v in examples(place.open(Similarity)).items() if k not in place.query}
     if place.tab == "axis":
         added |= {"atlas": place.run, "axis": place.axis or first_axis(place)}
     if (place.query | added)["measure"] == MODEL:
-        added["aspect"] = "all"  # A model's aspects are fixed, but the choice is kept for later.
+        added["aspect"] = "all"  # A model's aspects are fixed. The URL keeps the user's choice.
     return added
 
 
