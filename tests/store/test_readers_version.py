@@ -14,7 +14,7 @@ RUNS = {
         **made_up.study(folder), keep_all_genes=True, draws=100
     ),
     "facets": lambda toy, folder: bioaxes.find_facets(
-        **{role: path for role, path in toy.items() if role not in ("panel", "dimensions")},
+        **{role: toy[role] for role in ("network", "annotations", "ontology")},
         facets=2,
         starts=1,
     ),

@@ -167,7 +167,7 @@ def test_the_command_and_saved_points_load_nothing_heavy():
     script = (
         "import sys, bioaxes.sweep.commands\n"
         "assert 'numpy' not in sys.modules\n"
-        "import bioaxes.figures.sweep, bioaxes.sweep.running\n"
+        "import bioaxes.sweep.figure, bioaxes.sweep.running\n"
         "bioaxes.sweep.results.points_for(bioaxes.load('human'))\n"
         "assert not {'numba', 'gensim', 'distributed'} & set(sys.modules)"
     )

@@ -200,10 +200,10 @@ def evaluate_similarity(
 ) -> Similarity:
     """Cross-validate deepSimDEF, the classic measures and the controls, and save the run.
 
-    Returns the `Similarity`, whose `scores` are each method's on each fold of unseen genes.
+    Returns the `Similarity`, whose `scores` sum up each method's `fold_scores` on unseen genes.
 
     >>> tested = bioaxes.evaluate_similarity(species="mouse", aspect="CC", folds=2, epochs=1)
-    >>> tested.scores["fold"].nunique()
+    >>> tested.fold_scores["fold"].nunique()
     2
     """
     options = options_in(locals(), *LEARNING)
