@@ -1,4 +1,4 @@
-// While the user reads and no job runs, have the server build the pages whose first visit is slow.
+// While the user reads and no job runs, have the server build the other pages, so that they open sooner.
 window.bioaxes = window.bioaxes || {};
 (function (bioaxes) {
   const PAUSE = 1500;

@@ -1,28 +1,37 @@
-"""Building slow pages before their first visit, so that their tables are read and indexed."""
+"""Building pages before their first visit, so that their tables are read and indexed."""
 
 from flask import Blueprint, Response, jsonify, request
 
+from bioaxes.figures.style import Style
+from bioaxes_dashboard.api.slots import chart_in
 from bioaxes_dashboard.page_content import page_content
-from bioaxes_dashboard.state import Place, open_atlas
+from bioaxes_dashboard.state import Place
 
 routes = Blueprint("ahead", __name__)
 
 
 @routes.post("/ahead/<int:step>")
 def build(step: int) -> Response:
-    """Build one page for each request, so that a click never waits for more than one."""
-    atlas = open_atlas(run := request.args.get("run", ""))
-    gene, term = atlas.genes["gene"].iloc[0], atlas.terms["term"].iloc[0]
-    places = [
-        Place(run=run, page=page, **query)
-        for page, query in (
-            ("compare", {}),
-            ("gene", {"gene": gene}),
-            ("term", {"term": term}),
-            ("gene-list", {"genes": gene}),
-            ("similarity", {}),
-        )
+    """Build one page or figure for each request, so that a click never waits for more than one."""
+    place = Place(run=request.args.get("run", ""))
+    gene, term = place.atlas.genes["gene"].iloc[0], place.atlas.terms["term"].iloc[0]
+    steps = [
+        ({"page": "axes"}, "axis"),
+        ({"page": "evolution"}, "matrix"),
+        ({"page": "interactions"}, "pair"),
+        ({"page": "evaluation"}, "sweep"),
+        ({"page": "compare"}, ""),
+        ({"page": "gene", "gene": gene}, ""),
+        ({"page": "term", "term": term}, ""),
+        # An unknown name builds the indexes of synonyms and other spellings too.
+        ({"page": "gene-list", "genes": f"{gene} no-such-gene"}, ""),
+        ({"page": "directions"}, "directions"),
+        *(({"page": "facets"}, f"facet-{facet}") for facet in range(1, 7)),
+        ({"page": "similarity"}, "pair"),
     ]
-    if step < len(places):
-        page_content(places[step])
-    return jsonify(more=step + 1 < len(places))
+    for query, slot in steps[step : step + 1]:
+        place = Place(run=place.run, **query)
+        page_content(place)
+        if slot:
+            chart_in(slot, place, Style())
+    return jsonify(more=step + 1 < len(steps))
