@@ -29,6 +29,11 @@ def row_sizes(matrix: Sparse) -> Array:
     return np.asarray(np.diff(matrix.indptr), np.int64)
 
 
+def entry_rows(matrix: Sparse) -> Array:
+    """Return the row of each entry of a CSR matrix."""
+    return np.repeat(np.arange(matrix.shape[0]), row_sizes(matrix))
+
+
 def pack(name: str, matrix: Sparse) -> Arrays:
     """Turn a boolean matrix into plain arrays for an npz file."""
     return {
