@@ -30,7 +30,7 @@ def test_the_methods_score_as_their_definitions_say():
 def test_hidden_terms_do_not_leak_into_the_measurement(human):
     """With terms dealt at random, nothing can beat suggesting the commonest ones by much."""
     genes = np.random.default_rng(0).permutation(len(human.genes))[:3000]
-    members = human.dataset.members[:, genes[::-1]]
+    members = human.dataset.term_genes[:, genes[::-1]]
     adjacency = human.dataset.adjacency[genes][:, genes]
     found = suggestions.measure_precision(members, adjacency, human.embedding[genes], seed=0)
     assert max(m["precision"] for m in found["methods"].values()) < 0.06

@@ -48,7 +48,7 @@ def test_support_q_is_an_empirical_false_discovery_rate():
 def test_shuffled_genes_annotate_many_axes_but_support_next_to_none(human):
     """The published test passes 3–6% of terms and about a fifth of the axes by chance."""
     shuffle = np.random.default_rng(0).permutation(len(human.genes))
-    members = human.dataset.members[:, shuffle].tocsr()
+    members = human.dataset.term_genes[:, shuffle].tocsr()
     tested = associate(members, human.basis, draws=100_000, seed=0)
     attached = tested["q"] <= 0.05
     assert 0.02 < attached.mean() < 0.07

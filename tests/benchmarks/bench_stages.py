@@ -51,7 +51,7 @@ def embedding(dataset):
 
 
 def association(atlas):
-    members, basis, rng = atlas.dataset.members, atlas.basis, np.random.default_rng(0)
+    members, basis, rng = atlas.dataset.term_genes, atlas.basis, np.random.default_rng(0)
     ours = seconds(associate, members, basis, draws=100_000, seed=0)
     few, more = (
         seconds(
@@ -67,7 +67,7 @@ def similarity(atlas, scratch):
     ours = seconds(measure(atlas.dataset, "annotation"), every, every)
     obo, gaf = scratch / "go.obo", scratch / "human.gaf"
     obo.write_bytes(gzip.decompress((STARTER / "go-basic.obo.gz").read_bytes()))
-    pairs = list(zip(*atlas.dataset.members.nonzero(), strict=True))
+    pairs = list(zip(*atlas.dataset.term_genes.nonzero(), strict=True))
     row = "DB\t{0}\t{0}\tinvolved_in\t{1}\tPMID:1\tIDA\t\tP\t\t\t"
     row += "protein\ttaxon:9606\t20200101\tDB\t\t\n"
     gaf.write_text(

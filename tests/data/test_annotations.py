@@ -14,7 +14,9 @@ PART = {"root": {"TP53"}, "whole": {"TP53"}, "part": {"TP53"}}
 def members(dataset):
     symbols = dataset.genes["symbol"].to_numpy()
     names = dataset.terms["name"]
-    return {name: {*symbols[row_members(dataset.members, row)]} for row, name in enumerate(names)}
+    return {
+        name: {*symbols[row_members(dataset.term_genes, row)]} for row, name in enumerate(names)
+    }
 
 
 def dropped(dataset):

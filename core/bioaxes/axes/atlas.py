@@ -153,7 +153,7 @@ class Atlas(Result):
     def genes_with(self, term: str) -> pd.DataFrame:
         """Return the network's genes that a term annotates."""
         rows = np.flatnonzero(self.terms["term"] == term)
-        return self.genes.iloc[row_members(self.dataset.members, rows[0]) if len(rows) else []]
+        return self.genes.iloc[row_members(self.dataset.term_genes, rows[0]) if len(rows) else []]
 
     def similarity(self, axis: int) -> pd.DataFrame:
         """Return the Lin similarity (outside GO: gene overlap) of an axis's terms, clustered."""
@@ -213,7 +213,7 @@ class Atlas(Result):
         genes, terms, axes = len(self.genes), len(self.terms), len(self.axes)
         dataset, heatmaps = self.dataset, self._heatmaps
         shapes: list[tuple[object, object]] = [
-            (dataset.members.shape, (terms, genes)),
+            (dataset.term_genes.shape, (terms, genes)),
             (dataset.adjacency.shape, (genes, genes)),
             (dataset.term_taxa.shape, (terms, len(dataset.taxa))),
             (self.embedding.shape, (genes, axes)),

@@ -48,7 +48,7 @@ def interactions(atlas: Atlas) -> pd.DataFrame:
 def _pairs(atlas: Atlas, axis: int) -> list[tuple[object, ...]]:
     rows, lin = atlas.heatmap(axis)
     genes = np.flatnonzero(atlas.geometry["axis"] == axis)
-    has = atlas.dataset.members[rows][:, genes].toarray()
+    has = atlas.dataset.term_genes[rows][:, genes].toarray()
     sizes, shared = has.sum(axis=1), has.astype(int) @ has.T
     smaller = np.minimum.outer(sizes, sizes)
     a, b = np.nonzero(np.triu((lin <= FAR_APART) & (smaller >= FEWEST_GENES), 1))

@@ -30,7 +30,7 @@ def measure(dataset: Dataset, information: str) -> Measure:
     """Return Lin similarity, or gene overlap for sets outside the ontology."""
     if dataset.report.in_ontology:
         return partial(lin, dataset.ancestors, dataset.information(information))
-    return partial(jaccard, dataset.members)
+    return partial(jaccard, dataset.term_genes)
 
 
 def baseline(dataset: Dataset, information: str) -> Files:
@@ -41,7 +41,7 @@ def baseline(dataset: Dataset, information: str) -> Files:
 
 def suggestion_test(dataset: Dataset, stages: Bundle, seed: int) -> Files:
     embedding = stages.matrix("embedding.parquet")
-    measured = measure_precision(dataset.members, dataset.adjacency, embedding, seed=seed)
+    measured = measure_precision(dataset.term_genes, dataset.adjacency, embedding, seed=seed)
     return encode({"suggestions.json": measured})
 
 
@@ -102,7 +102,7 @@ def _finite(value: float) -> float | None:
 
 
 def _terms(dataset: Dataset, tested: Arrays, gene_axis: Array, threshold: float) -> pd.DataFrame:
-    members, sizes = dataset.members, row_sizes(dataset.members)
+    members, sizes = dataset.term_genes, row_sizes(dataset.term_genes)
     on_axis = gene_axis[members.indices] == np.repeat(tested["axis"], sizes)
     attached = tested["q"] <= threshold
     degree = (
@@ -166,7 +166,7 @@ def _labels(
 ) -> list[str]:
     """Only a supported axis is named after a term; any other would suggest a finding."""
     names, symbols = dataset.terms["name"].to_numpy(), dataset.genes["symbol"].to_numpy()
-    sizes = row_sizes(dataset.members)
+    sizes = row_sizes(dataset.term_genes)
     keyword = label_keywords(words)
     return [
         term_label(names[terms].tolist(), tested["overlap_log_p"][terms], sizes[terms])

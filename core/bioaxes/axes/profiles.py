@@ -60,7 +60,7 @@ def gene_profile(atlas: Atlas, gene: str, *, method: str | None = None) -> GeneP
         raise SettingError(f"Choose the method from {', '.join(METHODS)}.", field="method")
     coordinates = pd.Series(atlas.embedding[row], name="coordinate")
     axes = atlas.axes[_ABOUT].join(coordinates[coordinates != 0], how="inner")
-    own = atlas.dataset.members[:, [row]].nonzero()[0]
+    own = atlas.dataset.term_genes[:, [row]].nonzero()[0]
     method = method or best_method(atlas)
     return GeneProfile(
         atlas.genes.iloc[row],
@@ -73,7 +73,7 @@ def gene_profile(atlas: Atlas, gene: str, *, method: str | None = None) -> GeneP
 
 @lru_cache(maxsize=2)
 def _voters(atlas: Atlas) -> Voters:
-    return Voters(atlas.dataset.members, atlas.dataset.adjacency, atlas.embedding)
+    return Voters(atlas.dataset.term_genes, atlas.dataset.adjacency, atlas.embedding)
 
 
 def _suggestions(atlas: Atlas, row: int, own: Array, method: str) -> pd.DataFrame:
@@ -103,7 +103,7 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         problem = f"'{term[:60]}' is not among this run's terms, which are {atlas.annotation_type} "
         problem += "with enough genes in the network. Check its ID or its whole name."
         raise SettingError(problem, field="term")
-    members = row_members(atlas.dataset.members, rows[0])
+    members = row_members(atlas.dataset.term_genes, rows[0])
     genes = atlas.genes.iloc[members].sort_values("loading", ascending=False, kind="stable")
     coordinates = atlas.basis[members].sum(axis=0, dtype=np.float64) @ _inverse_gram(atlas)
     axes = atlas.axes[_ABOUT].assign(

@@ -183,7 +183,7 @@ def _atlas_files(
     begun = stages.begin(baseline_key, lambda: baseline(dataset, settings.information))
     stages.get(
         "Suggested functions",
-        _key("suggestions", _stage_keys(dataset, settings)[0], pattern_digest(dataset.members)),
+        _key("suggestions", _stage_keys(dataset, settings)[0], pattern_digest(dataset.term_genes)),
         lambda: suggestion_test(dataset, stages.bundle, settings.seed),
     )
     stages.get("Random similarity", baseline_key, begun)
@@ -214,7 +214,7 @@ def remaining_seconds(dataset: Dataset, settings: AxesSettings) -> dict[str, flo
 
 def _stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
     """Return the keys of the embedding and of the association test."""
-    network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.members)
+    network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.term_genes)
     how: list[Any] = [settings.method, settings.dimensions, settings.seed]
     if dataset.embedding is not None:
         how.append(hashlib.sha256(dataset.embedding.tobytes()).hexdigest())

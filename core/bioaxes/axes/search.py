@@ -60,7 +60,7 @@ def lit_genes(atlas: Atlas, axis: int, highlight: str) -> list[str]:
     if len(named) or not highlight:
         return named.tolist()
     terms = atlas.terms.index[atlas.terms["term"].isin(lit_terms(atlas, axis, highlight))]
-    annotated = genes.index.isin(atlas.dataset.members[terms].indices)
+    annotated = genes.index.isin(atlas.dataset.term_genes[terms].indices)
     described = [mentions(text, highlight) for text in atlas.dataset.gene_texts[genes.index]]
     return genes["gene"][annotated | described].tolist() if len(genes) else []
 

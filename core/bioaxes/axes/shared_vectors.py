@@ -85,7 +85,7 @@ def by_terms(first: Atlas, second: Atlas) -> Vectors:
     rows, other_rows = _common(first.terms["term"], second.terms["term"])
     own, other = _supported_terms(first)[rows], _supported_terms(second)[other_rows]
     placed = other.nonzero()[0]
-    members = second.dataset.members[other_rows[placed]].astype(np.float32)
+    members = second.dataset.term_genes[other_rows[placed]].astype(np.float32)
     genes = second.genes.dropna(subset="axis")
     loadings = sparse.csr_array(
         (genes["loading"], (genes.index, genes["axis"].to_numpy(int))),

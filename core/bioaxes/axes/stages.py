@@ -50,7 +50,7 @@ def attach_terms(
     dataset: Dataset, embedded: Bundle, settings: AxesSettings, progress: Progress
 ) -> Files:
     """Test every term against the axes, and score what shuffled genes would achieve."""
-    members, basis = dataset.members, embedded.matrix("basis.parquet")
+    members, basis = dataset.term_genes, embedded.matrix("basis.parquet")
     gene_axis, axes = embedded.arrays("geometry.npz")["axis"], basis.shape[1]
     tested = associate(
         members,

@@ -21,7 +21,7 @@ def subnetwork(
     """
     own = atlas.genes_of(axis)
     own = own.iloc[np.argsort(~own["gene"].isin(keep), kind="stable")[:most]]
-    adjacency, members = atlas.dataset.adjacency, atlas.dataset.members
+    adjacency, members = atlas.dataset.adjacency, atlas.dataset.term_genes
     touches = np.bincount(adjacency[own.index].indices, minlength=len(atlas.genes))
     touches[atlas.genes_of(axis).index] = 0
     partners = np.argsort(-touches, kind="stable")[:SHARED_PARTNERS]

@@ -109,8 +109,8 @@ class _Namer:
     """Names a group after the terms that its axes are rich in, and that other axes are not."""
 
     def __init__(self, dataset: Dataset, holds: Array, labels: list[str]) -> None:
-        shared = (dataset.members @ holds.T).toarray()
-        sizes, drawn = row_sizes(dataset.members)[:, None], np.maximum(holds.sum(axis=1), 1)
+        shared = (dataset.term_genes @ holds.T).toarray()
+        sizes, drawn = row_sizes(dataset.term_genes)[:, None], np.maximum(holds.sum(axis=1), 1)
         log_p = tail_log_p(shared, sizes, drawn, holds.shape[1])
         self.strength = np.where(log_p < ENRICHED, np.sqrt(-np.minimum(log_p, 0)), 0)
         self.terms, self.labels = dataset.terms["name"].tolist(), labels

@@ -55,7 +55,7 @@ class Dataset:
         return (upper + upper.T).tocsr()
 
     @cached_property
-    def members(self) -> Sparse:
+    def term_genes(self) -> Sparse:
         """terms × genes, after propagation."""
         return unpack("members", self._arrays)
 

@@ -51,7 +51,7 @@ class Scope:
         # Ties between candidates go to the lower term ID.
         terms = terms.sort_values("term", kind="stable")
         genes = dataset.genes.drop(columns="description").assign(listed=False)
-        members = dataset.members[terms.index.to_numpy()]
+        members = dataset.term_genes[terms.index.to_numpy()]
         return cls(genes, dataset.adjacency, terms.reset_index(drop=True), members, name, ontology)
 
     def around(self, listed: Array, steps: int) -> "Scope":

@@ -57,7 +57,7 @@ class Study:
 
     def __init__(self, dataset: Dataset, settings: AxesSettings) -> None:
         self.dataset, self.settings = dataset, settings
-        digests = pattern_digest(dataset.adjacency), pattern_digest(dataset.members)
+        digests = pattern_digest(dataset.adjacency), pattern_digest(dataset.term_genes)
         common = settings.model_dump(exclude={"method", "dimensions"})
         self.key = stage_key("sweep", VERSION, *digests, common)
 

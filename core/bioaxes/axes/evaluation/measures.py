@@ -36,7 +36,7 @@ def evaluate(
     atlas: Atlas, siblings: Sequence[Atlas] = (), progress: Progress = silent
 ) -> Evaluation:
     """Evaluate a run. Its `siblings` hold other annotation types on the same embedding."""
-    settings, members = atlas.settings, atlas.dataset.members
+    settings, members = atlas.settings, atlas.dataset.term_genes
     rng = np.random.default_rng([settings.seed, 2])
     genes, axes = atlas.basis.shape
     shuffle = rng.permutation(genes)
@@ -134,13 +134,13 @@ class _Terms:
 
     def conservation(self) -> tuple[list[Correlation], list[Degree]]:
         dataset = self.dataset
-        vectors = dataset.members.astype(float) @ self.weights
+        vectors = dataset.term_genes.astype(float) @ self.weights
         others, squares = vectors[self.any_terms], np.square(vectors).sum(axis=1)
         apart = squares[:, None] + squares[self.any_terms] - 2 * vectors @ others.T
         terms = pd.DataFrame(
             {
                 "degree": dataset.term_taxa.sum(axis=1),
-                "genes": row_sizes(dataset.members),
+                "genes": row_sizes(dataset.term_genes),
                 "level": dataset.term_levels,
                 "distance": np.sqrt(np.maximum(apart, 0)).mean(axis=1),
             }
@@ -212,4 +212,6 @@ class _Network:
 def _genes_of_terms(atlas: Atlas) -> Sparse:
     """Return axes × genes: the genes that each axis's terms annotate."""
     axis = atlas.terms["axis"].dropna()
-    return incidence(axis, axis.index, (len(atlas.axes), len(atlas.terms))) @ atlas.dataset.members
+    return (
+        incidence(axis, axis.index, (len(atlas.axes), len(atlas.terms))) @ atlas.dataset.term_genes
+    )

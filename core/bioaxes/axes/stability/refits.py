@@ -45,7 +45,7 @@ def trace(atlas: Atlas, fitted: Bundle, settings: AxesSettings, progress: Progre
     # Genes and terms without an axis (-1) get a match that nothing is on.
     match = np.append(cosines.argmax(axis=1), -2)
     tested = associate(
-        atlas.dataset.members,
+        atlas.dataset.term_genes,
         basis,
         draws=settings.draws,
         seed=settings.seed,

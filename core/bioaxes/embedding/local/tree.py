@@ -79,7 +79,11 @@ def _merge_all(
         best = totals[previous] / sizes[previous] if length > 1 else 0.0
         for place in range(count):
             other = reached[place]
-            if other != node and sizes[other] <= LARGEST_NODE and totals[other] / sizes[other] > best:
+            if (
+                other != node
+                and sizes[other] <= LARGEST_NODE
+                and totals[other] / sizes[other] > best
+            ):
                 nearest, best = other, totals[other] / sizes[other]
             totals[other] = 0
 
