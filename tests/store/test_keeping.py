@@ -1,16 +1,20 @@
 """Labels, notes, uploads and recomputing."""
 
+import gzip
 import io
+import json
 import shutil
 
 import pytest
 
 import bioaxes
+from bioaxes import paths
 from bioaxes.axes import drafts, tasks
 from bioaxes.axes.drafts import Start
 from bioaxes.axes.running import Request
 from bioaxes.errors import InputError, SettingError, StorageError
 from bioaxes.paths import PRECOMPUTED
+from bioaxes.record import InputRecord
 from bioaxes.store import known_files, runs
 
 
@@ -33,6 +37,51 @@ def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():
     for run in "mouse", "..", "":
         with pytest.raises(StorageError, match="no run"):
             bioaxes.delete(run)
+
+
+@pytest.mark.parametrize("is_from_first_release", [True, False])
+def test_a_copy_does_not_hide_a_newer_shipped_run(
+    toy, home, tmp_path, monkeypatch, is_from_first_release
+):
+    def ship(dimensions, day):
+        folder = tmp_path / f"release-{day}/runs/toy"
+        folder.parent.mkdir(parents=True)
+        runs.find(bioaxes.run(**toy | {"dimensions": dimensions}).record.id).rename(folder)
+        record = json.loads((folder / "run.json").read_bytes())
+        record |= {"id": "toy", "created": f"2026-01-0{day}T00:00:00Z"}
+        (folder / "run.json").write_text(json.dumps(record))
+        monkeypatch.setattr(paths, "PRECOMPUTED", folder.parents[1])
+
+    def listed():
+        return {run.record.id: (len(run.axes), run.axis(3)["note"]) for run in runs.listed()}
+
+    ship(6, day=1)
+    bioaxes.annotate("toy", axis=3, note="old")
+    if is_from_first_release:
+        runs.find("toy").rename(home / "runs/toy")
+    assert listed() == {"toy": (6, "old")}
+
+    ship(8, day=2)
+    before = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
+    assert listed() == {"toy-20260101000000": (6, "old"), "toy": (8, "")}
+    assert {path: path.stat().st_mtime_ns for path in home.rglob("*")} == before, "it only reads"
+
+    bioaxes.annotate("toy", axis=3, note="new")
+    bioaxes.annotate("toy-20260101000000", axis=3, note="older")
+    assert listed() == {"toy-20260101000000": (6, "older"), "toy": (8, "new")}
+    bioaxes.delete("toy")
+    assert listed() == {"toy-20260101000000": (6, "older"), "toy": (8, "")}
+    bioaxes.delete("toy-20260101000000")
+    assert listed() == {"toy": (8, "")}
+
+
+def test_a_shipped_file_stands_in_for_the_one_that_it_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "STARTER", tmp_path)
+    for sha256, name in known_files.SUCCESSORS.items():
+        (tmp_path / name).write_bytes(gzip.compress(b"newer"))
+        found = known_files.locate(InputRecord(file=name, sha256=sha256))
+        assert (found.path, found.sha256 == sha256) == (tmp_path / name, False)
+        assert not known_files.locate(InputRecord(file=name, sha256="0" * 64)).path.exists()
 
 
 @pytest.mark.parametrize(

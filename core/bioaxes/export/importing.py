@@ -47,7 +47,7 @@ def import_run(path: Path | str) -> Any:
         cause = error if isinstance(error, BioaxesError) else type(error).__name__
         problem = f"the run in it is damaged or too large ({cause}). Ask for it again."
         raise InputError(path.name, problem) from error
-    return runs.load(runs.save(Bundle(files), record, runs.own_runs()))
+    return runs.load(runs.save(Bundle(files), record, runs.own_runs() / record.id))
 
 
 def _unpack(path: Path) -> Files:

@@ -46,10 +46,13 @@ def annotate(
 
 def own_folder(result: Result) -> Path:
     """Return a run's folder among the user's, copying the run there if it is not."""
-    if runs.find(result.record.id) != Path(str(result.bundle.files[runs.RECORD])).parent:
+    run, opened = result.record.id, Path(str(result.bundle.files[runs.RECORD])).parent
+    folder = runs.find(run)
+    if folder is None or opened not in (folder, runs.shipped_runs() / run):
         raise StorageError("This run is not among your saved ones. Import it first.")
-    folder = runs.own_runs() / result.record.id
-    return folder if folder.exists() else runs.save(result.bundle, result.record, runs.own_runs())
+    if folder.parent == runs.own_runs():
+        return folder
+    return runs.save(result.bundle, result.record, runs.copy_folder(run))
 
 
 def delete(run: str) -> None:

@@ -11,12 +11,17 @@ from typing import IO
 from bioaxes import paths
 from bioaxes.atomic import staging, write_file
 from bioaxes.data.files import checksum
-from bioaxes.data.inputs import InputFile
+from bioaxes.data.inputs import InputFile, starter_file
 from bioaxes.errors import InputError, StorageError
 from bioaxes.record import InputRecord
 from bioaxes.store import MAX_UPLOAD, runs
 
 UNUSED_UPLOADS_LAST = 7 * 24 * 3600
+SUCCESSORS = {
+    "f0a2673480951f3cd4076c65074587ca9810d0a2acc70139934c8713c84538b6": "gene2go.gz",
+    "99c85d2c44cab8b2d3590b67ec7be15359f691f00dec4d76906209970681570a": "gene_info.gz",
+}
+"""The checksums of files that earlier releases shipped, and the shipped file that replaced each."""
 
 
 def store_upload(name: str, stream: IO[bytes]) -> InputRecord:
@@ -53,7 +58,10 @@ def remember(file: InputFile) -> None:
 
 
 def locate(record: InputRecord) -> InputFile:
-    """Find a file again. If it is gone or has changed, the result's path does not exist."""
+    """Find a file again. If it is gone or has changed, the result's path does not exist.
+
+    A file that went with an earlier release is the exception: its successor stands in.
+    """
     name = _safe_name(record.file)
     upload = _uploads() / record.sha256 / name
     candidates = [
@@ -64,6 +72,8 @@ def locate(record: InputRecord) -> InputFile:
         candidates.append(Path(_location(record.sha256).read_text("utf-8", "surrogateescape")))
     intact = (path for path in candidates if path.is_file() and checksum(path) == record.sha256)
     path = upload if upload.is_file() else next(intact, upload)
+    if not path.is_file() and record.sha256 in SUCCESSORS:
+        return starter_file(SUCCESSORS[record.sha256])
     return InputFile(path, record.sha256, record.release, record.file)
 
 

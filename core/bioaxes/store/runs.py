@@ -23,14 +23,47 @@ def own_runs() -> Path:
     return paths.home() / "runs"
 
 
+def shipped_runs() -> Path:
+    return paths.PRECOMPUTED / "runs"
+
+
 def _parents() -> tuple[Path, Path]:
-    return own_runs(), paths.PRECOMPUTED / "runs"
+    return own_runs(), shipped_runs()
 
 
 def find(run: str) -> Path | None:
     """Return the folder of the run with this ID: the user's copy, if there is one."""
-    folders = (parent / run for parent in _parents()) if re.fullmatch(RUN_ID, run) else ()
-    return next((folder for folder in folders if (folder / RECORD).is_file()), None)
+    if not re.fullmatch(RUN_ID, run):
+        return None
+    own, shipped = _parents()
+    folders = own / run, own / run.rpartition("-")[0], copy_folder(run), shipped / run
+    return next((at for at in folders if (at / RECORD).is_file() and id_of(at) == run), None)
+
+
+def copy_folder(run: str) -> Path:
+    """Return the place for the user's copy of a shipped run, named by this edition of it."""
+    return own_runs() / f"{run}-{_edition(shipped_runs() / run)}"
+
+
+def id_of(folder: Path) -> str:
+    """Return a saved run's ID, which is its folder's name, except for a copy of a shipped run.
+
+    A copy goes by the shipped run's ID until a release replaces that run, and from then on by
+    'ID-EDITION'. Its folder is never moved, since other processes may be reading it.
+    """
+    name = folder.name
+    if folder.parent != own_runs():
+        return name
+    if is_shipped(name):  # Version 0.1 named a copy by the ID alone.
+        name = f"{name}-{_edition(folder)}"
+    original = name.rpartition("-")[0]
+    return original if is_shipped(original) and copy_folder(original).name == name else name
+
+
+def _edition(folder: Path) -> str:
+    with suppress(StorageError, OSError):
+        return f"{parse_record((folder / RECORD).read_bytes(), folder.name).created:%Y%m%d%H%M%S}"
+    return "copy"
 
 
 def files_of(folder: Path) -> Bundle:
@@ -42,7 +75,7 @@ def files_of(folder: Path) -> Bundle:
 
 
 def is_shipped(run: str) -> bool:
-    return (_parents()[1] / run / RECORD).is_file()
+    return (shipped_runs() / run / RECORD).is_file()
 
 
 def parse_record(content: bytes, run: str) -> RunRecord:
@@ -56,9 +89,10 @@ def parse_record(content: bytes, run: str) -> RunRecord:
 
 
 def read_record(folder: Path) -> RunRecord:
-    """Read a run's record. Its ID is its folder's name, even if someone renamed that."""
+    """Read a run's record. Its ID follows its folder, even if someone renamed that."""
     record = parse_record((folder / RECORD).read_bytes(), f"Run {folder.name}")
-    return record.model_copy(update={"id": folder.name}) if folder.parent in _parents() else record
+    is_saved = folder.parent in _parents()
+    return record.model_copy(update={"id": id_of(folder)}) if is_saved else record
 
 
 def saved() -> dict[Path, RunRecord]:
@@ -76,6 +110,12 @@ def listed(lens: LensName | None = None) -> list[Any]:
         for at, record in saved().items()
         if at == find(record.id) and lens in (None, record.lens)
     ]
+
+
+def is_own(run: str) -> bool:
+    """Tell whether a run is the user's, or their copy of a shipped one."""
+    folder = find(run)
+    return folder is not None and folder.parent == own_runs()
 
 
 def change_stamp() -> str:
@@ -130,10 +170,9 @@ def of_kind(kind: type[R], run: Result | str | Path) -> R:
     return result
 
 
-def save(bundle: Bundle, record: RunRecord, parent: Path, *, replace: bool = False) -> Path:
+def save(bundle: Bundle, record: RunRecord, target: Path, *, replace: bool = False) -> Path:
     """Make a run appear in one step. Of two identical runs saved at once, the first stays."""
-    target = parent / record.id
-    with staging(parent) as scratch:
+    with staging(target.parent) as scratch:
         folder = scratch / "new"
         folder.mkdir()
         for name in bundle.files.keys() - {RECORD}:

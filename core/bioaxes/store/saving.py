@@ -60,7 +60,7 @@ def compute_once(
             inputs=records,
             stages=stages.kept_in(results),
         )
-        runs.save(Bundle(results), record, target.parent, replace=stages.fresh)
+        runs.save(Bundle(results), record, target, replace=stages.fresh)
     for file in inputs.values():
         if file.path.is_file():
             known_files.remember(file)

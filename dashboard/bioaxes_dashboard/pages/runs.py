@@ -50,7 +50,6 @@ def register(app: Dash) -> None:
 
 def _row(result: Result) -> html.Div:
     run, created = result.record.id, result.record.created.astimezone()
-    is_own = (runs.own_runs() / run).exists()
     origin = "Shipped" if runs.is_shipped(run) else f"{created:%d %b %Y, %H:%M}"
     about = f"{result.LENS.capitalize()} · {origin} · {result.headline}"
     again = {"start": f"run:{run}"} if result.LENS == "axes" else {"tab": "new", "start": "run"}
@@ -58,7 +57,7 @@ def _row(result: Result) -> html.Div:
         html.A("Recompute", href=run_link(result, "runs", **again), className="button small"),
         edit_button("Rename", run),
         html.A("Download", href=export_link(run, "run"), className="button small"),
-        delete_button(run) if is_own else None,
+        delete_button(run) if runs.is_own(run) else None,
     ]
     words = [html.A(html.B(result.name), href=run_link(result)), html.Small(about)]
     return html.Div(
