@@ -60,7 +60,7 @@ window.bioaxes = window.bioaxes || {};
     else bioaxes.drawFigures();
   };
 
-  // Copy the URL into the stores. components/shell.py says what each is for.
+  // Copy the URL into the stores. shell.py says what each is for.
   function publish() {
     const subject = `${location.pathname} ${bioaxes.shownRun()}`;
     if (subject !== visited) [visited, visit] = [subject, visit + 1];

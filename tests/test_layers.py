@@ -69,8 +69,8 @@ def test_no_modules_import_each_other(imports):
     assert next(nx.simple_cycles(nx.DiGraph(list(imports))), None) is None
 
 
-def test_no_packages_of_the_library_import_each_other(imports):
-    assert cycles(pair for pair in imports if pair[0].startswith("bioaxes.")) == []
+def test_no_packages_import_each_other(imports):
+    assert cycles(imports) == []
 
 
 def test_a_cycle_between_packages_is_found_even_if_their_modules_have_none():

@@ -11,9 +11,9 @@ from bioaxes.store import runs
 from bioaxes_dashboard.api import api
 from bioaxes_dashboard.components import edit_dialog, export_dialog, grid, live
 from bioaxes_dashboard.components.basics import attributes
-from bioaxes_dashboard.components.shell import shell, side_bar
 from bioaxes_dashboard.page_content import page_content
 from bioaxes_dashboard.pages import PAGES
+from bioaxes_dashboard.shell import shell, side_bar
 from bioaxes_dashboard.state import Place
 
 # `front` has already sent the top of the page, up to the script of plotly.js.

@@ -1,8 +1,8 @@
-"""The pages by path, in the order of the side bar.
+"""The pages by path, and their places in the side bar.
 
 A page is a module with `layout(place)`. It may also have:
 
-- `TITLE`, which puts it in the side bar.
+- `TITLE`, if it is in `SIDE_BAR`.
 - `REBUILT_BY`: the names in `Place` whose change builds the whole page again, by default
   `run` and `edits`. A change of any other only fills its `FRAGMENTS` and draws its `FIGURES`.
   It may also name `runs_changed`, which counts finished jobs and changes to the saved runs.
@@ -39,3 +39,24 @@ PAGES = {
     "similarity": similarity,
     "runs": runs,
 }
+
+SIDE_BAR = {
+    "Axes lens": {
+        "": "Start here: what this network is made of",
+        "axes": "Each axis, with its genes and terms",
+        "evolution": "How old each axis's functions are",
+        "interactions": "Distant functions that share an axis",
+        "evaluation": "How far the axes can be trusted",
+        "compare": "Two runs' axes, matched",
+    },
+    "Your data": {
+        "gene-list": "Paste your genes, and see their axes",
+        "runs": "Upload your network, and keep your runs",
+    },
+    "More lenses": {
+        "directions": "Which functions point where in a map of cells or samples",
+        "facets": "One network, split in several ways",
+        "similarity": "How alike two genes' functions are",
+    },
+}
+"""Each group's pages, with what they are for."""

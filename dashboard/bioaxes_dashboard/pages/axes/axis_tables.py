@@ -8,8 +8,7 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes_dashboard.components.basics import notice
 from bioaxes_dashboard.components.grid import column, grid, number, words
-from bioaxes_dashboard.pages.axes.gene import GENE_PAGE
-from bioaxes_dashboard.pages.axes.term import term_page
+from bioaxes_dashboard.databases import GENE_PAGE, term_page
 from bioaxes_dashboard.state import Place, link
 
 

@@ -14,10 +14,10 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Fragment, fragment
+from bioaxes_dashboard.databases import GENE_PAGE
 from bioaxes_dashboard.glossary import SUGGESTING
 from bioaxes_dashboard.state import Place, link
 
-GENE_PAGE = "https://www.ncbi.nlm.nih.gov/gene/"
 REBUILT_BY = "run", "edits", "gene"
 KEPT_ACROSS_RUNS = ("gene",)
 

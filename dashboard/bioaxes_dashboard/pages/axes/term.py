@@ -16,19 +16,11 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, column, number, words
 from bioaxes_dashboard.components.live import Fragment, fragment
+from bioaxes_dashboard.databases import term_page
 from bioaxes_dashboard.state import Place, link
 
 REBUILT_BY = "run", "edits", "term"
 KEPT_ACROSS_RUNS = ("term",)
-_PAGES = {
-    "GO:": "https://amigo.geneontology.org/amigo/term/",
-    "R-": "https://reactome.org/content/detail/",
-}
-
-
-def term_page(term: str) -> str | None:
-    """Return the address of a term's page in its own database."""
-    return next((page + term for start, page in _PAGES.items() if term.startswith(start)), None)
 
 
 def layout(place: Place) -> Any:

@@ -11,7 +11,7 @@ from bioaxes.directions.findings import angles
 from bioaxes.directions.settings import LEVEL
 from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import attributes, stat, tip
-from bioaxes_dashboard.pages.axes.term import term_page
+from bioaxes_dashboard.databases import term_page
 from bioaxes_dashboard.pages.directions.setup import funnel
 from bioaxes_dashboard.pages.directions.shown import Shown
 from bioaxes_dashboard.pages.directions.tips import TIPS

@@ -18,7 +18,7 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid, open_row, words
 from bioaxes_dashboard.components.live import Fragment, fragment
-from bioaxes_dashboard.pages.axes.term import term_page
+from bioaxes_dashboard.databases import term_page
 from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.state import Place, link

@@ -9,7 +9,7 @@ from bioaxes.similarity.queries import find_term
 from bioaxes.similarity.settings import ASPECT_NAMES
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Fragment, fragment
-from bioaxes_dashboard.pages.axes.term import term_page
+from bioaxes_dashboard.databases import term_page
 from bioaxes_dashboard.pages.similarity.tips import TIPS
 from bioaxes_dashboard.pages.similarity.view import (
     current,

@@ -10,7 +10,7 @@ from bioaxes.store import MAX_UPLOAD
 from bioaxes_dashboard.components.basics import attributes, icon
 from bioaxes_dashboard.components.edit_dialog import edit_dialogs
 from bioaxes_dashboard.components.export_dialog import export_dialog
-from bioaxes_dashboard.pages import PAGES
+from bioaxes_dashboard.pages import PAGES, SIDE_BAR
 from bioaxes_dashboard.state import Place, link
 
 _SHADES = "#f0effc #dedbf7 #bcb6ef #a59dff #8a80e3 #6b60d4 #5146c4 #453bae #39309a #2c2480"
@@ -98,13 +98,17 @@ def _routing() -> dict[str, Any]:
     return {"pages": pages, "unknownPage": rules("", None), "usualAtlas": Place().run}
 
 
-def side_bar(current: str, run: str) -> list[html.A]:
-    return [
-        html.A(
-            [icon(path or "overview"), page.TITLE],
+def side_bar(current: str, run: str) -> list[html.Div]:
+    def entry(path: str, use: str) -> html.A:
+        return html.A(
+            [icon(path or "overview"), PAGES[path].TITLE],
             href=link(path, run=run),
-            **attributes(aria_current="page" if path == current else "false"),
+            **attributes(aria_current="page" if path == current else "false", data_tip=use),
         )
-        for path, page in PAGES.items()
-        if hasattr(page, "TITLE")
+
+    return [
+        html.Div(
+            [entry(*page) for page in pages.items()], role="group", **attributes(aria_label=title)
+        )
+        for title, pages in SIDE_BAR.items()
     ]
