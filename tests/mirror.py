@@ -4,6 +4,7 @@ import gzip
 import io
 import threading
 import zipfile
+import zlib
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -122,7 +123,18 @@ def mirror(files):
             content = (
                 b"<!DOCTYPE html><p>Down for maintenance</p>\n" if fault == "html" else content
             )
-            self.send_response(200)
+            version = f'"{zlib.crc32(content)}"'
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            start *= self.headers.get("If-Range") == version
+            server.starts.append(start)
+            self.send_response(206 if start else 200)
+            if server.resumes:
+                self.send_header("ETag", version)
+            if start:
+                self.send_header(
+                    "Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}"
+                )
+            content = content[start:]
             if fault != "cut unannounced":
                 self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -135,6 +147,7 @@ def mirror(files):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.faults = [], {}
+        server.starts, server.resumes = [], False
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -1,10 +1,14 @@
 import hashlib
+import random
+from pathlib import Path
 
 import pytest
 
 import bioaxes
+from bioaxes.data.downloads import left_out, transfer
 from bioaxes.data.taxa import SPECIES
 from bioaxes.errors import DownloadError, SettingError
+from bioaxes.progress import silent
 from mirror import mirror, published_files
 
 
@@ -66,7 +70,6 @@ FAULTS = [
     ("go-basic.obo", "html", r"no \[Term\] entries"),
     ("RAT-mod.gaf.gz", "html", "a web page"),
     ("RAT-mod.gaf.gz", "cut unannounced", "cut short"),
-    ("NCBI2Reactome_All_Levels.txt", "cut unannounced", "middle of a line"),
     ("BIOGRID-ORGANISM-LATEST.tab3.zip", "html", "damaged"),
 ]
 
@@ -81,6 +84,44 @@ def test_a_fault_is_retried_and_a_partial_file_never_used(server, home, name, fa
         bioaxes.inspect(species="rat")
     bioaxes.download("rat")
     assert bioaxes.inspect(species="rat").terms == 17
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "fault", "message"),
+    [
+        ("descriptions", "GENE-DESCRIPTION-TSV_RGD.tsv.gz", 404, "answered 404"),
+        ("reactome", "NCBI2Reactome_All_Levels.txt", "cut unannounced", "middle of a line"),
+        ("panel", "gene2go.gz", 503, "answered 503"),
+    ],
+)
+def test_an_optional_file_does_not_block_the_species(server, role, name, fault, message):
+    server.faults[name] = [fault] * 3
+    assert role not in bioaxes.download("rat")
+    (problem,) = left_out("rat")
+    assert name in problem
+    assert message in problem
+    assert bioaxes.inspect(species="rat").genes == 160
+    server.faults.clear()
+    file = bioaxes.download("rat")[role]
+    assert left_out("rat") == []
+    server.faults[name] = [fault] * 3
+    assert bioaxes.download("rat", update=True)[role] == file
+
+
+def test_a_broken_transfer_goes_on_where_it_stopped_unless_the_file_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(transfer, "PAUSES", (0, 0))
+    monkeypatch.setattr(transfer, "CHUNK", 10)
+    files = {"/file": random.Random(0).randbytes(100_000)}
+
+    def fetched(progress=silent):
+        return transfer.fetch(f"{server.url}/file", tmp_path / "file", Path.read_bytes, progress)
+
+    with mirror(files) as server:
+        server.resumes, server.faults["file"] = True, ["cut"] * 4
+        assert fetched() == files["/file"]
+        assert server.starts == [0, 75_000, 93_750, 98_430, 99_600]
+        server.faults["file"] = ["cut"]
+        assert fetched(lambda *_: files.update({"/file": b"new" * 40_000})) == b"new" * 40_000
 
 
 def test_a_missing_file_is_not_retried_and_the_earlier_download_stays_in_use(server):

@@ -48,6 +48,8 @@ def download(species: str, **options: Any) -> None:
         files = downloads.download(species, progress=progress, **options)
     for role, file in files.items():
         click.echo(f"{role}: {Path(file.file).name} ({file.release})")
+    for problem in downloads.left_out(species.strip().lower()):
+        click.echo(problem)
     click.echo(f"Ready for: bioaxes run --species {species.lower()}")
 
 

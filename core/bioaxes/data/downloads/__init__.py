@@ -20,6 +20,13 @@ from bioaxes.data.settings import DownloadSettings, Sources
 from bioaxes.errors import DownloadError
 from bioaxes.progress import Progress, silent
 
+OPTIONAL = {
+    "reactome": "Reactome's pathways are not available",
+    "descriptions": "Genes are described by their names instead",
+    "panel": "The shipped panel of taxa is used instead",
+}
+"""The files whose failure does not block a species, and what comes of it."""
+
 
 class Downloaded(BaseModel):
     file: str
@@ -41,11 +48,18 @@ def download(
     wanted = addresses(species, settings.biogrid)
     wanted = {role: url for role, url in wanted.items() if role not in settings.skip.split(",")}
     files: dict[str, Downloaded] = {}
+    problems = []
     with staging(downloads_folder()) as scratch:
         for role, url in wanted.items():
             try:
                 files[role] = _obtain(role, url, scratch, settings.update, progress)
             except DownloadError as error:
+                if role in OPTIONAL:
+                    earlier = _earlier(url)
+                    files |= {role: earlier} if earlier else {}
+                    outcome = "The earlier one stays in use" if earlier else OPTIONAL[role]
+                    problems.append(f"{error} {outcome}; download again to try once more.")
+                    continue
                 missing = [
                     url
                     for role, url in wanted.items()
@@ -66,7 +80,18 @@ def download(
         progress("Unpacking the network", 1)
     manifest = {role: file.model_dump() for role, file in files.items()}
     write_file(manifest_path(species), json.dumps(manifest, indent=1).encode())
+    write_file(_problems_path(species), "\n".join(problems).encode())
     return files
+
+
+def left_out(species: str) -> list[str]:
+    """Return a sentence for each optional file that a species' last download could not get."""
+    path = _problems_path(species)
+    return path.read_text("utf-8").splitlines() if path.exists() else []
+
+
+def _problems_path(species: str) -> Path:
+    return manifest_path(species).with_suffix(".problems.txt")
 
 
 def _obtain(role: str, url: str, scratch: Path, update: bool, progress: Progress) -> Downloaded:
