@@ -197,11 +197,6 @@ def test_node_numbers_are_not_taken_for_entrez_ids(dataset):
     assert (read.report.taxon, read.genes["symbol"][1]) == (None, "1")
 
 
-def test_gpad_is_refused_since_its_evidence_cannot_be_filtered(dataset):
-    with pytest.raises(InputError, match="Give the GAF instead"):
-        dataset(network=NETWORK, annotations="TP53\tGO:0000003\tECO:0000501\n")
-
-
 def test_an_unknown_organism_joins_the_panel_without_a_guessed_class(dataset):
     inputs = {"network": "a b\nb c\n", "annotations": [gaf("1", "a", taxon=99999)]}
     assert dataset(**inputs).taxa["taxon_class"].tolist() == ["vertebrates", "unknown"]

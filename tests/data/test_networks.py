@@ -3,6 +3,7 @@ import pytest
 from bioaxes.errors import InputError
 
 NOT_PHYSICAL = "not a physical protein interaction"
+NOT_PROTEINS = "a partner is RNA, DNA, a chemical or a complex"
 BIOGRID = [
     "#BioGRID Interaction ID",
     *(
@@ -57,7 +58,7 @@ def test_mitab_of_every_version(pairs, width):
         ),
         mitab("uniprotkb:P04637", 'chebi:"CHEBI:1"', taxa=(9606, -2), width=width),
     ]
-    dropped = {NOT_PHYSICAL: 1, "between two organisms": 1}
+    dropped = {NOT_PHYSICAL: 1, NOT_PROTEINS: 1}
     assert pairs("m.txt", rows) == ([["P04637", "4193"]], 9606, dropped)
 
 

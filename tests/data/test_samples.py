@@ -34,7 +34,7 @@ def in_mitab(taxon):
 
 
 def in_biogrid(row):
-    return row[12] == "physical" and row[15] == row[16] == "9606"
+    return row[12] == "physical" and "RNA" not in row[11] and row[15] == row[16] == "9606"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_gmt():
         [gene, row[1], row[0].strip()]
         for row in rows(name)
         for gene in row[2:]
-        if gene not in ("", "NA")
+        if gene not in ("", "NA") and not gene.isdigit()  # Viral genes, which are no Entrez IDs.
     ]
     assert found.rows.to_numpy().tolist() == expected
 

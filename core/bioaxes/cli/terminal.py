@@ -127,7 +127,7 @@ def show_report(report: "Report") -> None:
 
 
 def _examples(entry: "Count") -> str:
-    listed = printable("; ".join(entry.examples[:2]))
+    listed = printable("; ".join(entry.shown(2)))
     return click.style(f"  [{listed}]", dim=True) if entry.examples else ""
 
 

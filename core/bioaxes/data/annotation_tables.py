@@ -14,22 +14,26 @@ NEGATED = r"(?i)(?:^|[| ])NOT(?:$|[|_ ])"
 MAX_COLUMNS, SAMPLED = 40, 500
 
 BETWEEN_GENES = r"\s*[,;]\s*"
+WEIGHT = r",\d*\.\d+\b"
+"""As in Enrichr's TP53,1.0."""
 _REMEDY = "Give one gene and one set in each row, or a GMT file."
 _GENE = r"gene|symbol|prot|entrez|orf"
 _TERM = r"^go|term|pathway|set|module|complex|categor|annotation"
+_OTHER_TERMS = r"with|extension|parent|ancestor"
 _NAME = r"name|descr|defin"
 
 
 def table_columns(
     table: Table, header: Row | None, start: int, is_gene: Callable[[str], bool]
-) -> dict[str, int]:
+) -> tuple[dict[str, int], list[int]]:
     """Return the gene and term columns, and those of name, evidence and qualifier if there are any.
+    Also return every column of GO terms: UniProt has one for each aspect.
 
     Content decides where it can, so that an unusual header cannot switch a filter off.
     """
     sample = table.sample(start)
     if not len(sample.lines):
-        return {"gene": 0, "term": 1}
+        return {"gene": 0, "term": 1}, []
     cells = {n: sample.column(n) for n in range(min(sample.widths.max(), MAX_COLUMNS))}
     values = {n: [v for v in column.unique()[:SAMPLED] if v] for n, column in cells.items()}
     values = {n: own for n, own in values.items() if own}
@@ -41,15 +45,17 @@ def table_columns(
     def mostly(fits: Callable[[str], object]) -> list[int]:
         return [n for n, own in values.items() if 2 * sum(bool(fits(v)) for v in own) > len(own)]
 
-    go = mostly(GO_ID.match) or mostly(GO_ID.search)
+    go = list(dict.fromkeys(mostly(GO_ID.match) + mostly(GO_ID.search)))
+    go.sort(key=lambda n: n in titled(_OTHER_TERMS))
     found = {
-        "evidence": mostly(lambda value: value.upper() in EVIDENCE_CODES) if go else [],
+        "evidence": mostly(lambda value: value.upper() in EVIDENCE_CODES)
+        + mostly(lambda value: value.startswith("ECO:"))
+        if go
+        else [],
         "qualifier": titled("qualifier")
         or [n for n, own in values.items() if any(re.match(r"NOT(\||$)", v) for v in own)],
         "taxon": titled("^tax(id|on|onid)$"),
     }
-    if not found["evidence"] and mostly(lambda value: value.startswith("ECO:")):
-        raise table.error("its evidence is in ECO codes, as in GPAD. Give the GAF instead.", start)
     free = [n for n in values if n not in go and not any(n in taken for taken in found.values())]
     named_genes = [n for n in titled(_GENE) if n not in titled(_TERM)]
     firsts = {n: [re.split(BETWEEN_GENES, value)[0] for value in values[n]] for n in free}
@@ -77,12 +83,15 @@ def table_columns(
         raise table.error(f"it seems to have a column of genes for each set. {_REMEDY}", start)
     names = [n for n in titled(_NAME) if n in others and n != terms[0] and n not in named_genes]
     found["name"] = [n for n in names if _is_constant_within(cells[n], cells[terms[0]])]
-    return {"gene": gene, "term": terms[0]} | {role: own[0] for role, own in found.items() if own}
+    columns = {"gene": gene, "term": terms[0]} | {role: at[0] for role, at in found.items() if at}
+    # An evidence code belongs to one term, so other GO IDs in its row say something else.
+    further = [] if "evidence" in columns else [n for n in go[1:] if n not in titled(_OTHER_TERMS)]
+    return columns, go[:1] + further
 
 
 def are_lists(cells: "pd.Series[str]") -> bool:
     """Tell whether cells hold several names each. 7,157 is one."""
-    some = cells[:SAMPLED]
+    some = cells[:SAMPLED].str.replace(WEIGHT, "", regex=True)
     has_several = some.str.contains(BETWEEN_GENES) & ~some.str.fullmatch(r"\d{1,3}(,\d{3})+")
     return bool(has_several.mean() > 0.3)
 

@@ -1,4 +1,4 @@
-"""Annotation files: gene2go, GAF, GMT, NCBI2Reactome and plain tables of genes and terms."""
+"""Annotation files: those of GO, Reactome, InterProScan and complexes, GMT, and plain tables."""
 
 import re
 from collections import Counter
@@ -8,12 +8,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from bioaxes.data import taxa
-from bioaxes.data.annotation_tables import BETWEEN_GENES, NEGATED, are_lists, table_columns
+from bioaxes.data import complexes, taxa
+from bioaxes.data.annotation_tables import (
+    BETWEEN_GENES,
+    MAX_COLUMNS,
+    NEGATED,
+    WEIGHT,
+    are_lists,
+    table_columns,
+)
 from bioaxes.data.dialect import SPACES
-from bioaxes.data.genes import NO_GENE, Gene
+from bioaxes.data.genes import NO_GENE, Gene, without_stray_numbers
+from bioaxes.data.networks.databases import is_network
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.report import FileReport
+from bioaxes.data.settings import EXPERIMENTAL
+from bioaxes.data.spellings import SYSTEMATIC
 from bioaxes.data.table_rows import Block, Row, column_title
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import tally, taxon_numbers
@@ -21,12 +31,23 @@ from bioaxes.data.taxon_columns import tally, taxon_numbers
 MAX_ROWS = 20_000_000
 
 _GENE2GO = {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4}
-_GAF = {"gene": 1, "qualifier": 3, "term": 4, "evidence": 6, "taxon": 12}
-_GAF_NAMES = {"gene": 1, "symbol": 2, "name": 9, "synonyms": 10, "product": 16}
+_GAF = {"database": 0, "gene": 1, "qualifier": 3, "term": 4, "evidence": 6, "taxon": 12}
+_GAF_NAMES = {"symbol": 2, "name": 9, "synonyms": 10, "product": 16}
+_GPAD_1 = {"database": 0, "gene": 1, "qualifier": 2, "term": 3, "evidence": 5}
+_GPAD_2 = {"gene": 0, "qualifier": 1, "term": 3, "evidence": 5}
 _REACTOME = {"gene": 0, "term": 1, "name": 3, "taxon": 5}
+_INTERPROSCAN = {"gene": 0, "term": 13}
 _REACTOME_ID = re.compile(r"R-[A-Z]{3}-\d+")
-_SYSTEMATIC = re.compile(r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|FBgn\d{7}|AT[1-5CM]G\d{5}")
-_LATIN = {taxon.latin: str(number) for number, taxon in taxa.TAXA.items()}
+_FIXED_FORMATS: tuple[tuple[str, dict[str, int], dict[int, str]], ...] = (
+    ("gene2go", _GENE2GO, {0: r"\d+", 1: r"\d+", 2: GO_ID.pattern, 4: ".*"}),
+    ("GAF", _GAF, {4: GO_ID.pattern, 12: "(?i).*taxon:.*"}),
+    ("GPAD 2", _GPAD_2, {0: r"\S+:\S+", 1: "(NOT)?", 3: GO_ID.pattern, 5: r"ECO:\d+"}),
+    ("GPAD 1", _GPAD_1, {0: r"\w+", 3: GO_ID.pattern, 5: r"ECO:\d+", 8: r"\d{8}"}),
+    ("NCBI2Reactome", _REACTOME, {1: f"{_REACTOME_ID.pattern}.*", 2: ".*/.*", 5: ".*"}),
+    ("InterProScan", _INTERPROSCAN, {1: "(?i)[0-9a-f]{32}", 2: r"\d+", 10: ".*"}),
+)
+"""Each format's name, its columns, and what the cells of one of its rows match."""
+_ORGANISMS = {taxon.latin: number for number, taxon in taxa.TAXA.items()} | complexes.ORGANISMS
 _TABLE = "table of genes and terms"
 
 
@@ -47,6 +68,7 @@ class AnnotationFile:
         self.columns: dict[str, int] = {}
         self.header: Row | None = None
         self.start = 1
+        self._go: list[int] = []
         report.format = self._recognise()
         dates = (
             re.search(r"(?i)(?:date.generated|generated):\s*(\S+)", row.cells[0])
@@ -54,6 +76,10 @@ class AnnotationFile:
             if row.is_comment
         )
         report.release = next((date[1] for date in dates if date), "")
+
+    @property
+    def is_free_form(self) -> bool:
+        return self.report.format.startswith(_TABLE)
 
     def survey(self, names: "pd.Index[str]") -> tuple[Counter[int], Counter[int]]:
         """Count each taxon's rows, and those of its rows whose gene is one of `names`."""
@@ -72,6 +98,7 @@ class AnnotationFile:
     def read(self, taxon: int | None, evidence: str, is_gene: Callable[[str], bool]) -> Annotations:
         """Read one taxon's annotations. `is_gene` finds the gene column of a bare table."""
         self._find_columns(is_gene)
+        self._note_unused(evidence)
         described: dict[str, Gene] = {}
         others: Counter[int] = Counter()
 
@@ -90,24 +117,26 @@ class AnnotationFile:
                 f"it annotates {found}, but the network is of {taxa.describe(taxon)}. "
                 f"Give annotations for {taxa.short_name(taxon)}."
             )
+        if self.is_free_form or self.report.format == "GMT":
+            rows = without_stray_numbers(rows, ["gene"], self.report)
         return Annotations(rows, list(described.values()))
 
     def _recognise(self) -> str:
         table = self.table
         if table.separator == SPACES and table.header_with("term") and table.header_with("id"):
             raise table.error("this is an ontology, not annotations. Give it as --ontology.")
-        for name, columns, fits in (
-            ("gene2go", _GENE2GO, lambda c: c[0].isdigit() and c[1].isdigit() and _is_go(c[2])),
-            ("GAF", _GAF, lambda c: _is_go(c[4]) and "taxon:" in c[12].lower()),
-            ("NCBI2Reactome", _REACTOME, lambda c: _REACTOME_ID.match(c[1]) and "/" in c[2]),
-        ):
-            wide = (row for row in table.body if len(row.cells) > max(columns.values()))
-            if first := next((row for row in wide if fits(row.cells)), None):
+        if is_network(table):
+            raise table.error("this is a network, not annotations. Were two files swapped?")
+        for name, columns, patterns in _FIXED_FORMATS:
+            if first := next((row for row in table.body if _fits(row, patterns)), None):
                 self.columns, self.start = columns, first.line
                 return name
+        if header := complexes.complexes_header(table):
+            self.header, self.start = header, header.line + 1
+            self.columns = complexes.complex_columns(table, header, bool)
+            return complexes.source_of(header)
         header, self.start = table.layout()
-        widths = {row.width for row in table.body if row.line >= self.start}
-        if ".gmt" in table.suffixes or (not header and len(widths) > 2 and max(widths) > 6):
+        if ".gmt" in table.suffixes or (not header and _are_sets(table.body, self.start)):
             first = next((row for row in table.body if row.width > 1), table.body[0])
             self.columns, self.start = {"name": 0, "term": 1}, first.line
             return "GMT"
@@ -120,15 +149,30 @@ class AnnotationFile:
         if self.report.format == "GMT" and _lacks_descriptions(self.table.body, is_gene):
             self.report.note("with a gene in place of the descriptions", 1, unit="columns")
             self.columns = {"name": 0, "term": 0}
-        if self.report.format.startswith(_TABLE):
-            self.columns = table_columns(self.table, self.header, self.start, is_gene)
-            gene, term = (column_title(self.header, self.columns[n]) for n in ("gene", "term"))
-            self.report.format = f"{_TABLE} (columns {gene} and {term})"
+        if self.header and self.report.format == complexes.CORUM:
+            self.columns = complexes.complex_columns(self.table, self.header, is_gene)
+        if self.is_free_form:
+            self.columns, self._go = table_columns(self.table, self.header, self.start, is_gene)
+            used = [self.columns["gene"], *(self._go or [self.columns["term"]])]
+            *others, last = (column_title(self.header, at) for at in used)
+            listed = ", ".join(others if len(others) < 5 else [*others[:2], "…"])
+            self.report.format = f"{_TABLE} (columns {listed} and {last})"
+
+    def _note_unused(self, evidence: str) -> None:
+        if self.is_free_form and self.header:
+            used = {*self.columns.values(), *self._go}
+            titles = [title for at, title in enumerate(self.header.cells) if at not in used]
+            self.report.unused_columns([title for title in titles if title])
+        is_go = self._go or self.columns is _INTERPROSCAN
+        expected = evidence != "all" and (is_go or evidence != EXPERIMENTAL)
+        if expected and "evidence" not in self.columns:
+            self.report.unused_setting("--evidence", "the file has no evidence codes")
 
     def _taxa(self, block: Block) -> "pd.Series[int]":
         cells = block.column(self.columns["taxon"])
-        is_latin = self.columns is _REACTOME
-        return taxon_numbers(cells.map(_LATIN).fillna("").astype("str") if is_latin else cells)
+        if self.report.format in ("NCBI2Reactome", complexes.CORUM):
+            return cells.map(_ORGANISMS).fillna(0).astype(int)
+        return taxon_numbers(cells)
 
     def _only_taxon(self, block: Block, taxon: int, others: Counter[int]) -> Block:
         numbers = self._taxa(block)
@@ -153,11 +197,16 @@ class AnnotationFile:
             self.report.rows += len(genes) - len(rows)
             rows["term"] = [_set_id(*cells) for cells in rows[["name", "term"]].to_numpy()]
             return rows.loc[genes.index].assign(gene=genes.array).astype("str")
-        if self.columns in (_GENE2GO, _GAF):
+        if self.columns in (_GENE2GO, _GAF, _GPAD_1, _GPAD_2):
             self.table.require(rows, "term", r"(?i)GO[:_]\d{1,7}", "a GO ID")
-            return rows
+            return rows.assign(gene=_own_ids(rows)) if "database" in rows else rows
+        if self.report.format in (complexes.CORUM, complexes.PORTAL):
+            return complexes.subunit_rows(rows, self.report.format, self.report)
+        if len(self._go) > 1:
+            rows["term"] = _all_terms(block, self._go)
         if are_lists(rows["gene"]):
-            listed = rows.assign(gene=rows["gene"].str.split(BETWEEN_GENES)).explode("gene")
+            cells = rows["gene"].str.replace(WEIGHT, "", regex=True)
+            listed = rows.assign(gene=cells.str.split(BETWEEN_GENES)).explode("gene")
             self.report.rows += len(listed) - len(rows)
             rows = listed.astype("str")
         return rows.assign(gene=self.table.gene_cells(rows["gene"]))
@@ -170,11 +219,51 @@ class AnnotationFile:
             negated = rows["qualifier"].str.contains(NEGATED)
             rows = without(rows, negated, "a NOT annotation", "gene", "term")
         if "evidence" in rows:
-            codes = rows["evidence"].str.upper().str.rstrip(".")
+            codes = evidence_codes(rows["evidence"])
             unwanted = codes == "ND" if evidence == "all" else ~codes.isin(evidence.split(","))
             reason = "another evidence code (--evidence)"
             rows = without(rows, unwanted, reason, "gene", "term", "evidence")
         return rows[[name for name in ("gene", "term", "name") if name in rows]]
+
+
+def evidence_codes(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """Return GO's codes, such as IDA, also for cells that hold a class of the ECO ontology."""
+    codes = cells.str.upper().str.rstrip(".")
+    if codes.str.startswith("ECO:").any():
+        from goatools.anno.eco2group import ECO2GRP
+
+        codes = codes.map(ECO2GRP).fillna(codes).astype("str")
+    return codes
+
+
+def _fits(row: Row, patterns: dict[int, str]) -> bool:
+    return len(row.cells) > max(patterns) and all(
+        re.fullmatch(pattern, row.cells[at]) for at, pattern in patterns.items()
+    )
+
+
+def _are_sets(rows: list[Row], start: int) -> bool:
+    """A GMT's rows are of many widths, and after the first two cells they hold no GO term."""
+    rows = [row for row in rows if row.line >= start]
+    widths = {row.width for row in rows}
+    has_terms = any(GO_ID.search(cell) for row in rows for cell in row.cells[2:])
+    return len(widths) > 2 and max(widths) > 6 and not has_terms
+
+
+def _all_terms(block: Block, columns: list[int]) -> "pd.Series[str]":
+    """Join each row's cells of GO terms. If they reach the last judged column, they go on."""
+    if max(columns) == MAX_COLUMNS - 1:
+        columns = columns + list(range(MAX_COLUMNS, block.widths.max()))
+    terms = block.column(columns[0])
+    for at in columns[1:]:
+        terms += " " + block.column(at)
+    return terms.str.strip().where(terms.str.contains("(?i)GO[:_]"), "")
+
+
+def _own_ids(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Keep the database before an ID that is a bare number, as RGD's are: it is no Entrez ID."""
+    is_bare = rows["gene"].str.isdigit() & ~rows["database"].str.match("(?i)ncbi|entrez|gene")
+    return rows["gene"].mask(is_bare, rows["database"] + ":" + rows["gene"])
 
 
 def _is_go(cell: str) -> bool:
@@ -198,11 +287,11 @@ def _set_id(name: str, description: str) -> str:
 
 
 def _gaf_genes(block: Block) -> dict[str, Gene]:
-    first_rows = ~block.column(_GAF["gene"]).duplicated().to_numpy()
-    genes = {}
-    for gene, symbol, name, others, product in block.where(first_rows).frame(_GAF_NAMES).to_numpy():
+    block = block.where(~block.column(_GAF["gene"]).duplicated().to_numpy())
+    ids, genes = _own_ids(block.frame({"database": 0, "gene": 1})), {}
+    for symbol, name, others, product, gene in block.frame(_GAF_NAMES).assign(id=ids).to_numpy():
         synonyms = others.split("|")
-        systematic = [other for other in synonyms if _SYSTEMATIC.fullmatch(other)][:1]
+        systematic = [other for other in synonyms if re.fullmatch(SYSTEMATIC, other)][:1]
         # Twin genes such as yeast's TIF1 and TIF2 make one protein, so its ID is only a synonym.
         synonyms.append(product.partition(":")[2])
         genes[gene] = Gene(symbol, name=name, ids=[gene, *systematic], synonyms=synonyms)

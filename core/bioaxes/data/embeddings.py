@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from bioaxes.arrays import Array
 from bioaxes.data.files import refuse_large_archive
+from bioaxes.data.numbers import JUDGED_CELLS, NUMBER, Numbers
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Row
 from bioaxes.data.tables import Table, stack
@@ -17,7 +19,6 @@ from bioaxes.errors import InputError
 
 MAX_DIMENSIONS = 2000
 MAX_ROWS = 500_000
-_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 
 
 def read_embedding(path: Path, report: FileReport) -> tuple[list[str], Array]:
@@ -68,14 +69,17 @@ def _read_table(path: Path, report: FileReport) -> tuple[list[str], Array]:
     start = opening.line + 1 if is_word2vec else first.line
 
     def frames() -> Iterator[pd.DataFrame]:
+        spelling = None
         for block in table.blocks(start):
             cells = block.from_column(1)
-            table.require(cells.to_frame("cell"), "cell", _NUMBER, "a number")
+            texts = pa.array(cells, pa.string())
+            spelling = spelling or Numbers.of(texts[:JUDGED_CELLS], table)
+            numbers = spelling.parse(texts)
+            table.refuse(cells[np.isnan(numbers)], "a number")
             counts = cells.index.value_counts().reindex(block.lines, fill_value=0)
             if len(uneven := counts[counts != width - 1]):
                 problem = f"expected {width - 1} numbers but found {uneven.iloc[0]}. Correct it."
                 raise table.error(problem, uneven.index[0])
-            numbers = cells.str.replace(",", ".").astype("float64[pyarrow]").to_numpy(float)
             yield pd.DataFrame(numbers.reshape(-1, width - 1), index=block.column(0).tolist())
 
     rows = stack(frames(), table, limit=MAX_ROWS)
@@ -88,4 +92,4 @@ def _read_table(path: Path, report: FileReport) -> tuple[list[str], Array]:
 def _is_vector(row: Row) -> bool:
     numbers = [cell for cell in row.cells[1:] if cell]
     counting = [[str(first + n) for n in range(len(numbers))] for first in (0, 1)]
-    return numbers not in counting and all(re.fullmatch(_NUMBER, cell) for cell in numbers)
+    return numbers not in counting and all(re.fullmatch(NUMBER, cell) for cell in numbers)

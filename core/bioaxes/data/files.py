@@ -11,7 +11,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, cast
 
-import charset_normalizer
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,7 +21,6 @@ MAX_INFLATION = 100
 """Real tables inflate 4 to 30 times; an archive built to exhaust memory, about 1,000 times."""
 ALWAYS_ALLOWED_BYTES = 50 * 10**6
 MAX_LINE = 4 * 2**20
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def checksum(path: Path) -> str:
@@ -85,20 +83,34 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
             yield file
 
 
+@contextmanager
+def _open_text(path: Path) -> Iterator[IO[str]]:
+    """Open as a byte-order mark says, or else as UTF-8 if that is valid, or as Windows-1252."""
+    from bs4 import UnicodeDammit  # It takes a tenth of a second to import.
+
+    with open_bytes(path) as file:
+        # Whole characters: to the end of a line, which in UTF-16 has a second byte.
+        start = file.read(MAX_LINE) + file.readline(MAX_LINE)
+        start += b"\0" * (len(start) % 2)
+        encoding = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
+        file.seek(0)
+        with io.TextIOWrapper(file, encoding or "utf-8", errors="replace") as text:
+            yield text
+
+
+def text_start(path: Path) -> str:
+    with _open_text(path) as text:
+        return text.read(5000).removeprefix("\ufeff")
+
+
 def text_blocks(path: Path) -> Iterator[str]:
     """Yield a file's text in blocks of whole lines, with every line ending as a newline."""
-    with open_bytes(path) as file:
-        fitting = charset_normalizer.from_bytes(file.read(MAX_LINE), cp_isolation=ENCODINGS)
-        # Other text is hardly ever valid UTF-8, though minus signs look likelier as cp1252.
-        guess = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
-        file.seek(0)
-        encoding = guess.encoding if guess else "utf_8"
-        with io.TextIOWrapper(file, encoding, errors="replace") as text:
-            while block := text.read(MAX_LINE):
-                rest_of_line = text.readline(MAX_LINE)
-                if "\0" in block or len(rest_of_line) == MAX_LINE:
-                    raise InputError(path.name, "this is not a text file. Save it as TSV or CSV.")
-                yield (block + rest_of_line).removeprefix("\ufeff")
+    with _open_text(path) as text:
+        while block := text.read(MAX_LINE):
+            rest_of_line = text.readline(MAX_LINE)
+            if "\0" in block or len(rest_of_line) == MAX_LINE:
+                raise InputError(path.name, "this is not a text file. Save it as TSV or CSV.")
+            yield (block + rest_of_line).removeprefix("\ufeff")
 
 
 def split_lines(block: str) -> pa.Array:

@@ -14,7 +14,7 @@ from bioaxes.data.gene_tables import GeneTable, read_descriptions
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.network import Network, build_network
 from bioaxes.data.networks import read_interactions
-from bioaxes.data.organism import find_taxon, refuse_other_organism
+from bioaxes.data.organism import Organism
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import InputError
@@ -35,30 +35,20 @@ def match_genes(
 ) -> Matched:
     found = read_interactions(paths["network"], settings, reports["network"])
     names = pd.Index(pd.concat([found.pairs["a"], found.pairs["b"]]).unique())
-    gene_table = GeneTable(paths["genes"], reports["genes"])
-    annotation_file = AnnotationFile(paths["annotations"], reports["annotations"])
-    if settings.taxon or found.taxon:
-        taxon = settings.taxon or found.taxon
-        source = "as given" if settings.taxon else "from the network"
-    else:
-        taxon, source = find_taxon(names, gene_table, annotation_file)
-
-    index = GeneIndex(gene_table.read(taxon))
-    index.learn(found.genes)
-    annotations = annotation_file.read(
-        taxon, settings.evidence, lambda name: name in names or index.find(name)[0] >= 0
-    )
-    annotated = pd.Index(annotations.rows["gene"].unique())
-    index.learn(annotations.genes)
-    if taxon and not found.taxon:
-        refuse_other_organism(names, taxon, index, gene_table, reports["network"])
-    if taxon and "taxon" not in annotation_file.columns:
-        refuse_other_organism(annotated, taxon, index, gene_table, reports["annotations"])
+    table = GeneTable(paths["genes"], reports["genes"])
+    file = AnnotationFile(paths["annotations"], reports["annotations"])
+    organism = Organism.of(names, table, file, settings.taxon or found.taxon, found.genes)
+    taxon, index = organism.taxon, organism.index
+    source = "from the network" if found.taxon and not settings.taxon else organism.source
+    _refuse_swapped(found.pairs, file, index, reports["network"])
+    rows = organism.read(file, settings.evidence, None if found.taxon else reports["network"])
+    annotated = pd.Index(rows["gene"].unique())
+    if len(annotated) and taxon:
+        _refuse_unknown_ids(names, annotated, organism, reports["network"])
 
     network = build_network(found.pairs, index, reports["network"])
     report = reports["annotations"]
     positions = _positions(annotated.tolist(), network, index, report)
-    rows = annotations.rows
     rows = rows.assign(position=positions[annotated.get_indexer(pd.Index(rows["gene"]))])
     rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
     if rows.empty:
@@ -114,12 +104,56 @@ def _positions(names: list[str], network: Network, index: GeneIndex, report: Fil
     return pd.Index(network.numbers).get_indexer(pd.Index(index.resolve(names, report)))
 
 
+def _refuse_swapped(
+    pairs: pd.DataFrame, file: AnnotationFile, index: GeneIndex, report: FileReport
+) -> None:
+    """Stop if the network pairs genes with something else, and the annotations genes with genes."""
+    if not file.is_free_form:
+        return
+    sample = file.table.sample(file.start)
+    first, second = ({*sample.column(at).unique().tolist()} - {""} for at in (0, 1))
+    sides = [{*pairs[end].unique().tolist()} for end in "ab"]
+    if not sides[0].isdisjoint(sides[1]) or 5 * len(first & second) <= min(
+        map(len, (first, second))
+    ):
+        return
+    for side in sides:
+        genes = sum(name in first or name in second or index.knows_exactly(name) for name in side)
+        if 10 * genes < len(side):
+            raise InputError(
+                report.file,
+                f"it pairs genes with {', '.join(sorted(side)[:3])}, which are no genes, while "
+                f"{file.report.file} pairs genes with genes. Were the two files swapped?",
+                field="network",
+            )
+
+
+def _refuse_unknown_ids(
+    names: "pd.Index[str]", annotated: "pd.Index[str]", organism: Organism, report: FileReport
+) -> None:
+    """Blame the network if none of its names is a gene, while the annotations' are."""
+
+    def has_a_gene(among: "pd.Index[str]") -> bool:
+        return any(organism.index.find(name)[0] >= 0 for name in among)
+
+    if has_a_gene(names) or not has_a_gene(annotated) or names.isin(annotated).any():
+        return
+    is_string = report.format.startswith("STRING")
+    linking = "STRING's protein.info or protein.aliases file" if is_string else "a table of its IDs"
+    raise InputError(
+        report.file,
+        f"read as {report.format}, none of its names (such as {', '.join(names[:3])}) is a known "
+        f"gene of {taxa.short_name(organism.taxon)}. Check its format and organism, or give "
+        f"{linking} as --genes.",
+        field="network",
+    )
+
+
 def _nothing_matches(
     report: FileReport, annotated: "pd.Index[str]", network: Network, taxon: int | None
 ) -> InputError:
     if annotated.empty:
-        reasons = "; ".join(f"{entry.count:,} {entry.reason}" for entry in report.dropped)
-        problem = f"no annotation is left ({reasons}). Try --evidence all, or another file."
+        problem = f"no annotation is left ({report.losses()}). Try --evidence all, or another file."
     else:
         genes = f"{taxa.describe(taxon)} genes" if taxon else "genes"
         problem = (

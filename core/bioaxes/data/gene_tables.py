@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from bioaxes.data.genes import NO_GENE, Gene
+from bioaxes import paths
+from bioaxes.data.genes import NO_GENE, Gene, GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.data.spellings import parts_of
+from bioaxes.data.string_aliases import aliases_start, one_row_each
 from bioaxes.data.table_rows import is_among, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import taxon_numbers
@@ -17,7 +19,9 @@ from bioaxes.data.taxon_columns import taxon_numbers
 MAX_ROWS = 2_000_000
 GENE_INFO = {"taxon": 0, "entrez": 1, "symbol": 2, "locus": 3, "synonyms": 4, "ids": 5, "name": 8}
 
+_ALIASES = "STRING aliases"
 _DATABASE = r"(^|\|)[^|:]+:([^|\d])"
+_LISTS = "ids", "synonyms"
 _ROLES = {
     "taxon": r"taxid|taxon|taxonid",
     "entrez": r"geneid|.*entrez.*|ncbi.*",
@@ -34,6 +38,10 @@ class GeneTable:
     def __init__(self, path: Path, report: FileReport) -> None:
         self.table = table = Table(path, report)
         self.columns: dict[str, list[int]] = defaultdict(list)
+        self._proteins: pd.DataFrame | None = None
+        if start := aliases_start(table):
+            report.format, self.start = _ALIASES, start
+            return
         if start := _gene_info_start(table):
             report.format, self.start = "gene_info", start
             for role, number in GENE_INFO.items():
@@ -45,12 +53,23 @@ class GeneTable:
             roles = (role for role, words in _ROLES.items() if re.fullmatch(words, plain(cell)))
             if role := next(roles, ""):
                 self.columns[role].append(number)
+        used = {
+            at for role, own in self.columns.items() for at in own[: None if role in _LISTS else 1]
+        }
+        titles = header.cells if header else []
+        report.unused_columns(
+            [title for at, title in enumerate(titles) if title and at not in used]
+        )
         if sum(map(len, self.columns.values())) < 2:
             raise table.error(
                 "it has no header that names two kinds of gene ID. Give NCBI's gene_info, or head "
                 "the columns with names such as 'symbol', 'entrez', 'ensembl' and 'uniprot'.",
                 table.body[0].line,
             )
+
+    @property
+    def is_gene_info(self) -> bool:
+        return self.table.report.format == "gene_info"
 
     def survey(self, names: "pd.Index[str]") -> pd.DataFrame:
         """Count, for each taxon, how many of the names are its `ids` and its `symbols`."""
@@ -81,6 +100,16 @@ class GeneTable:
 
         return _genes(stack(frames(), self.table, limit=MAX_ROWS))
 
+    def other_names(self, names: "pd.Index[str]") -> "pd.Index[str]":
+        """Translate names into Entrez IDs or symbols, as far as the table knows them."""
+        rows = stack(self._frames(counted=False), self.table, limit=MAX_ROWS)
+        index = GeneIndex(_genes(rows[rows["taxon"] == ""].copy()))
+        found = ((name, index.find(name)[0]) for name in names.tolist())
+        return pd.Index(
+            [_best_name(index.genes[at]) or name if at >= 0 else name for name, at in found],
+            dtype="str",
+        )
+
     def others_than(self, entrez: list[str]) -> list[Gene]:
         """Read the other genes of the organism that has most of these, if there is one."""
         rows = stack(self._frames(counted=False), self.table, limit=MAX_ROWS)
@@ -91,31 +120,49 @@ class GeneTable:
         return _genes(rows[~is_given & (rows["taxon"] == taxa.index[0])].copy())
 
     def _frames(self, *, counted: bool) -> Iterator[pd.DataFrame]:
+        if self.table.report.format == _ALIASES:
+            if self._proteins is None:
+                self._proteins = one_row_each(self.table, self.start)
+            yield self._proteins.reindex(columns=list(_ROLES), fill_value="").astype("str")
+            return
         for block in self.table.blocks(self.start, counted=counted):
             rows = pd.DataFrame("", index=block.lines, columns=list(_ROLES), dtype="str")
             for role, (first, *others) in self.columns.items():
                 cells = block.column(first)
-                for number in others if role in ("ids", "synonyms") else ():
+                for number in others if role in _LISTS else ():
                     cells += "|" + block.column(number)
                 rows[role] = cells.mask(cells.isin(NO_GENE), "")
             rows["entrez"] = self.table.gene_cells(rows["entrez"])
             yield rows
 
 
+def shipped_table() -> GeneTable:
+    """Open the table of human and mouse genes."""
+    return GeneTable(paths.STARTER / "gene_info.gz", FileReport(role="genes", file="gene_info.gz"))
+
+
 def _genes(rows: pd.DataFrame) -> list[Gene]:
-    for role in "ids", "synonyms":
+    for role in _LISTS:
         rows[role] = rows[role].str.replace(r"\s*(?:\||[;,] )\s*", "|", regex=True)
     # 'MGI:MGI:88276' is known as MGI:88276; 'MIM:191170' must not pass for an Entrez ID.
     rows["ids"] = rows["ids"].str.replace(_DATABASE, r"\1\2", regex=True)
+    # STRING's 9606.ENSP00000269305 is Ensembl's ENSP00000269305, and is found as either.
+    rows["ids"] = rows["ids"].str.replace(r"(^|\|)\d+\.([A-Za-z])", r"\1\2", regex=True)
     cells = (rows[role].tolist() for role in ("symbol", "entrez", "name", "ids", "synonyms"))
     genes: dict[str | int, Gene] = {}
     for number, gene in enumerate(_gene(*row) for row in zip(*cells, strict=True)):
         # ID converters give a gene one row for each of its transcripts or proteins.
-        first = genes.setdefault(gene.entrez or gene.symbol or number, gene)
+        first = genes.setdefault(
+            next(filter(None, [gene.entrez, gene.symbol, *gene.ids]), number), gene
+        )
         if first is not gene:
             first.ids += gene.ids
             first.synonyms += gene.synonyms
     return list(genes.values())
+
+
+def _best_name(gene: Gene) -> str:
+    return gene.entrez or gene.symbol
 
 
 def _gene(symbol: str, entrez: str, name: str, ids: str, synonyms: str) -> Gene:

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.data.report import FileReport
@@ -77,6 +78,22 @@ class GeneIndex:
             known.entrez = known.entrez or gene.entrez
             self._enter(gene, number, keep_known=True)
         self._forget_derived()
+
+    def link(self, genes: Iterable[Gene]) -> None:
+        """Add a user's table of names. It may call a known gene by an older symbol, or an alias."""
+        linked = []
+        for gene in genes:
+            number = self._same_gene(gene)
+            if number is None and not gene.entrez:
+                named = {self._ids.get(n, self._symbols.get(n, UNKNOWN)) for n in gene.synonyms}
+                named = {self.find(gene.symbol)[0]} if gene.symbol else named - {UNKNOWN}
+                number = named.pop() if len(named) == 1 else None
+            if number is not None and number >= 0:
+                known = self.genes[number]
+                known.ids += [name for name in gene.ids if name not in self._ids]
+                gene = replace(gene, symbol=known.symbol, entrez=known.entrez)
+            linked.append(gene)
+        self.learn(linked)
 
     def add_unknown(self, names: Sequence[str]) -> range:
         """Make each name a gene of its own, and return their numbers."""
@@ -194,6 +211,23 @@ class GeneIndex:
             _unique((date, n) for name, n in names.items() if (date := date_of_symbol(name)))
             for names in self._any_case
         ]
+
+
+def without_stray_numbers(
+    rows: pd.DataFrame, columns: list[str], report: FileReport
+) -> pd.DataFrame:
+    """Drop the rows with a small number in columns that otherwise hold names.
+
+    It is a count, or a date as a spreadsheet stores it. The Entrez IDs that stand in for a missing
+    symbol are those of recent genes, and longer.
+    """
+    names = pd.concat([rows[column].drop_duplicates() for column in columns]).drop_duplicates()
+    numbers = names[names.str.isdigit()]
+    strays = numbers[numbers.str.len() <= 5]
+    if strays.empty or len(names) < 30 or 10 * len(numbers) > len(names):
+        return rows
+    reason = "a number among names of genes, not taken for an Entrez ID"
+    return report.without(rows, rows[columns].isin(strays.tolist()).any(axis=1), reason, *columns)
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:

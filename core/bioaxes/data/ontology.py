@@ -22,7 +22,10 @@ REGULATING = {"regulates", "positively_regulates", "negatively_regulates"}
 CONTEXT = {"happens_during", "ends_during", "occurs_in"}
 """Relations of the full go.obo that only lend words to a definition."""
 
-_TAGS = "id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|data-version"
+_TAGS = "id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by"
+_TAGS += "|data-version|default-namespace"
+_VALUE = r'^((?:[^!"\\]|\\.|"(?:[^"\\]|\\.)*"|")*?)\s*(?:\{\s*[\w:.-]+\s*=.*\})?\s*(?:!.*)?$'
+"""A tag's value, before its {name=value} modifiers and its ! comment. Quotes protect both marks."""
 
 
 @dataclass(frozen=True)
@@ -94,13 +97,14 @@ def read_ontology(path: Path | str) -> Ontology:
         return tagged.get(tag, lines[:0]).drop_duplicates("stanza").set_index("stanza")["value"]
 
     ids = first("id")
+    namespace = [*lines["value"][lines["tag"] == "default-namespace"], ""][0]
     if len(again := tagged["id"][tagged["id"].duplicated("value")]):
         problem = "this term is defined twice. Download go-basic.obo again."
         raise InputError(path.name, problem, line=again.index[0])
     live = ids[first("is_obsolete").reindex(ids.index) != "true"]
     terms = live.to_frame("term")
-    terms["name"] = first("name").reindex(live.index).fillna(live)
-    terms["namespace"] = first("namespace").reindex(live.index, fill_value="")
+    terms["name"] = _unescaped(first("name")).reindex(live.index).fillna(live)
+    terms["namespace"] = first("namespace").reindex(live.index, fill_value=namespace)
 
     links = _links(path, lines, live)
     inheriting, shape = links[links["relation"].isin(INHERITING)], (len(live), len(live))
@@ -142,7 +146,7 @@ def read_wording(path: Path, ontology: Ontology) -> tuple[pd.DataFrame, Sparse]:
 
     quoted = lines[lines["tag"].isin(["def", "synonym"])]
     text = quoted["value"].str.replace(r'^"((?:[^"\\]|\\.)*)".*$', r"\1", regex=True)
-    return quoted[["row", "tag"]].assign(text=text.str.replace('\\"', '"')), context
+    return quoted[["row", "tag"]].assign(text=_unescaped(text)), context
 
 
 def _tagged_lines(path: Path, tags: str = _TAGS) -> pd.DataFrame:
@@ -156,22 +160,34 @@ def _tagged_lines(path: Path, tags: str = _TAGS) -> pd.DataFrame:
     lines = pd.concat(blocks)
     opens = lines.str.startswith("[")
     stanza = opens.cumsum()
-    return pd.DataFrame(
-        {
-            "tag": _word(lines, 0).str.removesuffix(":"),
-            "value": _word(lines, 1, to_end=True),
-            "stanza": stanza,
-            "in_term": stanza.isin(stanza[lines == "[Term]"]),
-        }
-    )
+    parts = pc.split_pattern(pa.array(lines.mask(opens, ":")), ":", max_splits=1)
+    tag, value = (_part(parts, number, lines).str.strip() for number in (0, 1))
+    in_term = stanza.isin(stanza[lines.str.startswith("[Term]")])
+    return pd.DataFrame({"tag": tag, "value": _bare(value), "stanza": stanza, "in_term": in_term})
 
 
-def _word(texts: "pd.Series[str]", number: int, *, to_end: bool = False) -> "pd.Series[str]":
-    """Return each text's word of this number, or ''."""
-    padded = pa.array(texts + " ." * number)
-    words = pc.utf8_split_whitespace(padded, max_splits=number + (not to_end))
-    found = pd.Series(pc.list_element(words, number), index=texts.index, dtype="str")
-    return found.str.removesuffix("." * number).str.rstrip() if to_end else found
+def _bare(values: "pd.Series[str]") -> "pd.Series[str]":
+    """Take off trailing modifiers and comments. Most values need no pattern, which is slow."""
+    is_hard = values.str.contains(r'["{\\]')
+    bare = _part(pc.split_pattern(pa.array(values), "!", max_splits=1), 0, values).str.rstrip()
+    return bare.mask(is_hard, values[is_hard].str.replace(_VALUE, r"\1", regex=True))
+
+
+def _unescaped(texts: "pd.Series[str]") -> "pd.Series[str]":
+    """A backslash makes the next mark plain, and n, t or W a kind of space."""
+    escaped = texts[texts.str.contains("\\", regex=False)]
+    plain = escaped.str.replace(r"\\(?:[ntW]|(.))", lambda found: found[1] or " ", regex=True)
+    return texts.mask(texts.index.isin(plain.index), plain)
+
+
+def _word(texts: "pd.Series[str]", number: int) -> "pd.Series[str]":
+    """Return each text's word of this number, or '.'."""
+    words = pc.utf8_split_whitespace(pa.array(texts + " ." * number), max_splits=number + 1)
+    return _part(words, number, texts)
+
+
+def _part(parts: pa.Array, number: int, of: "pd.Series[str]") -> "pd.Series[str]":
+    return pd.Series(pc.list_element(parts, number), index=of.index, dtype="str")
 
 
 def _links(path: Path, lines: pd.DataFrame, live: "pd.Series[str]") -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 EXAMPLES = 5
+NAMED_COLUMNS = 40
 
 
 class Count(BaseModel):
@@ -16,6 +17,10 @@ class Count(BaseModel):
     unit: str
     count: int = 0
     examples: list[str] = []
+
+    def shown(self, most: int) -> list[str]:
+        """Return a few examples, but every column: a user must see if theirs was passed over."""
+        return self.examples if self.unit == "columns" else self.examples[:most]
 
     @property
     def amount(self) -> str:
@@ -45,6 +50,16 @@ class FileReport(BaseModel):
         self, reason: str, count: int, examples: Iterable[Any] = (), unit: str = "IDs"
     ) -> None:
         _add(self.notes, reason, unit, count, examples)
+
+    def unused_columns(self, titles: list[str]) -> None:
+        self.note("not used", len(titles), titles, "columns")
+
+    def unused_setting(self, flag: str, why: str) -> None:
+        self.note(f"not used, as {why}", 1, [flag], "settings")
+
+    def losses(self) -> str:
+        """List what was dropped, for an error that says that nothing is left."""
+        return "; ".join(f"{entry.count:,} {entry.reason}" for entry in self.dropped)
 
     def without(self, rows: pd.DataFrame, unwanted: Any, reason: str, *shown: str) -> pd.DataFrame:
         """Drop and count rows. Examples give the line (the index) and the `shown` columns."""
@@ -87,4 +102,5 @@ def _add(counts: list[Count], reason: str, unit: str, count: int, examples: Iter
     if entry is None:
         counts.append(entry := Count(reason=reason, unit=unit))
     entry.count += int(count)
-    entry.examples += [str(text)[:80] for text in islice(examples, EXAMPLES - len(entry.examples))]
+    room = (NAMED_COLUMNS if unit == "columns" else EXAMPLES) - len(entry.examples)
+    entry.examples += [str(text)[:80] for text in islice(examples, room)]

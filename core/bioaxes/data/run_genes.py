@@ -4,10 +4,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from bioaxes import paths
-from bioaxes.data.gene_tables import GeneTable
+from bioaxes.data.gene_tables import shipped_table
 from bioaxes.data.genes import AMBIGUOUS, OUTSIDE, UNKNOWN, Gene, GeneIndex, Match
-from bioaxes.data.report import FileReport
 
 
 def gene_index(genes: pd.DataFrame, others: pd.DataFrame | None = None) -> GeneIndex:
@@ -39,8 +37,7 @@ class _RunIndex(GeneIndex):
     def _outside(self) -> GeneIndex:
         if self._others is not None:
             return GeneIndex(_genes_of(self._others))
-        table = GeneTable(paths.STARTER / "gene_info.gz", FileReport(role="genes", file=""))
-        return GeneIndex(table.others_than([gene.entrez for gene in self.genes]))
+        return GeneIndex(shipped_table().others_than([gene.entrez for gene in self.genes]))
 
 
 def _genes_of(table: pd.DataFrame) -> list[Gene]:

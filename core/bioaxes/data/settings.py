@@ -22,16 +22,16 @@ class Sources(Settings):
 
     species: str | None = Field(None, title="Species", description=f"One of {', '.join(SPECIES)}.")
     network: Path | None = Field(
-        None, description="Edge list, BioGRID, MITAB, STRING, SIF or GraphML."
+        None, description="Edge list, BioGRID, MITAB, STRING, SAINT, SIF, GraphML or CX2."
     )
     annotations: Path | None = Field(
         None,
-        description="gene2go, GAF, GMT, NCBI2Reactome, or a table of genes and terms. "
+        description="gene2go, GAF, GPAD, GMT, CORUM, InterProScan, or a table of genes and terms. "
         "With --species, the word 'reactome' gives its pathways.",
     )
     ontology: Path | None = Field(None, description="OBO file, in place of the shipped GO.")
     genes: Path | None = Field(
-        None, description="gene_info, or a table with each gene's IDs and symbol in a row."
+        None, description="gene_info, STRING's info or aliases, or a table of IDs and symbols."
     )
     descriptions: Path | None = Field(
         None, description="Alliance file, gene_info, or a table of genes and texts."

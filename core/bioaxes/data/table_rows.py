@@ -86,6 +86,12 @@ def _series(cells: pa.Array, lines: Array) -> "pd.Series[str]":
     return pd.Series(pc.utf8_trim_whitespace(cells), index=lines, dtype="str")
 
 
+def are_row_numbers(cells: "pd.Series[str]") -> bool:
+    """Tell whether a column only counts up by one, as a saved data frame's index does."""
+    is_whole = len(cells) > 2 and cells.str.fullmatch(r"\d{1,9}").all()
+    return bool(is_whole and (np.diff(cells.astype(int)) == 1).all())
+
+
 def is_among(cells: "pd.Series[str]", names: list[str]) -> Array:
     """`Series.isin`, which is slow for many names."""
     return np.asarray(pc.is_in(pa.array(cells, pa.string()), pa.array(names, pa.string())))

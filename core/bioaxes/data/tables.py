@@ -1,10 +1,8 @@
 """The one reader of tables: text with any usual separator, or a spreadsheet."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +10,24 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bioaxes.data.dialect import SPACES, find_separator, looks_like_a_header
+from bioaxes.data.dialect import (
+    SPACES,
+    find_separator,
+    heads_numbers_or_ids,
+    is_like,
+    looks_like_a_header,
+)
 from bioaxes.data.files import split_lines, text_blocks
+from bioaxes.data.formats import other_format
+from bioaxes.data.quotes import OpenQuoteError, has_quotes, quoted_rows
 from bioaxes.data.report import FileReport
 from bioaxes.data.spreadsheets import SPREADSHEETS, read_sheet
 from bioaxes.data.table_rows import Block, Row, comment_rows, filled_rows, plain
 from bioaxes.errors import InputError
 
 HEAD_ROWS = 200
-CELL_LINES = 20
 
 _FORMATTED = r"\d+(?:(?:[.,' ]\d{3})+|[.,]\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)$"
-_END = "\x04"
 
 
 class Table:
@@ -37,9 +41,9 @@ class Table:
         self._sheet = read_sheet(path, report) if path.suffix.lower() in SPREADSHEETS else None
         if self._sheet is None:
             start = next(text_blocks(path), "")
-            if re.match(r"\s*<(!doctype html|html)", start, re.IGNORECASE):
-                raise self.error("this is a web page, not data. Download the file itself.")
-            self.separator = find_separator(start)
+            if other := other_format(start):
+                raise self.error(_not_a_table(other, report.role))
+            self.separator = find_separator(start, any_tab=".sif" in self.suffixes)
         self._first = next((block for block in self._all_blocks() if len(block.lines)), None)
         self.head = _head(self._first) if self._first else []
         self.body = [row for row in self.head if not row.is_comment]
@@ -57,7 +61,8 @@ class Table:
 
     def layout(self) -> tuple[Row | None, int]:
         """Find a free-form table's header, if it has one, and the first line of its data."""
-        usual = Counter(row.width for row in reversed(self.body)).most_common(1)[0][0]
+        widths = Counter(row.width for row in reversed(self.body) if row.width > 1)
+        usual = widths.most_common(1)[0][0] if widths else 1
 
         def fits(row: Row) -> bool:
             return row.width == usual if self.separator == SPACES else row.width >= min(usual, 2)
@@ -65,25 +70,27 @@ class Table:
         first = next(row for row in self.body if fits(row))
         for row in (row for row in self.head if row.line <= first.line + 10):
             is_remark = self.separator == SPACES and row.is_comment and not fits(row)
-            if is_remark or not looks_like_a_header(row):
+            stands_over_data = row == first and heads_numbers_or_ids(row, self._rows_after(row))
+            if is_remark or not (looks_like_a_header(row) or stands_over_data):
                 continue
             below = self.sample(row.line + 1)
             below = below.where(~below.repeats(row))
             # Made-up genes are called gene1 and gene2 too, but they turn up again further down.
-            if (
-                not below.from_column(0)
-                .isin([cell for cell in row.cells if not cell.isdigit()])
-                .any()
-            ):
+            words = [cell for cell in row.cells if not cell.isdigit()]
+            if not below.from_column(0).isin(words).any():
                 self._header = row
                 cells = [row.cells[0].lstrip("#! "), *row.cells[1:]]
                 # R writes row names without a column name.
                 is_short = (below.widths == len(cells) + 1).all() and below.column(0).is_unique
                 is_short = is_short and (below.column(len(cells)) != "").all()
-                return Row(
-                    row.line, [""] * bool(is_short and len(below.lines) > 1) + cells
-                ), row.line + 1
-        return None, first.line
+                unnamed = [""] * bool(is_short and len(below.lines) > 1)
+                return Row(row.line, unnamed + cells), row.line + 1
+        # A row of another width is a title only if it is unlike the data.
+        above = (row for row in self.body if row.line < first.line)
+        return None, next((r for r in above if is_like(r, self._rows_after(r))), first).line
+
+    def _rows_after(self, row: Row) -> list[Row]:
+        return [other for other in self.body if other.line > row.line]
 
     def sample(self, start: int) -> Block:
         """Return the data rows of the first few megabytes, without counting them as read."""
@@ -109,7 +116,10 @@ class Table:
 
     def require(self, rows: pd.DataFrame, column: str, pattern: str, expected: str) -> None:
         """Stop at the first row whose cell does not match."""
-        wrong = rows[column][~rows[column].str.fullmatch(pattern)]
+        self.refuse(rows[column][~rows[column].str.fullmatch(pattern)], expected)
+
+    def refuse(self, wrong: "pd.Series[str]", expected: str) -> None:
+        """Stop at the first of these cells, if there is any."""
         if len(wrong):
             found = repr(wrong.iloc[0][:60]) if wrong.iloc[0] else "nothing"
             raise self.error(
@@ -137,26 +147,20 @@ class Table:
         return (block.where(filled_rows(block)) for block in blocks)
 
     def _text_blocks(self) -> Iterator[Block]:
-        line, carried, open_quote = 1, "", 0
-        for text in text_blocks(self.path):
-            text, carried = carried + text, ""
-            lines = text.removesuffix("\n")
-            block, open_quote = self._quoted(lines, line) if self._has_quotes(text) else (None, 0)
-            last = line + text.count("\n")
-            if open_quote and self.separator != "\t":
-                if last - open_quote > CELL_LINES:
-                    break
-                carried = text  # The quoted cell may end in the next block.
-                continue
-            # Databases write quotes as plain text in their tab-separated files.
-            yield block or self._split(text, line)
-            line, open_quote = last, 0
-        if open_quote:
-            raise self.error("a quotation mark is never closed. Close or remove it.", open_quote)
-
-    def _has_quotes(self, text: str) -> bool:
-        marks = '\n"', f'{self.separator}"', f'{self.separator} "'
-        return '"' in text and (text.startswith('"') or any(mark in text for mark in marks))
+        line, unused = 1, list[str]()
+        for text in chain(text_blocks(self.path), [""]):
+            if unused or has_quotes(text, self.separator):
+                lines = unused + (text.removesuffix("\n").split("\n") if text else [])
+                try:
+                    starts, rows, used = quoted_rows(lines, self.separator, is_last=not text)
+                except OpenQuoteError as error:
+                    problem = "a quotation mark is never closed. Close or remove it."
+                    raise self.error(problem, line + error.args[0]) from None
+                yield Block(line + np.array(starts, int), pa.array(rows, pa.list_(pa.string())))
+                line, unused = line + used, lines[used:]
+            elif text:
+                yield self._split(text, line)
+                line += text.count("\n")
 
     def _split(self, text: str, line: int) -> Block:
         lines = split_lines(text)
@@ -166,21 +170,16 @@ class Table:
             cells = pc.split_pattern(lines, self.separator)
         return Block(np.arange(line, line + len(lines)), cells)
 
-    def _quoted(self, text: str, line: int) -> tuple[Block | None, int]:
-        """Return the rows, or else the line of a quote that would swallow the rows after it."""
-        lines = (row.strip(" ") + "\n" for row in text.split("\n"))
-        reader = csv.reader([*lines, _END], delimiter=self.separator, skipinitialspace=True)
-        rows: list[list[str]] = []
-        numbers = [line]
-        with suppress(csv.Error):
-            for cells in reader:
-                if cells == [_END]:
-                    return Block(np.array(numbers[:-1]), pa.array(rows, pa.list_(pa.string()))), 0
-                if line + reader.line_num - numbers[-1] > CELL_LINES or _END in "".join(cells[-1:]):
-                    break
-                rows.append(cells)
-                numbers.append(line + reader.line_num)
-        return None, numbers[-1]
+
+def _not_a_table(other: str, role: str) -> str:
+    if other == "a web page":
+        return "this is a web page, not data. Download the file itself."
+    if other == "OBO":
+        return "this is an ontology (OBO), not a table. Give it as --ontology."
+    remedy = (
+        "Export it as an edge list, SIF, GraphML or CX2" if role == "network" else "Give a table"
+    )
+    return f"this is {other}, which is not read here. {remedy}."
 
 
 def _head(block: Block) -> list[Row]:

@@ -11,7 +11,7 @@ from bioaxes.data.annotations import AnnotationFile
 from bioaxes.data.gene_tables import GeneTable
 from bioaxes.data.genes import BY_SYNONYM, GeneIndex
 from bioaxes.data.ontology import GO_ID, read_ontology
-from bioaxes.data.organism import find_taxon, refuse_other_organism
+from bioaxes.data.organism import Organism
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.terms import Terms, are_ontology_terms, gene_sets, ontology_terms
@@ -48,18 +48,10 @@ class SetFiles:
 
     def read(self, matrix: Matrix, taxon: int | None, settings: DirectionsSettings) -> GeneSets:
         names, report = matrix.genes, self.reports["gene_sets"]
-        taxon = taxon or self._taxon(names)
-        index = GeneIndex(self.gene_table.read(taxon))
-        annotations = self.file.read(
-            taxon, settings.evidence, lambda name: name in names or index.find(name)[0] >= 0
-        )
-        index.learn(annotations.genes)
-        rows = annotations.rows
+        organism = self._organism(names, taxon)
+        index = organism.index
+        rows = organism.read(self.file, settings.evidence, self.reports["expression"])
         listed = pd.Index(rows["gene"].unique())
-        if taxon:
-            refuse_other_organism(names, taxon, index, self.gene_table, self.reports["expression"])
-            if "taxon" not in self.file.columns:
-                refuse_other_organism(listed, taxon, index, self.gene_table, report)
         numbers = self._numbers(matrix, index)
         at = _rows(listed, matrix, numbers, index, report)
         rows = rows.assign(position=at[listed.get_indexer(pd.Index(rows["gene"]))])
@@ -73,11 +65,11 @@ class SetFiles:
             )
         terms = self._terms(rows, len(names), settings)
         genes = _described(names, numbers, index)
-        return GeneSets(terms.table, terms.members, genes, taxon)
+        return GeneSets(terms.table, terms.members, genes, organism.taxon)
 
-    def _taxon(self, names: "pd.Index[str]") -> int | None:
+    def _organism(self, names: "pd.Index[str]", taxon: int | None) -> Organism:
         try:
-            return find_taxon(names, self.gene_table, self.file)[0]
+            return Organism.of(names, self.gene_table, self.file, taxon)
         except InputError as error:
             if error.field != "taxon":
                 raise

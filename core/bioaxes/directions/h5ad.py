@@ -1,6 +1,7 @@
 """AnnData files. Only the matrix in use, the names, labels and embeddings are read."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from bioaxes.arrays import Array
 from bioaxes.data.files import explained
+from bioaxes.data.genes import NO_GENE
 from bioaxes.data.report import FileReport
-from bioaxes.directions.matrix import Matrix, check_size, refuse
+from bioaxes.directions.matrix import Matrix, check_size, genes_only, refuse
 from bioaxes.extras import require
 
 ROWS_AT_ONCE = 1024
-_SYMBOLS = "feature_name", "gene_symbols", "gene_symbol", "symbol"
+_SYMBOLS = "feature_name", "gene_symbols", "gene_symbol", "symbol", "gene_name"
+_KINDS = "feature_types", "feature_type", "modality"
 _IDS = "gene_ids", "gene_id", "ensembl_id"
 
 
@@ -40,11 +44,10 @@ def read_h5ad(path: Path, layer: str | None, report: FileReport) -> Matrix:
             values = _dense(stored, path.name) if is_dense else _sparse(stored, shape)
             values = values.T.tocsr()
             obs, var = (read_elem(file[n]) for n in ("obs", "raw/var" if layer == "raw" else "var"))
-            embeddings = {
-                name: np.asarray(array, float)
-                for name, array in file.get("obsm", {}).items()
-                if getattr(array, "shape", ()) in ((len(obs), 2), (len(obs), 3))
-            }
+            # What is raw has a table of its own, often with fewer columns.
+            var = var if layer != "raw" else _with_columns_of(var, read_elem(file["var"]))
+            maps = {name: _map(item, len(obs)) for name, item in file.get("obsm", {}).items()}
+            unused = [name for name in _layers(file) if name != layer]
             if values.shape != (len(var), len(obs)):
                 raise ValueError
     except (OSError, KeyError, ValueError, TypeError, AttributeError):
@@ -54,17 +57,64 @@ def read_h5ad(path: Path, layer: str | None, report: FileReport) -> Matrix:
             "give the matrix folder, not the .h5.",
         ) from None
     report.format, report.rows = f"AnnData ({layer})", len(obs)
+    report.note("not used (--layer)", len(unused), unused, "layers")
+    unused = [name for name, points in maps.items() if points is None]
+    report.note(
+        "not used, as a map has 2 or 3 columns of numbers", len(unused), unused, "embeddings"
+    )
     names = _texts(var.index)
-    symbols = next((_texts(var[column]) for column in _SYMBOLS if column in var), names)
-    ids = next((_texts(var[column]) for column in _IDS if column in var), names)
-    labels = obs.reset_index(drop=True).rename(columns=str)
-    return Matrix(values, symbols, _texts(obs.index), ids=ids, labels=labels, embeddings=embeddings)
+    matrix = Matrix(
+        values,
+        _column(var, _SYMBOLS, names),
+        _texts(obs.index),
+        ids=_column(var, _IDS, names),
+        labels=obs.reset_index(drop=True).rename(columns=str),
+        embeddings={name: points for name, points in maps.items() if points is not None},
+    )
+    return genes_only(matrix, _column(var, _KINDS, _texts([""] * len(var))), report)
+
+
+def _column(
+    var: pd.DataFrame, titles: tuple[str, ...], otherwise: "pd.Index[str]"
+) -> "pd.Index[str]":
+    """Return the first of these columns that is there, with its gaps filled."""
+    own = {str(title).lower(): title for title in var}
+    cells = next((var[own[title]] for title in titles if title in own), None)
+    if cells is None:
+        return otherwise
+    texts = _texts(cells)
+    # Saved as text, a missing value is 'nan'. Fly's gene of that name is alone.
+    is_gap = (
+        cells.isna().to_numpy() | texts.isin(NO_GENE) | ((texts == "nan") & texts.duplicated(False))
+    )
+    return texts.where(~is_gap, otherwise)
+
+
+def _with_columns_of(var: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    further = other.drop(columns=var.columns, errors="ignore")
+    return var.join(further[~further.index.duplicated()])
+
+
+def _map(item: Any, samples: int) -> Array | None:
+    """Read an entry of obsm, an array or a data frame, if it is 2 or 3 columns of numbers."""
+    from anndata.io import read_elem
+
+    columns = item.attrs.get("column-order", ())
+    shape = (samples, len(columns)) if len(columns) else getattr(item, "shape", ())
+    if shape in ((samples, 2), (samples, 3)):
+        with suppress(ValueError):
+            return np.asarray(read_elem(item) if len(columns) else item, float)
+    return None
+
+
+def _layers(file: Any) -> dict[str, str]:
+    places = {layer: f"layers/{layer}" for layer in file.get("layers", ())}
+    return places | {layer: at for layer, at in (("raw", "raw/X"), ("X", "X")) if at in file}
 
 
 def _choose_layer(file: Any, wanted: str | None, name: str) -> tuple[str, str]:
     """X has often been scaled, or cut down to the variable genes, so it comes last."""
-    places = {layer: f"layers/{layer}" for layer in file.get("layers", ())}
-    places |= {layer: place for layer, place in (("raw", "raw/X"), ("X", "X")) if place in file}
+    places = _layers(file)
     if wanted is None:
         wanted = next((layer for layer in ("counts", "raw") if layer in places), "X")
         return wanted, places[wanted]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, Sparse
+from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 
 MOST_NAMES = 1_000_000
@@ -29,6 +30,17 @@ class Matrix:
 
     def transposed(self) -> "Matrix":
         return replace(self, values=self.values.T, genes=self.samples, samples=self.genes)
+
+
+def genes_only(matrix: Matrix, kinds: "pd.Index[str]", report: FileReport) -> Matrix:
+    """Drop antibodies, guides and peaks, where 10x's feature types tell them from the genes."""
+    is_gene = kinds.str.lower().isin(["gene expression", "gex", "rna", ""])
+    if is_gene.all() or not (is_gene & (kinds != "")).any():
+        return matrix
+    others = (matrix.genes + " " + kinds)[~is_gene]
+    report.drop("not gene expression", len(others), others, "features")
+    ids = None if matrix.ids is None else matrix.ids[is_gene]
+    return replace(matrix, values=matrix.values[is_gene], genes=matrix.genes[is_gene], ids=ids)
 
 
 def refuse(file: str, problem: str, field: str = "expression") -> InputError:

@@ -166,6 +166,8 @@ def _own_embedding(matrix: Matrix, wanted: str | None, report: FileReport) -> pd
     keys = {plain(key.removeprefix("X_")): key for key in matrix.embeddings}
     usual = next((name for name in ("umap", "tsne") if name in keys), "")
     key = keys.get(plain(wanted.removeprefix("X_")) if wanted else usual)
+    unused = [other for other in matrix.embeddings if other != key]
+    report.note("not used (--coordinates)", len(unused), unused, "embeddings")
     if key is None:
         if wanted:
             remedy = f"Choose from {', '.join(keys.values())}" if keys else "Give --embedding"

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from bioaxes.arrays import Array
-from bioaxes.data.numbers import MISSING, Numbers
+from bioaxes.data.numbers import MISSING, read_numbers
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Block, plain
 from bioaxes.data.tables import Table, stack
@@ -74,8 +73,7 @@ class SampleTable:
         return index.rename(None)
 
     def numbers(self, column: str) -> Array:
-        cells = pa.array(self.cells[column], pa.string())
-        return Numbers.of(cells, self.table).parse(cells)
+        return read_numbers(self.cells[column], self.table)
 
     def coordinates(self, wanted: str | None, names: str) -> pd.DataFrame:
         """Return the embedding's 2 or 3 columns."""

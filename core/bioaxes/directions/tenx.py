@@ -14,7 +14,7 @@ from scipy import io, sparse
 from bioaxes.data.files import explained, open_bytes, refuse_large_archive
 from bioaxes.data.report import FileReport
 from bioaxes.data.tables import Table, stack
-from bioaxes.directions.matrix import MOST_NAMES, Matrix, check_size, refuse
+from bioaxes.directions.matrix import MOST_NAMES, Matrix, check_size, genes_only, refuse
 
 PARTS = {
     "expression": r"\.mtx(\.gz)?$",
@@ -82,13 +82,10 @@ def read_parts(files: dict[str, Path], report: FileReport) -> Matrix:
         entries.data = entries.data.astype(np.float32)
     values = (entries if shape[0] == len(features) else entries.T).tocsr()
     report.rows = len(features)
-    is_other = ~features["kind"].isin(["", "Gene Expression"]).to_numpy()
-    if is_other.any() and not is_other.all():
-        features = report.without(features, is_other, "not gene expression", "symbol", "kind")
-        values = values[~is_other]
     symbols = features["symbol"].where(features["symbol"] != "", features["id"])
     genes, ids = pd.Index(symbols.array), pd.Index(features["id"].array)
-    return Matrix(values, genes, pd.Index(barcodes["id"].array), ids=ids)
+    matrix = Matrix(values, genes, pd.Index(barcodes["id"].array), ids=ids)
+    return genes_only(matrix, pd.Index(features["kind"].array), report)
 
 
 def _is_matrix(name: str) -> bool:

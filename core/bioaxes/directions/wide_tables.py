@@ -10,18 +10,25 @@ import pyarrow as pa
 from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse
-from bioaxes.data.numbers import Numbers, is_missing
+from bioaxes.data.genes import NO_GENE
+from bioaxes.data.numbers import JUDGED_CELLS, Numbers, is_missing
 from bioaxes.data.report import FileReport
-from bioaxes.data.table_rows import Block, Row
+from bioaxes.data.table_rows import Block, Row, plain
 from bioaxes.data.tables import Table
 from bioaxes.directions.matrix import Matrix, check_size
 
-JUDGED_CELLS = 200_000
 _ID_TITLE = r"(?i)gene|entrez|(\b|_)id$|^(sample|cell)$"
 _SUMMARY = (
     r"(?i)(grand )?total|sum|mean|average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
 """A spreadsheet's totals, and the reads that HTSeq and STAR could not assign."""
+_ABOUT_GENES = (
+    r"(gene|exon|tx|transcript|feature)?(eff|effective)?(length|width|size|start|end)(bp|pos|position)?"
+    r"|chr|chrom|chromosome(name)?|seqnames?|strand|gc(content|percent)|percentagegenegccontent"
+    r"|(entrez|ncbi|hgnc)(gene)?(id)?|geneid|tax(on)?id"
+    r"|basemean|aveexpr|log2?(fc|foldchange|cpm)|lfcse|(adj)?pval(ue)?|padj|qval(ue)?|fdr"
+)
+"""Titles of numbers that describe a gene, as featureCounts, cBioPortal and DESeq2 write them."""
 
 
 def first_row(table: Table) -> tuple[Row, int]:
@@ -81,7 +88,7 @@ def read_matrix(path: Path, report: FileReport) -> Matrix:
         block = block.where(~is_total)
         cells = cells_of(block, columns)
         values = numbers.parse(cells).reshape(-1, len(columns))
-        rows.append(block.column(named))
+        rows.append(_row_names(block, named, names))
         if len(wrong := np.argwhere(~np.isfinite(values))):
             row, column = wrong[0]
             cell = cells[row * len(columns) + column].as_py().strip()[:40]
@@ -120,7 +127,8 @@ def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Number
     named = 0 if are_ids and names[0] else int(is_text.argmax())
     is_data[[named, 0 if are_ids or not names[0] else named]] = False
     is_total = is_data & names.str.fullmatch(_SUMMARY)
-    columns = np.flatnonzero(is_data & ~is_total)
+    is_about = is_data & names.map(plain).str.fullmatch(_ABOUT_GENES)
+    columns = np.flatnonzero(is_data & ~is_total & ~is_about)
     is_text[named] = False
     if len(columns) < max(2, is_text.sum()):
         raise table.error(
@@ -129,7 +137,18 @@ def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Number
         )
     table.report.drop("text, not expression", is_text.sum(), names[is_text], "columns")
     table.report.drop("a column of totals", is_total.sum(), names[is_total], "columns")
+    table.report.drop(
+        "describes the genes, not a sample", is_about.sum(), names[is_about], "columns"
+    )
     return numbers, columns, named
+
+
+def _row_names(block: Block, named: int, titles: "pd.Index[str]") -> "pd.Series[str]":
+    """cBioPortal leaves a symbol empty where it has only the Entrez ID, in the next column."""
+    names = block.column(named)
+    if named + 1 < len(titles) and plain(titles[named + 1]).startswith("entrez"):
+        return names.mask(names.isin(NO_GENE), block.column(named + 1))
+    return names
 
 
 def _is_header_again(

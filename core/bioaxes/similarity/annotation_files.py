@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from bioaxes.data.annotations import AnnotationFile, Annotations
+from bioaxes.data.annotations import AnnotationFile, Annotations, evidence_codes
 from bioaxes.data.genes import NO_GENE, Gene
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.table_rows import Block, Row
@@ -51,7 +51,7 @@ class TermsFile(AnnotationFile):
         if "evidence" not in rows:
             return kept.assign(electronic=False)
         return kept.assign(
-            electronic=rows["evidence"].str.upper().str.startswith("IEA")[kept.index]
+            electronic=evidence_codes(rows["evidence"]).str.startswith("IEA")[kept.index]
         )
 
 

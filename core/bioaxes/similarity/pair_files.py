@@ -4,19 +4,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bioaxes.data.genes import NO_GENE
 from bioaxes.data.networks.edge_list import gene_columns
+from bioaxes.data.numbers import NUMBER, read_numbers
 from bioaxes.data.report import FileReport
-from bioaxes.data.table_rows import Row, column_title, plain
+from bioaxes.data.table_rows import Row, are_row_numbers, column_title, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.errors import InputError, SettingError
 
 MOST_PAIRS = 5_000_000
 _MOST_COLUMNS = 60
-_NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 _WORDS = {"true": "1", "yes": "1", "positive": "1", "false": "0", "no": "0", "negative": "0"}
 _MISSING = {text.lower() for text in NO_GENE}
 
@@ -59,8 +58,8 @@ def read_valued_pairs(
     missing = rows["value"].str.lower().isin(_MISSING)
     rows = report.without(rows, missing, "the value is missing", "a", "b")
     rows = rows.assign(value=rows["value"].str.lower().replace(_WORDS))
-    table.require(rows, "value", _NUMBER, "a number, or a label of 1 or 0")
-    values = rows["value"].str.replace(",", ".").str.replace("−", "-").astype(float)
+    values = pd.Series(read_numbers(rows["value"], table), rows.index)
+    table.refuse(rows["value"][values.isna()], "a number, or a label of 1 or 0")
     if len(huge := values[~(values.abs() < 1e15)]):
         raise table.error("this value is too large. Rescale the column.", huge.index[0])
     if set(values.unique()) == {-1, 1}:
@@ -76,8 +75,6 @@ def _gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, d
         if columns or len(named := _beside_values(table, start)) != 2:
             raise
         a, b = named
-    if header is None and (header := _header_over_numbers(table, start)):
-        start = header.line + 1
     return header, start, {"a": a, "b": b}
 
 
@@ -90,18 +87,13 @@ def _beside_values(table: Table, start: int) -> list[int]:
     return [0, 1] if are_ids_and_labels else worded
 
 
-def _header_over_numbers(table: Table, start: int) -> Row | None:
-    """Find a header of unusual words, such as 'x y r', by the numbers below it."""
-    first, below = next(row for row in table.body if row.line >= start), table.sample(start + 1)
-    titles = pd.Series(first.cells[:_MOST_COLUMNS], dtype="str")
-    if not len(below.lines) or _share_of_values(titles[titles != ""]):
-        return None
-    return first if any(_share_of_values(below.column(n)) > 0.9 for n in titles.index) else None
-
-
 def _share_of_values(cells: "pd.Series[str]") -> float:
     cells = cells.str.lower()
-    fits = cells.str.fullmatch(_NUMBER) | cells.isin(_WORDS) | cells.isin(_MISSING)
+    fits = (
+        cells.str.fullmatch(rf"{NUMBER}|[-+]?\d[\d.,' ]*")
+        | cells.isin(_WORDS)
+        | cells.isin(_MISSING)
+    )
     return float(fits.mean())
 
 
@@ -125,7 +117,9 @@ def _value_column(
             problem = f"it has no value column '{target}'. Choose --target from: {listed}."
             raise table.error(problem, field="target")
         return at
-    numeric = [n for n, own in others.items() if _share_of_values(own) > 0.5 and not _counts(own)]
+    numeric = [
+        n for n, own in others.items() if _share_of_values(own) > 0.5 and not are_row_numbers(own)
+    ]
     numeric.sort(key=lambda n: (not set(others[n].unique()) <= {"0", "1"}, n < max(genes)))
     unused = [column_title(header, n) for n in numeric[1:]]
     table.report.note("not used (--target)", len(unused), unused, "columns")
@@ -137,12 +131,6 @@ def _value_column(
             start,
         )
     return numeric[0] if numeric else None
-
-
-def _counts(cells: "pd.Series[str]") -> bool:
-    """Tell row numbers."""
-    is_whole = len(cells) > 2 and cells.str.fullmatch(r"\d{1,9}").all()
-    return bool(is_whole and (np.diff(cells.astype(int)) == 1).all())
 
 
 def _rows(table: Table, header: Row | None, start: int, columns: dict[str, int]) -> pd.DataFrame:

@@ -9,10 +9,10 @@ from bioaxes.arrays import Sparse, incidence, pack, row_sizes
 from bioaxes.bundle import Files, encode
 from bioaxes.compact_arrays import squeezed
 from bioaxes.data.gene_tables import GeneTable
-from bioaxes.data.genes import Gene, GeneIndex
+from bioaxes.data.genes import Gene
 from bioaxes.data.network import MAX_GENES
 from bioaxes.data.ontology import Ontology
-from bioaxes.data.organism import find_taxon, refuse_other_organism
+from bioaxes.data.organism import Organism
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ASPECTS
 from bioaxes.data.terms import are_ontology_terms, locate_terms
@@ -34,21 +34,15 @@ def read_corpus(
     `described` holds what their own file says about their other names."""
     files = [TermsFile(paths[role], reports[role]) for role in ANNOTATION_ROLES if role in paths]
     table, reading = GeneTable(paths["genes"], reports["genes"]), settings.reading()
-    taxon = reading.taxon or find_taxon(wanted, table, files[0])[0]
-    index = GeneIndex(table.read(taxon))
-    index.learn(described)
-    if taxon and len(wanted):
-        about = reports.get("pairs") or reports.get("network") or FileReport(role="", file="Pairs")
-        refuse_other_organism(wanted, taxon, index, table, about)
+    organism = Organism.of(wanted, table, files[0], reading.taxon, described)
+    taxon, index = organism.taxon, organism.index
+    about = reports.get("pairs") or reports.get("network") or FileReport(role="", file="Pairs")
 
     found = []
     for file in files:
-        read = file.read(taxon, reading.evidence, lambda x: x in wanted or index.find(x)[0] >= 0)
-        index.learn(read.genes)
-        rows = _usable(read.rows, ontology, settings, file)
+        rows = organism.read(file, reading.evidence, about if file is files[0] else None)
+        rows = _usable(rows, ontology, settings, file)
         codes, names = pd.factorize(rows["gene"], sort=True)
-        if taxon and "taxon" not in file.columns:
-            refuse_other_organism(names, taxon, index, table, file.report)
         numbers = index.resolve(names.tolist(), file.report)
         unknown = names[numbers < 0].tolist()
         numbers[numbers < 0] = added = index.add_unknown(unknown)
@@ -93,9 +87,8 @@ def _usable(
     is_root = row_sizes(ontology.inherits_from)[rows["row"]] == 0
     rows = report.without(rows, is_root, "a root term, which says nothing", "gene", "term")
     if rows.empty:
-        reasons = "; ".join(f"{entry.count:,} {entry.reason}" for entry in report.dropped)
-        problem = f"no annotation is left ({reasons}). Keep more evidence, or give another file."
-        raise InputError(report.file, problem, field=report.role)
+        problem = f"no annotation is left ({report.losses()}). Keep more evidence, or give "
+        raise InputError(report.file, problem + "another file.", field=report.role)
     return rows
 
 

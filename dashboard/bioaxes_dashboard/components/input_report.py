@@ -31,6 +31,6 @@ def _file(file: FileReport, lens: LensName, unfolded: bool) -> html.Details:
 
 
 def _count(entry: Count, lens: LensName, prefix: str = "") -> html.Tr:
-    examples = html.Small("; ".join(entry.examples[:3]))
+    examples = html.Small("; ".join(entry.shown(3)))
     reason = prefix + for_form(entry.reason, lens)
     return html.Tr([html.Td(entry.amount), html.Td([reason, examples])])

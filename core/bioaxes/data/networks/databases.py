@@ -6,12 +6,26 @@ from collections.abc import Iterator
 import pandas as pd
 
 from bioaxes.data.genes import Gene
-from bioaxes.data.networks.interactions import Interactions, one_taxon, physical_only
+from bioaxes.data.networks.interactions import Interactions, one_taxon
+from bioaxes.data.networks.kinds import NOT_PROTEINS, physical_only
+from bioaxes.data.numbers import read_numbers
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.table_rows import Row
 from bioaxes.data.tables import Table
 
 MITAB_COLUMNS = 15
+
+
+def is_network(table: Table) -> bool:
+    """Tell whether a table is in a format that only networks have."""
+    is_mitab = any(map(is_mitab_row, table.body))
+    return (
+        is_mitab or ".sif" in table.suffixes or bool(biogrid_header(table) or string_header(table))
+    )
+
+
+def biogrid_header(table: Table) -> Row | None:
+    return table.header_with("entrezgeneinteractora", "experimentalsystemtype")
 
 
 def read_biogrid(table: Table, header: Row, settings: ReadSettings) -> Interactions:
@@ -20,6 +34,7 @@ def read_biogrid(table: Table, header: Row, settings: ReadSettings) -> Interacti
     if version := re.search(r"-(\d+\.\d+\.\d+)\.", table.path.name):
         table.report.release = f"BioGRID {version[1]}"
     names = {"kind": header.find("experimentalsystemtype")}
+    names["method"] = header.find("experimentalsystem", "experimentalsystemname")
     for end in "ab":
         names |= {
             end: header.find(f"entrezgeneinteractor{end}"),
@@ -58,6 +73,7 @@ def read_mitab(table: Table, start: int, settings: ReadSettings) -> Interactions
     table.report.format = "PSI-MITAB"
     columns = {"a": 0, "b": 1, "other_a": 2, "other_b": 3, "alias_a": 4, "alias_b": 5}
     columns |= {"taxon_a": 9, "taxon_b": 10, "kind": 11, "negative": 35}
+    columns |= {"method": 6, "type_a": 20, "type_b": 21}
     described: dict[str, Gene] = {}
 
     def frames() -> Iterator[pd.DataFrame]:
@@ -65,17 +81,35 @@ def read_mitab(table: Table, start: int, settings: ReadSettings) -> Interactions
             rows = block.frame(columns)
             table.require(rows, "taxon_b", "-|taxid:.*", "a taxid in column 11")
             for end in "ab":
-                name_of = {}
-                own = rows[[end, f"other_{end}", f"alias_{end}"]].drop_duplicates(end)
-                for primary, others, aliases in own.to_numpy():
+                name_of, other = {}, []
+                own = rows[[end, f"other_{end}", f"alias_{end}", f"type_{end}"]].drop_duplicates(
+                    end
+                )
+                for primary, others, aliases, kind in own.to_numpy():
+                    if settings.interactions == "physical" and _is_no_protein(
+                        primary, aliases, kind
+                    ):
+                        other.append(primary)
                     name_of[primary], gene = _mitab_gene(primary, others, aliases)
                     described.setdefault(name_of[primary], gene)
+                rows = table.report.without(rows, rows[end].isin(other), NOT_PROTEINS, end)
                 rows[end] = rows[end].map(name_of).astype("str")
+            rows["method"] = rows["method"].where(rows["type_a"] == "", "")  # Types are surer.
             negative = rows["negative"].str.lower() == "true"
             rows = table.report.without(rows, negative, "shown not to interact", "a", "b")
             yield physical_only(rows, settings, table.report)[["a", "b", "taxon_a", "taxon_b"]]
 
     return _with_genes(*one_taxon(frames(), table, settings.taxon), described)
+
+
+def _is_no_protein(primary: str, aliases: str, kind: str) -> bool:
+    """Go by the interactor's type. Version 2.5 has none, but its IDs and IntAct's labels tell."""
+    if kind not in ("", "-") and "unknown participant" not in kind:
+        return not re.search(r"MI:032[67]|\((?:protein|peptide)\)", kind)
+    is_labelled = re.search(r"_(?:gene|[a-z]{0,3}[rd]na|promoter)\w*\(display_short", aliases)
+    return bool(is_labelled and not primary.startswith("uniprot")) or primary.startswith(
+        ("chebi:", "rnacentral:", "complex portal:", "ddbj/embl/genbank:", "mirbase:")
+    )
 
 
 def _mitab_gene(primary: str, others: str, aliases: str) -> tuple[str, Gene]:
@@ -90,24 +124,33 @@ def _mitab_gene(primary: str, others: str, aliases: str) -> tuple[str, Gene]:
     return [*entrez, *uniprot, first][0], gene
 
 
+def string_header(table: Table) -> Row | None:
+    """Find the header of STRING's links, of a table from its web site, or of one from its API."""
+    return (
+        table.header_with("protein1", "protein2", "combinedscore")
+        or table.header_with("node1", "node2", "combinedscore")
+        or table.header_with("preferrednamea", "preferrednameb", "score")
+    )
+
+
 def read_string(table: Table, header: Row, settings: ReadSettings) -> Interactions:
-    """Read STRING's links files, or a table exported from its web site."""
     table.report.format = "STRING links"
     if version := re.search(r"\.v(\d+\.\d+)", table.path.name):
         table.report.release = f"STRING {version[1]}"
-    score = header.find("combinedscore")
-    assert score is not None
-    ends = {"a": header.find("protein1", "node1") or 0, "b": header.find("protein2", "node2") or 1}
-    # The web site's tables name genes by symbol, and keep the taxon in columns further right.
-    for end, column in ("a", "node1stringid"), ("b", "node2stringid"):
-        ends[f"taxon_{end}"] = header.find(column) or ends[end]
+    score = header.find("combinedscore", "score") or 0
+    ends = {}
+    for end, number in ("a", 1), ("b", 2):
+        ends[end] = header.find(f"protein{number}", f"node{number}", f"preferredname{end}") or 0
+        # Where genes go by their symbol, STRING's own IDs still tell the taxon.
+        ids = header.find(f"node{number}stringid", f"stringid{end}", "ncbitaxonid")
+        ends[f"taxon_{end}"] = ends[end] if ids is None else ids
 
     def frames() -> Iterator[pd.DataFrame]:
         scale = 0
         for block in table.blocks(header.line + 1):
             rows = block.frame(ends | {"score": score})
-            table.require(rows, "score", r"\d+([.,]\d*)?|[.,]\d+", "a combined score")
-            scores = rows["score"].str.replace(",", ".").astype(float)
+            scores = read_numbers(rows["score"], table)
+            table.refuse(rows["score"][~(scores >= 0)], "a combined score")
             scale = scale or (1000 if scores.max() <= 1 else 1)
             scores = (scores * scale).round(6)
             rows["weight"] = scores / 1000

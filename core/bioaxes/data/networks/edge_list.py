@@ -8,16 +8,19 @@ import pandas as pd
 import pyarrow as pa
 
 from bioaxes.data.dialect import SPACES
+from bioaxes.data.genes import without_stray_numbers
 from bioaxes.data.networks import weights
-from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon, physical_only
-from bioaxes.data.numbers import Numbers
+from bioaxes.data.networks.interactions import MAX_ROWS, Interactions, one_taxon
+from bioaxes.data.networks.kinds import physical_only
+from bioaxes.data.numbers import Numbers, read_numbers
 from bioaxes.data.settings import ReadSettings
-from bioaxes.data.table_rows import Row, column_title, plain
+from bioaxes.data.table_rows import Row, are_row_numbers, column_title, plain
 from bioaxes.data.tables import Table, stack
 
 MAX_COLUMNS = 60
 JUDGED_ROWS = 20_000
-_GENE_WORDS = "gene", "prot", "node", "vertex", "interactor", "partner", "symbol", "entrez", "orf"
+_GENE_WORDS = ["gene", "prot", "node", "vertex", "interactor", "partner", "participant", "entity"]
+_GENE_WORDS += ["symbol", "entrez", "orf"]
 _NAMED_ENDS: tuple[tuple[str, str], ...] = (
     ("source", "target"),
     ("from", "to"),
@@ -27,13 +30,15 @@ _NAMED_ENDS: tuple[tuple[str, str], ...] = (
 _NAMED_ENDS += ("v1", "v2"), ("x1", "x2"), ("var1", "var2")
 _NAMED_ENDS += ("ligand", "receptor"), ("kinase", "substrate")
 _FURTHER_COLUMNS = {
-    "kind": ["experimentalsystemtype", "interactiontype", "interaction", "type"],
-} | {
-    f"taxon_{end}": [
-        f"{word}{end}" for word in ("organismidinteractor", "organisminteractor", "taxid", "taxon")
-    ]
-    for end in "ab"
+    "kind": ["experimentalsystemtype", "interactiontype", "interaction", "type", "edgetype"],
+    "method": ["experimentalsystem"],
 }
+for _end, _side in ("a", "source"), ("b", "target"):
+    _FURTHER_COLUMNS[f"kind_{_end}"] = [f"entitytype{_side}", f"type{_end}", f"{_side}type"]
+    _FURTHER_COLUMNS[f"taxon_{_end}"] = [f"ncbitaxid{_side}"] + [
+        f"{word}{_end}" for word in ("organismidinteractor", "organisminteractor", "taxid", "taxon")
+    ]
+SAINT_FDR = 0.05
 
 
 def gene_columns(
@@ -48,20 +53,20 @@ def gene_columns(
         header, start, (a, b) = _chosen_columns(table, columns, header, start)
         return header, start, (a, b)
     named = _named_columns(table, header)
-    return header, start, named or _columns_by_content(table, header, start, connected)
+    if header and named:
+        return header, start, _with_gene_names(table, header, start, named)
+    return header, start, _columns_by_content(table, header, start, connected)
 
 
 def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
     chosen = settings.columns.split(",") if settings.columns else []
     header, start, (a, b) = gene_columns(table, ",".join(chosen[:2]))
-    table.report.format = (
-        f"edge list (columns {column_title(header, a)} and {column_title(header, b)})"
-    )
-    columns = {"a": a, "b": b}
-    for name, titles in _FURTHER_COLUMNS.items() if header else ():
-        if header and (number := header.find(*titles)) not in (None, a, b):
-            columns[name] = number or 0
-    weight = _weight_column(table, header, start, [*columns.values()], ",".join(chosen[2:]).strip())
+    report = table.report
+    report.format = f"edge list (columns {column_title(header, a)} and {column_title(header, b)})"
+    columns = {"a": a, "b": b} | _further_columns(header, a, b)
+    if header and not chosen and (fdr := header.find("bfdr")) is not None:
+        columns["fdr"] = fdr  # SAINT lists every prey that was seen, the background too.
+    weight = _weight_column(table, header, start, columns, ",".join(chosen[2:]).strip())
 
     def frames() -> Iterator[pd.DataFrame]:
         numbers = None
@@ -72,36 +77,49 @@ def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
                 cells = block.column(weight)
                 numbers = numbers or Numbers.of(pa.array(cells, pa.string()), table)
                 rows["weight"] = weights.weight_values(cells, numbers)
-            yield physical_only(rows, settings, table.report) if "kind" in rows else rows
+            if "fdr" in rows:
+                reason = f"BFDR above {SAINT_FDR} (--columns keeps them)"
+                is_weak = read_numbers(rows["fdr"], table) > SAINT_FDR
+                rows = report.without(rows, is_weak, reason, "a", "b", "fdr")
+            yield physical_only(rows, settings, report)
 
     if {"taxon_a", "taxon_b"} <= columns.keys():
         pairs, taxon = one_taxon(frames(), table, settings.taxon)
     else:
         pairs, taxon = stack(frames(), table, limit=MAX_ROWS), None
+    pairs = without_stray_numbers(pairs, ["a", "b"], report)
     title = "" if weight is None else column_title(header, weight)
     return Interactions(pairs, taxon, weight_column=title)
 
 
+def _further_columns(header: Row | None, a: int, b: int) -> dict[str, int]:
+    """Find the columns that filter rows. Without a header, a kind stands between the genes."""
+    if header is None:
+        return {"kind": min(a, b) + 1} if abs(a - b) == 2 else {}
+    found = {name: header.find(*titles) for name, titles in _FURTHER_COLUMNS.items()}
+    return {name: at for name, at in found.items() if at is not None and at not in (a, b)}
+
+
 def _weight_column(
-    table: Table, header: Row | None, start: int, taken: list[int], choice: str
+    table: Table, header: Row | None, start: int, taken: dict[str, int], choice: str
 ) -> int | None:
-    """Find the column of weights, and name the other columns of numbers in the report."""
+    """Find the column of weights, and name the columns that stay unused in the report."""
     sample = table.sample(start)
-    numeric = {}
-    for at in sorted({*range(min(sample.widths.max(initial=0), MAX_COLUMNS))} - {*taken}):
-        cells = sample.column(at).iloc[:JUDGED_ROWS].str.replace(",", ".")
-        values = weights.weight_values(cells, Numbers(decimal_comma=False))
+    numeric, texts = {}, []
+    for at in sorted({*range(min(sample.widths.max(initial=0), MAX_COLUMNS))} - {*taken.values()}):
+        cells = sample.column(at).iloc[:JUDGED_ROWS]
+        values = weights.weight_values(cells.str.replace(",", "."), Numbers())
         if np.isfinite(values).any():
             numeric[at] = values
+        elif (cells != "").any():
+            texts.append(column_title(header, at))
     titles = {at: column_title(header, at) for at in numeric}
-    filled = {at: titles[at] for at in numeric if np.isfinite(numeric[at]).mean() >= 0.5}
+    filled = {at: titles[at] for at in weights.mostly_filled(numeric)}
     if plain(choice) == "none":
         weight = None
     elif choice:
-        weight = next(
-            (at for at in titles if plain(choice) in (plain(titles[at]), str(at + 1))), None
-        )
-        if weight is None:
+        named = (at for at in titles if plain(choice) in (plain(titles[at]), str(at + 1)))
+        if (weight := next(named, None)) is None:
             raise table.error(
                 f"it has no column of numbers '{choice}'. End --columns with one of: "
                 f"{', '.join([*titles.values(), 'none'])}.",
@@ -110,10 +128,12 @@ def _weight_column(
     elif header:
         weight = weights.titled_weight(filled)
     else:
-        is_third = [*filled] == [2] and sorted(taken) == [0, 1]
+        is_third = [*filled] == [2] and sorted(taken.values()) == [0, 1]
         weight = 2 if is_third and weights.could_only_be_weights(numeric[2]) else None
     unused = [title for at, title in titles.items() if at != weight]
-    weights.note_unused(unused, table.report, " (--columns a,b,weight chooses one)")
+    reason = f"{weights.UNUSED} (--columns a,b,weight chooses one)"
+    table.report.note(reason, len(unused), unused, "columns")
+    table.report.unused_columns(texts)
     return weight
 
 
@@ -144,6 +164,28 @@ def _named_columns(table: Table, header: Row | None) -> tuple[int, int] | None:
     if len(pairs) > 1:
         raise _ambiguous(table, header, pairs)
     return pairs[0] if pairs else None
+
+
+def _with_gene_names(
+    table: Table, header: Row, start: int, ends: tuple[int, int]
+) -> tuple[int, int]:
+    """Prefer SAINT's PreyGene to its Prey, whose kind of ID is not that of the Bait."""
+    sample = table.sample(start)
+
+    def named(end: int) -> int:
+        title = plain(header.cells[end])
+        found = header.find(
+            *(title + word for word in ("gene", "genename", "symbol", "genesymbol"))
+        )
+        return end if found is None else found
+
+    def shared(a: int, b: int) -> int:
+        return len({*sample.column(a).tolist()} & {*sample.column(b).tolist()})
+
+    a, b = named(ends[0]), named(ends[1])
+    if (a, b) == ends or (a != ends[0] and b != ends[1]):
+        return ends
+    return (a, b) if shared(a, b) >= shared(*ends) else ends
 
 
 def _are_ends(first: str, second: str) -> bool:
@@ -204,10 +246,7 @@ def _could_be_genes(column: "pd.Series[str]") -> bool:
         return False
     if len(column) < 3:
         return True
-    counts_rows = (
-        column.str.fullmatch(r"\d{1,9}").all() and (column.astype(int).diff()[1:] == 1).all()
-    )
-    return bool(column.nunique() > 1 and not (counts_rows and column.iloc[0] in ("0", "1")))
+    return column.nunique() > 1 and not (column.iloc[0] in ("0", "1") and are_row_numbers(column))
 
 
 def _ambiguous(table: Table, header: Row | None, pairs: list[tuple[int, int]]) -> Exception:

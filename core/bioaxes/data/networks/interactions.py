@@ -8,19 +8,11 @@ import pandas as pd
 
 from bioaxes.data import taxa
 from bioaxes.data.genes import Gene
-from bioaxes.data.report import FileReport
-from bioaxes.data.settings import ReadSettings
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import tally, taxon_numbers
 
 MAX_ROWS = 50_000_000
 DOMINANT_SHARE = 0.8
-
-_NOT_PHYSICAL = (
-    # Cytoscape's codes for protein–DNA, reactions, genetic lethality and metabolites
-    r"^(?:pd|pr|rc|cr|gl|gi|pm|mp)$|genetic|dosage|phenotyp|synthetic|suppress|epista|predicted|"
-    r"functional association|causal|co-?expression|^controls-|^catalysis-|^chemical-"
-)
 
 
 @dataclass
@@ -35,16 +27,6 @@ class Interactions:
     """What the file itself says about its genes' other names."""
     weight_column: str = ""
     """The title or number of the file's column that gave the weights, if one did."""
-
-
-def physical_only(rows: pd.DataFrame, settings: ReadSettings, report: FileReport) -> pd.DataFrame:
-    """Drop the rows whose `kind` is known not to be a physical interaction between proteins."""
-    if settings.interactions == "all":
-        return rows
-    kinds = rows["kind"].drop_duplicates()
-    other = kinds[kinds.str.lower().str.contains(_NOT_PHYSICAL)]
-    reason = "not a physical protein interaction (--interactions all keeps them)"
-    return report.without(rows, rows["kind"].isin(other), reason, "a", "b", "kind")
 
 
 def one_taxon(

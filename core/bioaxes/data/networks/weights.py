@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,9 @@ from bioaxes.data.numbers import Numbers
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import plain
 
+Column = TypeVar("Column")
+UNUSED = "of numbers, not used as weights"
+
 _CORRELATION = (
     r"((abs|pearsons?|spearmans?|partial|p)?(cor|corr|correlation|r|rho)|pearson|spearman|[ps]cc)"
     r"(coef|coefficient|value)?"
@@ -21,10 +25,11 @@ _MATRIX_CELL = rf"{_CORRELATION}|value|freq|frequency"
 _WEIGHT_TITLES = (
     r"(edge)?weights?|w",
     r"combinedscore",
-    r"scores?",
+    r"(stringdb)?scores?",
     r"conf|confidence(score|value)?|prob|probability|pinteraction|pint|similarity|strength",
     _MATRIX_CELL,
-    r"saintscore|avgp|lls|importance|adjacency|tom",
+    r"saintscore",
+    r"avgp|lls|importance|adjacency|tom",
     r"(?!.*(pval|qval|fdr|dist|rank|gene|node|source|target|bait|prey)).+"
     r"(weight|score|confidence|correlation|similarity|probability)",
 )
@@ -33,7 +38,12 @@ _LARGEST_UNTITLED_COUNT = 1000
 _LARGEST_WEIGHT = 1e15
 
 
-def titled_weight(titles: Mapping[int, str]) -> int | None:
+def mostly_filled(columns: Mapping[Column, Array]) -> list[Column]:
+    """A score that few rows have, as in BioGRID, cannot weigh a network."""
+    return [column for column, values in columns.items() if np.isfinite(values).mean() >= 0.5]
+
+
+def titled_weight(titles: Mapping[Column, str]) -> Column | None:
     """Return the column whose title calls it a weight. Among equally likely ones, none is taken."""
     for pattern in _WEIGHT_TITLES:
         if fitting := [at for at, title in titles.items() if re.fullmatch(pattern, plain(title))]:
@@ -74,7 +84,3 @@ def fill_missing(rows: pd.DataFrame, title: str, report: FileReport) -> pd.DataF
     reason = "with a missing or unreadable weight, and given the median one"
     report.note(reason, int(missing.sum()), lacking, "rows")
     return rows.assign(weight=rows["weight"].fillna(rows["weight"].median()))
-
-
-def note_unused(titles: list[str], report: FileReport, remedy: str = "") -> None:
-    report.note(f"of numbers, not used as weights{remedy}", len(titles), titles, "columns")

@@ -10,6 +10,7 @@ from bioaxes.axes import drafts, tasks
 from bioaxes.axes.drafts import Start
 from bioaxes.axes.running import Request
 from bioaxes.data.inputs import manifest_path
+from bioaxes.data.taxa import describe
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.store.tasks import start_download
 from bioaxes.wording import capitalised, plural
@@ -86,7 +87,10 @@ def _preview(outlook: Outlook, request: Request, check: str | None) -> None:
         outlook.report = input_report(preview.report.files, "axes", unfolded=True)
         if preview.error:
             raise preview.error
-        outlook.head, outlook.is_ready = _figures(preview), True
+        from bioaxes.data.downloads import left_out  # It loads the readers.
+
+        remarks = left_out(outlook.species) if outlook.species else []
+        outlook.head, outlook.is_ready = _figures(preview, remarks), True
         return
     job = tasks.check_inputs(request, replacing=check)
     outlook.check, state = job.id, job.state()
@@ -95,7 +99,7 @@ def _preview(outlook: Outlook, request: Request, check: str | None) -> None:
     outlook.head, outlook.is_reading = html.P("Reading the inputs…", className="busy"), True
 
 
-def _figures(preview: drafts.Preview) -> html.Div:
+def _figures(preview: drafts.Preview, remarks: list[str]) -> html.Div:
     report = preview.report
     reuse = "; the embedding is reused" if preview.reuses_embedding else ""
     figures = [
@@ -105,7 +109,10 @@ def _figures(preview: drafts.Preview) -> html.Div:
         stat(preview.dimensions, "axes", "The embedding's dimensions."),
     ]
     estimate = f"Takes {duration(preview.seconds)} and {preview.memory / 1e9:.1f} GB{reuse}."
-    return html.Div([html.Div(figures, className="stats"), html.P(estimate, className="muted")])
+    organism = f"{describe(report.taxon)}, " if report.taxon else ""
+    lines = [for_form(f"Organism: {organism}{report.taxon_source}.", "axes"), *remarks, estimate]
+    notes = (html.P(line, className="muted") for line in lines)
+    return html.Div([html.Div(figures, className="stats"), *notes])
 
 
 def register(app: Dash) -> None:
