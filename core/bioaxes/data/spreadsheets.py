@@ -2,6 +2,8 @@
 
 import datetime
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +19,29 @@ from bioaxes.errors import InputError
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_sheet(path: Path, report: FileReport) -> Block:
+@contextmanager
+def _workbook(path: Path) -> Iterator[python_calamine.CalamineWorkbook]:
     try:
         if zipfile.is_zipfile(path):
             refuse_large_archive(path)
         with python_calamine.CalamineWorkbook.from_path(path) as workbook:
-            sheets = [
-                workbook.get_sheet_by_name(name, load_merged_cells=False)
-                for name in workbook.sheet_names
-            ]
+            yield workbook
     except (OSError, zipfile.BadZipFile, python_calamine.CalamineError):
         raise InputError(
             path.name, "it cannot be opened as a spreadsheet. Save it again as xlsx or CSV."
         ) from None
+
+
+def sheet_names(path: Path) -> list[str]:
+    with _workbook(path) as workbook:
+        return workbook.sheet_names
+
+
+def read_sheet(path: Path, report: FileReport, name: str | None = None) -> Block:
+    """Read the sheet of this name, by default the longest."""
+    with _workbook(path) as workbook:
+        names = workbook.sheet_names if name is None else [name]
+        sheets = [workbook.get_sheet_by_name(own, load_merged_cells=False) for own in names]
     # Notes and legends often have a sheet of their own, before the data.
     sheet, *others = sorted(sheets, key=lambda sheet: -sheet.height)
     others = [other for other in others if other.height]

@@ -33,12 +33,13 @@ _FORMATTED = r"\d+(?:(?:[.,' ]\d{3})+|[.,]\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)$"
 class Table:
     """A file's rows, streamed. `head` holds the first ones, comments included."""
 
-    def __init__(self, path: Path, report: FileReport) -> None:
+    def __init__(self, path: Path, report: FileReport, sheet: str | None = None) -> None:
         self.path, self.report = path, report
         self.suffixes = [suffix.lower() for suffix in path.suffixes]
         self.separator = "\t"
         self._header: Row | None = None
-        self._sheet = read_sheet(path, report) if path.suffix.lower() in SPREADSHEETS else None
+        is_workbook = path.suffix.lower() in SPREADSHEETS
+        self._sheet = read_sheet(path, report, sheet) if is_workbook else None
         if self._sheet is None:
             start = next(text_blocks(path), "")
             if other := other_format(start):
