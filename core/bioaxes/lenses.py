@@ -32,8 +32,16 @@ LENSES: dict[LensName, Lens] = {
     "axes": Lens(
         result="bioaxes.axes.atlas:Atlas",
         view="bioaxes.axes.settings:AxesView",
-        items=("bioaxes.axes.export.items:ITEMS", "bioaxes.sweep.items:ITEMS"),
-        commands=("bioaxes.axes.commands:COMMANDS", "bioaxes.sweep.commands:COMMANDS"),
+        items=(
+            "bioaxes.axes.export.items:ITEMS",
+            "bioaxes.axes.experiment.items:ITEMS",
+            "bioaxes.sweep.items:ITEMS",
+        ),
+        commands=(
+            "bioaxes.axes.commands:COMMANDS",
+            "bioaxes.axes.experiment.commands:COMMANDS",
+            "bioaxes.sweep.commands:COMMANDS",
+        ),
         precompute="bioaxes.axes.shipped:precompute",
         in_file_names=("axis",),
     ),

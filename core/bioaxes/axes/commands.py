@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 SHOWN = 15
 _out = out_folder("Also write the whole tables here.")
-_file = click.Path(dir_okay=False, path_type=Path)
 
 
 def _atlas(run: str) -> "bioaxes.Atlas":
@@ -115,25 +114,6 @@ def themes(run: str, out: Path | None) -> None:
 
 @click.command()
 @click.argument("run")
-@click.argument("file", type=_file)
-@click.option("--background", type=_file, help="The genes that could have been on the list.")
-@_out
-def genes(run: str, file: Path, background: Path | None, out: Path | None) -> None:
-    """Find the axes that a list of genes loads on."""
-    import pandas as pd
-
-    found = bioaxes.enrich(_atlas(run), file, background=background)
-    _write(out, hits=found.axes, unrecognised=pd.DataFrame({"name": found.genes.unrecognised}))
-    terminal.show_files(found.reports)
-    click.echo(
-        f"{len(found.genes.rows):,} genes against {found.drawn_from:,}: {len(found.hits)} hits"
-    )
-    columns = ["axis", "p", "q", "fold", "genes", "support", "label", "term"]
-    terminal.show_table(found.hits[columns], most=SHOWN)
-
-
-@click.command()
-@click.argument("run")
 @click.argument("gene")
 @click.option("--method", metavar="axes|neighbours|propagation", help="[default: the best]")
 @_out
@@ -171,4 +151,4 @@ def compare(run: str, other: str, by: Any, out: Path | None) -> None:
     click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
 
 
-COMMANDS = run, inspect, evaluate, stability, themes, genes, gene, term, compare
+COMMANDS = run, inspect, evaluate, stability, themes, gene, term, compare

@@ -1,10 +1,8 @@
-"""A gene, a term or a gene list over the axes, as bars."""
+"""A gene or a term over the axes, as bars."""
 
-import numpy as np
 import pandas as pd
 
 from bioaxes.axes import support
-from bioaxes.axes.enrichment import HIT_Q, Enrichment
 from bioaxes.axes.profiles import GeneProfile, TermProfile
 from bioaxes.axes.wording import axis_hovers
 from bioaxes.figures.bars import MOST_BARS, Bar, draw_bars
@@ -32,17 +30,6 @@ def term_bars(profile: TermProfile, axes: pd.DataFrame, style: Style) -> Chart:
         return _bars(chart, axes, values[values > 0], texts, "Coordinate")
     signed = texts + values.map(lambda value: " (negative)" * (value < 0))
     return _bars(chart, axes, values.abs(), signed, "Size of the coordinate")
-
-
-def hit_bars(found: Enrichment, axes: pd.DataFrame, style: Style) -> Chart:
-    caption = (
-        f"{plural(len(found.genes.rows), 'gene')} against a background of {found.drawn_from:,}; "
-        f"{plural(len(found.hits), 'axis', 'axes')} hit at q ≤ {HIT_Q}. Numbers are the "
-        "list's genes that lie far out on the axis."
-    )
-    chart = Chart("The axes that the list loads on", caption, found.axes, style)
-    texts = found.hits["genes"].map(lambda count: plural(count, "gene"))
-    return _bars(chart, axes, -found.hits["q"].map(np.log10), texts, "−log₁₀ q")
 
 
 def _bars(

@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
 
 from bioaxes.axes.enrichment import HIT_Q, Enrichment
-from bioaxes.axes.export.questions import enrichment
+from bioaxes.axes.experiment.items import enrichment
 from bioaxes.axes.settings import AxesView
 from bioaxes.data.genes import BY_SYNONYM
 from bioaxes.errors import BioaxesError

@@ -1,0 +1,1 @@
+"""A user's experiment on an atlas: which axes and gene sets it touched, and which genes belong."""
