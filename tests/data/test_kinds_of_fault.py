@@ -81,6 +81,13 @@ def test_saints_background_is_no_interaction(pairs):
     assert len(pairs("list.txt", rows, columns="Bait,PreyGene")[0]) == 2
 
 
+def test_columns_in_another_order_and_formatted_ids(pairs):
+    rows = [["BFDR", "PreyGene", "Prey", "Bait"], [0.0, "B", "NP_1", "A"]]
+    assert pairs("list.txt", rows)[0] == [["A", "B"]]
+    rows = [[f"Entrez Gene Interactor {end}" for end in "AB"] + ["Experimental System Type"]]
+    assert pairs("b.txt", [*rows, ["7157.0", "4,193", "physical"]])[0] == [["7157", "4193"]]
+
+
 def test_a_number_among_symbols_is_no_entrez_id(pairs):
     rows = [["A", f"G{n}"] for n in range(40)] + [["A", 44441], ["A", 100287102]]
     found, _, dropped = pairs("n.tsv", rows)

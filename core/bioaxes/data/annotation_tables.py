@@ -90,7 +90,7 @@ def table_columns(
 
 
 def are_lists(cells: "pd.Series[str]") -> bool:
-    """Tell whether cells hold several names each. 7,157 is one."""
+    """Tell whether cells list several names each. A formatted number such as 7,157 is no list."""
     some = cells[:SAMPLED].str.replace(WEIGHT, "", regex=True)
     has_several = some.str.contains(BETWEEN_GENES) & ~some.str.fullmatch(r"\d{1,3}(,\d{3})+")
     return bool(has_several.mean() > 0.3)

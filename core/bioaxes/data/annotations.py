@@ -44,7 +44,7 @@ _FIXED_FORMATS: tuple[tuple[str, dict[str, int], dict[int, str]], ...] = (
     ("GPAD 2", _GPAD_2, {0: r"\S+:\S+", 1: "(NOT)?", 3: GO_ID.pattern, 5: r"ECO:\d+"}),
     ("GPAD 1", _GPAD_1, {0: r"\w+", 3: GO_ID.pattern, 5: r"ECO:\d+", 8: r"\d{8}"}),
     ("NCBI2Reactome", _REACTOME, {1: f"{_REACTOME_ID.pattern}.*", 2: ".*/.*", 5: ".*"}),
-    ("InterProScan", _INTERPROSCAN, {1: "(?i)[0-9a-f]{32}", 2: r"\d+", 10: ".*"}),
+    ("InterProScan", _INTERPROSCAN, {1: "(?i)[0-9a-f]{32}", 10: ".*"}),
 )
 """Each format's name, its columns, and what the cells of one of its rows match."""
 _ORGANISMS = {taxon.latin: number for number, taxon in taxa.TAXA.items()} | complexes.ORGANISMS
@@ -171,7 +171,7 @@ class AnnotationFile:
     def _taxa(self, block: Block) -> "pd.Series[int]":
         cells = block.column(self.columns["taxon"])
         if self.report.format in ("NCBI2Reactome", complexes.CORUM):
-            return cells.map(_ORGANISMS).fillna(0).astype(int)
+            return cells.str.capitalize().str.rstrip(".").map(_ORGANISMS).fillna(0).astype(int)
         return taxon_numbers(cells)
 
     def _only_taxon(self, block: Block, taxon: int, others: Counter[int]) -> Block:
@@ -271,7 +271,7 @@ def _is_go(cell: str) -> bool:
 
 
 def _lacks_descriptions(rows: list[Row], is_gene: Callable[[str], bool]) -> bool:
-    """A GMT's second column is its description. Numbers there could be anything."""
+    """Tell whether a GMT has genes in its second column, where descriptions belong."""
     seconds = [row.cells[1] for row in rows if len(row.cells) > 2 and row.cells[1] != row.cells[0]]
     genes = {
         cell for cell in seconds if not cell.isdigit() and cell not in NO_GENE and is_gene(cell)
@@ -280,7 +280,7 @@ def _lacks_descriptions(rows: list[Row], is_gene: Callable[[str], bool]) -> bool
 
 
 def _set_id(name: str, description: str) -> str:
-    """A GMT's second column may hold an ID, a link or nothing of use."""
+    """Return a set's GO or Reactome ID, from its name or description, or else its name."""
     if found := GO_ID.search(f"{name} {description if _is_go(description) else ''}"):
         return found[0]
     return description if _REACTOME_ID.fullmatch(description) else name

@@ -34,7 +34,7 @@ def find_separator(text: str, *, any_tab: bool = False) -> str:
     if several and 2 * sum("\t" in line for line in several) >= len(several):
         return "\t"
     for separator in ";,|":
-        # Strictly most lines: a title or a cell may well hold a comma.
+        # More than half the lines must have it, as a title or a cell may hold a comma.
         if 2 * sum(separator in line.strip() for line in lines) > len(lines):
             if separator == ";" and _steadier(lines, ",", than=";"):
                 return ","
@@ -57,7 +57,7 @@ def is_header_word(cell: str) -> bool:
 
 
 def looks_like_a_header(row: Row) -> bool:
-    """Tell by two usual column names, or by half the cells being short phrases with one."""
+    """A header has two usual column names, or one in each of half its cells, as in 'Bait gene'."""
     if any(re.fullmatch(r"\w+:\d+", cell) for cell in row.cells):
         return False
     if sum(map(is_header_word, row.cells)) >= 2:

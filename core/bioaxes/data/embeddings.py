@@ -90,6 +90,7 @@ def _read_table(path: Path, report: FileReport) -> tuple[list[str], Array]:
 
 
 def _is_vector(row: Row) -> bool:
+    """A header has no numbers, or counts its columns. One faulty cell does not make a header."""
     numbers = [cell for cell in row.cells[1:] if cell]
     counting = [[str(first + n) for n in range(len(numbers))] for first in (0, 1)]
-    return numbers not in counting and all(re.fullmatch(NUMBER, cell) for cell in numbers)
+    return numbers not in counting and any(re.fullmatch(NUMBER, cell) for cell in numbers)

@@ -104,7 +104,7 @@ def _is_known(name: str, index: GeneIndex) -> bool:
 
 
 def _is_current(name: str, index: GeneIndex) -> bool:
-    """Plain words such as 'in' and 'up' are old synonyms of genes."""
+    """Tell whether a name is an ID or a current symbol: 'in' and 'up' are old synonyms."""
     number, how = index.find(name)
     is_symbol = number >= 0 and index.genes[number].symbol.lower() == name.lower()
     return is_symbol or (number >= 0 and how not in (BY_SYNONYM, IN_OTHER_CASE))
@@ -152,7 +152,8 @@ def other_columns(header: list[str], rows: list[list[str]], index: GeneIndex) ->
         is_sparse = {at: len(columns[at]) <= len(rows) / 2 and not numbers for at in kept}
         kept = [at for at in varied if known[at] > 0.25 or is_sparse[at]]
     if not kept:
-        # Counts and ranks pass for Entrez IDs, so only a list wrapped into rows keeps several.
+        # Only numbers are left. Counts and ranks look like Entrez IDs, so keep the best column,
+        # unless all are known IDs: then it is one list, wrapped into rows.
         kept = [at for at in numbers if not _counts_up(columns[at])] or list(columns)
         if len(header) > 1 or len(kept) < 3 or min(known[at] for at in kept) < 0.8:
             kept = [max(kept, key=lambda at: round(known[at], 1))]

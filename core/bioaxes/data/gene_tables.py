@@ -11,7 +11,7 @@ from bioaxes import paths
 from bioaxes.data.genes import NO_GENE, Gene, GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.data.spellings import parts_of
-from bioaxes.data.string_aliases import aliases_start, one_row_each
+from bioaxes.data.string_aliases import aliases_header, one_row_each
 from bioaxes.data.table_rows import is_among, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.data.taxon_columns import taxon_numbers
@@ -19,7 +19,6 @@ from bioaxes.data.taxon_columns import taxon_numbers
 MAX_ROWS = 2_000_000
 GENE_INFO = {"taxon": 0, "entrez": 1, "symbol": 2, "locus": 3, "synonyms": 4, "ids": 5, "name": 8}
 
-_ALIASES = "STRING aliases"
 _DATABASE = r"(^|\|)[^|:]+:([^|\d])"
 _LISTS = "ids", "synonyms"
 _ROLES = {
@@ -39,8 +38,8 @@ class GeneTable:
         self.table = table = Table(path, report)
         self.columns: dict[str, list[int]] = defaultdict(list)
         self._proteins: pd.DataFrame | None = None
-        if start := aliases_start(table):
-            report.format, self.start = _ALIASES, start
+        if aliases := aliases_header(table):
+            report.format, self._proteins = "STRING aliases", one_row_each(table, aliases)
             return
         if start := _gene_info_start(table):
             report.format, self.start = "gene_info", start
@@ -120,9 +119,7 @@ class GeneTable:
         return _genes(rows[~is_given & (rows["taxon"] == taxa.index[0])].copy())
 
     def _frames(self, *, counted: bool) -> Iterator[pd.DataFrame]:
-        if self.table.report.format == _ALIASES:
-            if self._proteins is None:
-                self._proteins = one_row_each(self.table, self.start)
+        if self._proteins is not None:
             yield self._proteins.reindex(columns=list(_ROLES), fill_value="").astype("str")
             return
         for block in self.table.blocks(self.start, counted=counted):

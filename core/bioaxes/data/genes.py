@@ -221,6 +221,8 @@ def without_stray_numbers(
     It is a count, or a date as a spreadsheet stores it. The Entrez IDs that stand in for a missing
     symbol are those of recent genes, and longer.
     """
+    if not 0 < np.mean([rows[column].str.isdigit().mean() for column in columns]) < 0.5:
+        return rows
     names = pd.concat([rows[column].drop_duplicates() for column in columns]).drop_duplicates()
     numbers = names[names.str.isdigit()]
     strays = numbers[numbers.str.len() <= 5]

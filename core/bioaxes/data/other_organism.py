@@ -36,7 +36,7 @@ def why_not_of(taxon: int, names: "pd.Index[str]", index: GeneIndex, table: Gene
         return ""
     twin = {MOUSE: RAT, RAT: MOUSE}.get(taxon)
     known = table.survey(names).drop(index=taxon, errors="ignore")
-    # Without this organism's own symbols to compare, only IDs tell: pigs use human symbols.
+    # If this organism's own symbols are unknown, only IDs count: a pig's symbols are human ones.
     matches = known["ids"] + known["symbols"] * (known.index != twin) * bool(index.genes)
     if other := clear_winner(matches, max(2 * own + 1, len(names) / 2)):
         return f"are of {describe(other)}, {_remedy(taxon, other)}"

@@ -23,7 +23,7 @@ class _RunIndex(GeneIndex):
         self._others = others
 
     def match(self, name: str) -> Match:
-        """SPP2 is a gene of its own, though GPKOW was once called Spp2."""
+        """Let the genes outside the run compete. SPP2 is one, though GPKOW was called Spp2."""
         own = super().match(name)
         if own.doubt == 0:
             return own

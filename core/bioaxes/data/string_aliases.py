@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from bioaxes.data.table_rows import plain
+from bioaxes.data.table_rows import Row, plain
 from bioaxes.data.tables import Table, stack
 
 MAX_ROWS = 5_000_000
+_TITLES = "stringproteinid", "alias", "source"
 _SOURCES = {
     "entrez": r"_entrez_id\b|_GeneID\b|Ensembl_EntrezGene\b|KEGG_GENEID",
     "symbol": r"HGNC_symbol\b|_MGI_symbol\b|BioMart_HUGO|UniProt_GN_Name\b|UniProt_GN\b",
@@ -14,16 +15,19 @@ _SOURCES = {
 """The sources that name the protein's own gene. Others name its paralogues or its domains."""
 
 
-def aliases_start(table: Table) -> int | None:
-    """Return the first line of data, if this is such a file."""
+def aliases_header(table: Table) -> Row | None:
+    """Find this file's header. STRING 11.0 wrote it in one cell, between ## marks."""
     first = table.head[0]
-    is_header = plain("".join(first.cells)) == "stringproteinidaliassource"
-    return first.line + 1 if is_header else None
+    if plain(first.cells[0]) == "".join(_TITLES):
+        return Row(first.line, list(_TITLES))
+    return table.header_with(*_TITLES)
 
 
-def one_row_each(table: Table, start: int) -> pd.DataFrame:
+def one_row_each(table: Table, header: Row) -> pd.DataFrame:
     """Return each protein's entrez, symbol and ids. Of several, the most cited one counts."""
-    blocks = (b.frame({"protein": 0, "alias": 1, "source": 2}) for b in table.blocks(start))
+    found = (header.find(title) or 0 for title in _TITLES)
+    columns = dict(zip(("protein", "alias", "source"), found, strict=True))
+    blocks = (block.frame(columns) for block in table.blocks(header.line + 1))
     useful = (rows[rows["source"].str.contains("|".join(_SOURCES.values()))] for rows in blocks)
     rows = stack(useful, table, limit=MAX_ROWS)
     proteins = pd.DataFrame(index=pd.Index(rows["protein"].unique()))

@@ -72,7 +72,7 @@ class Block:
         return pd.DataFrame({name: self.column(number) for name, number in columns.items()})
 
     def repeats(self, row: Row) -> Array:
-        """Tell which rows are this one again, as a header is where two files were joined."""
+        """Mark the rows that repeat this one, as the header does where two files were joined."""
         first, second = (np.asarray(self.column(n) == row.cells[n]) for n in (0, 1))
         return np.asarray(first & second)
 

@@ -76,7 +76,7 @@ class Table:
                 continue
             below = self.sample(row.line + 1)
             below = below.where(~below.repeats(row))
-            # Made-up genes are called gene1 and gene2 too, but they turn up again further down.
+            # 'gene1 gene2' could be an edge between made-up genes. Then they would recur below.
             words = [cell for cell in row.cells if not cell.isdigit()]
             if not below.from_column(0).isin(words).any():
                 self._header = row

@@ -141,7 +141,7 @@ def _rows(
     rows = matrix.genes.get_indexer(listed)
     if matrix.ids is not None and matrix.ids.is_unique:
         rows = np.where(rows < 0, matrix.ids.get_indexer(listed), rows)
-    # Of two rows that are one gene, the one with its current symbol is written last, and stays.
+    # If two rows are one gene, that with the current symbol wins, by being assigned last.
     is_current = matrix.genes.to_numpy() == [index.genes[number].symbol for number in numbers]
     row_of, order = np.full(len(index.genes), -1), np.argsort(is_current, kind="stable")
     row_of[numbers[order]] = order

@@ -44,7 +44,7 @@ def read_h5ad(path: Path, layer: str | None, report: FileReport) -> Matrix:
             values = _dense(stored, path.name) if is_dense else _sparse(stored, shape)
             values = values.T.tocsr()
             obs, var = (read_elem(file[n]) for n in ("obs", "raw/var" if layer == "raw" else "var"))
-            # What is raw has a table of its own, often with fewer columns.
+            # raw has its own table of genes, which often lacks the symbols and feature types.
             var = var if layer != "raw" else _with_columns_of(var, read_elem(file["var"]))
             maps = {name: _map(item, len(obs)) for name, item in file.get("obsm", {}).items()}
             unused = [name for name in _layers(file) if name != layer]
@@ -83,7 +83,7 @@ def _column(
     if cells is None:
         return otherwise
     texts = _texts(cells)
-    # Saved as text, a missing value is 'nan'. Fly's gene of that name is alone.
+    # Saved as text, a missing value is 'nan'. A single 'nan' is kept, as it is a fly gene.
     is_gap = (
         cells.isna().to_numpy() | texts.isin(NO_GENE) | ((texts == "nan") & texts.duplicated(False))
     )

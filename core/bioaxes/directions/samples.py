@@ -138,7 +138,7 @@ def _families(pattern: re.Pattern[str], columns: list[str]) -> list[list[str]]:
 
 
 def _are_subclusters(cells: "pd.Series[str]", values: Array) -> bool:
-    """Tell 1.1 and 1.10, which would be one number."""
+    """Tell whether labels such as 1.1 and 1.10 would merge if they were read as numbers."""
     is_fraction = values % 1 > 0
     return len(np.unique(values[is_fraction])) < cells[is_fraction].nunique() <= MOST_CLASSES
 

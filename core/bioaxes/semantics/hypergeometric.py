@@ -15,7 +15,7 @@ def log_tail(shared: ArrayLike, size: ArrayLike, drawn: ArrayLike, total: ArrayL
     """
     counts = np.broadcast_arrays(*map(np.asarray, (shared, size, drawn, total)))
     log_p = np.zeros(counts[0].shape)
-    # Most pairs of sets share nothing, which is certain.
+    # Most pairs of sets share nothing. Their chance is 1, and needs no work.
     some = counts[0] > 0
     k, size, drawn, total = (count[some].astype(float) for count in counts)
     # The series is short only where its parts fall. So below the mean, take 1 minus the chance

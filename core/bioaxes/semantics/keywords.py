@@ -27,7 +27,7 @@ def words(text: str) -> list[str]:
 
 
 def mentions(text: str, keyword: str) -> bool:
-    """Tell whether a text is among those behind a keyword."""
+    """Tell whether a text has a keyword among its words, in any letter case."""
     return keyword.lower() in map(str.lower, words(text))
 
 

@@ -52,7 +52,7 @@ def shared_information(ancestors: Sparse, information: Array, rows: Array, colum
 
 
 def _own(ancestors: Sparse, information: Array) -> Array:
-    """A term is its own most informative ancestor."""
+    """Return each term's information, which is the largest among its ancestors and itself."""
     own = np.maximum.reduceat(information[ancestors.indices], ancestors.indptr[:-1])
     return np.asarray(own, np.float32)
 

@@ -78,7 +78,7 @@ def count_words(
     tokens = [words(text) for text in texts["text"].tolist()]
     text_of = np.repeat(np.arange(len(texts)), list(map(len, tokens)))
     spelled = pd.Series(list(chain.from_iterable(tokens)), dtype="str").str.lower()
-    # A name says what some definitions only allude to, and stands in where there is none.
+    # A term's words are those of its name and its definition, but not of its synonyms.
     defining = (texts["tag"] != "synonym").to_numpy()[text_of]
     vocabulary = spelled[defining].value_counts().index
     rows, codes = texts["row"].to_numpy()[text_of], vocabulary.get_indexer(pd.Index(spelled))

@@ -20,7 +20,7 @@ _GRASM_CELLS = 200_000
 
 
 class Hierarchy:
-    """Terms that include all their ancestors."""
+    """A part of an ontology, in which every term's parents are present too."""
 
     def __init__(self, parents: Sparse) -> None:
         self.parents = parents

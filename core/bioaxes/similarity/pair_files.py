@@ -79,7 +79,7 @@ def _gene_columns(table: Table, columns: str | None) -> tuple[Row | None, int, d
 
 
 def _beside_values(table: Table, start: int) -> list[int]:
-    """Find the columns that hold no values. Unlike a network's, they may share no gene."""
+    """Find the gene columns as those without values: unlike a network's, they may share no gene."""
     sample = table.sample(start)
     cells = [sample.column(n) for n in range(min(sample.widths.max(initial=0), _MOST_COLUMNS))]
     worded = [n for n, column in enumerate(cells) if _share_of_values(column) < 0.5]

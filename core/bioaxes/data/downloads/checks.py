@@ -35,7 +35,8 @@ def checked(role: str, path: Path, scratch: Path) -> tuple[Path, str]:
         (GeneTable if role == "genes" else AnnotationFile)(path, report)
         if report.format != _FORMATS[role]:
             raise InputError(path.name, f"this is not a {_FORMATS[role]} file. Fetch it again.")
-    # Reading to the end tests an archive's checksum. Plain text has only its last line to show.
+    # Reading an archive to its end tests its checksum. Plain text has none, but if it was cut
+    # short, it most likely ends without a newline.
     last = [block[-1] for block in text_blocks(path)][-1]
     if last != "\n" and path.suffix != ".gz":
         raise InputError(path.name, "it ends in the middle of a line. Fetch it again.")

@@ -51,6 +51,7 @@ def read_biogrid(table: Table, header: Row, settings: ReadSettings) -> Interacti
             rows = block.frame(columns).reindex(columns=list(names), fill_value="").replace("-", "")
             table.require(rows, "kind", r"\w.*", "an Experimental System Type")
             for end in "ab":
+                rows[end] = table.gene_cells(rows[end])
                 own = rows[[end, f"systematic_{end}", f"symbol_{end}", f"uniprot_{end}"]]
                 for entrez, systematic, symbol, uniprot in own.drop_duplicates().to_numpy():
                     gene = Gene(symbol, entrez, ids=[systematic, *uniprot.split("|")])
@@ -150,7 +151,7 @@ def read_string(table: Table, header: Row, settings: ReadSettings) -> Interactio
         for block in table.blocks(header.line + 1):
             rows = block.frame(ends | {"score": score})
             scores = read_numbers(rows["score"], table)
-            table.refuse(rows["score"][~(scores >= 0)], "a combined score")
+            table.refuse(rows["score"][~((scores >= 0) & (scores <= 1000))], "a combined score")
             scale = scale or (1000 if scores.max() <= 1 else 1)
             scores = (scores * scale).round(6)
             rows["weight"] = scores / 1000

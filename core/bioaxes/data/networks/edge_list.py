@@ -1,7 +1,7 @@
 """Edge lists, with or without a header or further columns."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -160,7 +160,7 @@ def _named_columns(table: Table, header: Row | None) -> tuple[int, int] | None:
     if header is None:
         return None
     names = [plain(cell) for cell in header.cells[:MAX_COLUMNS]]
-    pairs = [(a, b) for a, b in combinations(range(len(names)), 2) if _are_ends(names[a], names[b])]
+    pairs = [(a, b) for a, b in permutations(range(len(names)), 2) if _are_ends(names[a], names[b])]
     if len(pairs) > 1:
         raise _ambiguous(table, header, pairs)
     return pairs[0] if pairs else None
@@ -222,7 +222,8 @@ def _columns_by_content(
     best, *others = sorted(shared, key=lambda pair: -shared[pair])
     rivals = [pair for pair in others if 3 * shared[pair] >= shared[best]]
     if len(cells) > 2 and (numbers := [n for n in best if filled[n].str.isdigit().all()]):
-        # Counts overlap with each other just as genes do, so a richer column of text is a rival.
+        # Two columns of counts share values, as two of Entrez IDs do. So if a column of text has
+        # more distinct values than they have, it might hold the genes instead.
         texts = [n for n in cells if n not in best and cells[n].str.contains("[A-Za-z]").all()]
         richest = max(len(values[n]) for n in numbers)
         if len(numbers) == 1 or any(cells[n].nunique() > richest for n in texts):

@@ -44,7 +44,7 @@ def one_taxon(
             yield rows if wanted is None else only(rows, wanted)
 
     def only(rows: pd.DataFrame, taxon: int) -> pd.DataFrame:
-        # Taxon 0 is a row that does not say, which is no reason to drop it from a file of one.
+        # 0 means that a row states no taxon. If no row states one, all are kept.
         other = (rows["taxon"] != taxon) & (seen.keys() != {0})
         return table.report.without(rows, other, "in another organism", "a", "b", "taxon")
 

@@ -43,8 +43,8 @@ def physical_only(rows: pd.DataFrame, settings: ReadSettings, report: FileReport
     partner's `kind_a` and `kind_b`, and their names `a` and `b`.
     """
     for column, pattern, reason in _RULES if settings.interactions == "physical" else ():
-        if column in rows:
-            stated = rows[column].drop_duplicates()
+        if column in rows and not rows[column].str.isdigit().all():
+            stated = pd.Series(rows[column].unique())
             if len(other := stated[stated.str.lower().str.contains(pattern)]):
                 shown = dict.fromkeys(["a", "b", column])
                 rows = report.without(rows, rows[column].isin(other), reason, *shown)
