@@ -178,6 +178,13 @@ def test_the_complex_databases_own_files_are_gene_sets(dataset, rows):
     assert members(read) == {"Guard": {"TP53", "MDM2"}}
 
 
+def test_the_numbers_in_a_rat_gaf_are_no_entrez_ids(dataset):
+    gaf = [["RGD", 61000, "Two", "", "GO:0000003", "", "IDA", *"-----", "taxon:10116"]]
+    genes = "entrez\tsymbol\n61000\tOne\n62000\tTwo\n"
+    read = dataset(network="61000 62000\n62000 63000\n", annotations=gaf, genes=genes)
+    assert members(read)["part"] == {"Two"}
+
+
 def test_a_row_of_many_terms_is_no_gene_set(dataset):
     rows = [["TP53", *["GO:0000001"] * 50, "GO:0000003"], ["MDM2", "GO:0000001"]]
     rows += [["TERT", "GO:0000001", "GO:0000004"]]

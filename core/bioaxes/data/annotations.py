@@ -261,8 +261,8 @@ def _all_terms(block: Block, columns: list[int]) -> "pd.Series[str]":
 
 
 def _own_ids(rows: pd.DataFrame) -> "pd.Series[str]":
-    """Keep the database before an ID that is a bare number, as RGD's are: it is no Entrez ID."""
-    is_bare = rows["gene"].str.isdigit() & ~rows["database"].str.match("(?i)ncbi|entrez|gene")
+    """Keep the database before a bare number that would pass for an Entrez ID, as RGD's would."""
+    is_bare = rows["gene"].str.isdigit() & rows["database"].isin(["RGD", "HGNC", "MGI"])
     return rows["gene"].mask(is_bare, rows["database"] + ":" + rows["gene"])
 
 

@@ -124,7 +124,9 @@ def _columns(block: Block, names: "pd.Index[str]", table: Table) -> tuple[Number
     # Numbers in the first column are IDs, or a saved data frame's row numbers, if all differ.
     are_ids = len(np.unique(values[:, 0])) == shape[0] and not (values[:, 0] % 1).any()
     are_ids = are_ids or bool(re.search(_ID_TITLE, names[0]))
-    varied = (at for at in np.flatnonzero(is_text) if 2 * block.column(at).nunique() > shape[0])
+    varied = (
+        at for at in np.flatnonzero(is_text).tolist() if 2 * block.column(at).nunique() > shape[0]
+    )
     named = 0 if are_ids and names[0] else int(next(varied, is_text.argmax()))
     is_data[[named, 0 if are_ids or not names[0] else named]] = False
     is_total = is_data & names.str.fullmatch(_SUMMARY)
