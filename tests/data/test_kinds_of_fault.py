@@ -192,6 +192,11 @@ def test_a_row_of_many_terms_is_no_gene_set(dataset):
     assert (found["part"], found["regulation of whole"]) == ({"TP53"}, {"TERT"})
 
 
+def test_a_column_of_lengths_is_not_taken_for_the_genes(dataset):
+    rows = "Entry,Length,GO\nTP53,4193,GO:0000003\nnew1,7015,GO:0000003\nnew2,672,GO:0000003\n"
+    assert members(dataset(network=NETWORK, annotations=rows))["part"] == {"TP53"}
+
+
 def test_unused_columns_are_named(dataset):
     read = dataset(network=NETWORK, annotations="gene,GO ID,curator\nTP53,GO:0000003,someone\n")
     assert ["curator"] in [entry.examples for entry in read.report.files[1].notes]

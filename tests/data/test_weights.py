@@ -89,6 +89,12 @@ def test_the_weights_can_be_chosen_or_left_out(read):
         read(rows, columns="1,2,x")
 
 
+@pytest.mark.parametrize("row", ["{} {} {{'weight': {}}}\n", "{}\t{}\t{}\t1e-5\n"])
+def test_weights_without_a_header_as_programs_write_them(read, row):
+    text = "".join(row.format(*edge) for edge in edges("", [0.5, -0.7, 0.25, 1]))
+    assert read(text)[0] == [0.5, 0.25, 1]
+
+
 def test_string_scores_are_weights_up_to_one(read):
     assert read("protein1 protein2 combined_score\n1.A 1.B 900\n1.A 1.C 400\n")[0] == [0.9, 0.4]
     assert read("node1,node2,combined_score\nA,B,0.9\nA,C,0.4\n")[0] == [0.9, 0.4]

@@ -20,6 +20,7 @@ _REMEDY = "Give one gene and one set in each row, or a GMT file."
 _GENE = r"gene|symbol|prot|entrez|orf"
 _TERM = r"^go|term|pathway|set|module|complex|categor|annotation"
 _OTHER_TERMS = r"with|extension|parent|ancestor"
+_MEASURE = r"length|score|start|end$|count|size|mass|pmid|pubmed|date|year"
 _NAME = r"name|descr|defin"
 
 
@@ -60,7 +61,10 @@ def table_columns(
     named_genes = [n for n in titled(_GENE) if n not in titled(_TERM)]
     firsts = {n: [re.split(BETWEEN_GENES, value)[0] for value in values[n]] for n in free}
     known = {n: sum(map(is_gene, firsts[n])) for n in free}
-    gene = max(free, key=lambda n: (known[n], n in named_genes), default=None)
+    # Lengths and scores pass for Entrez IDs, so numbers count for less, or by their title nothing.
+    numbers = [n for n in free if n not in named_genes and all(map(str.isdigit, firsts[n]))]
+    trust = dict.fromkeys(free, 1.0) | {n: 0 if n in titled(_MEASURE) else 0.25 for n in numbers}
+    gene = max(free, key=lambda n: (known[n] * trust[n], n in named_genes), default=None)
     if gene is not None and go and are_lists(cells[gene]) and are_lists(cells[go[0]]):
         raise table.error(f"its cells list several genes and several terms. {_REMEDY}", start)
     others = [n for n in free if n != gene]

@@ -21,6 +21,8 @@ MAX_INFLATION = 100
 """Real tables inflate 4 to 30 times; an archive built to exhaust memory, about 1,000 times."""
 ALWAYS_ALLOWED_BYTES = 50 * 10**6
 MAX_LINE = 4 * 2**20
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+"""The last takes the five bytes that Windows-1252 lacks, so that nothing is ever guessed."""
 
 
 def checksum(path: Path) -> str:
@@ -92,7 +94,7 @@ def _open_text(path: Path) -> Iterator[IO[str]]:
         # Whole characters: to the end of a line, which in UTF-16 has a second byte.
         start = file.read(MAX_LINE) + file.readline(MAX_LINE)
         start += b"\0" * (len(start) % 2)
-        encoding = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
+        encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
         file.seek(0)
         with io.TextIOWrapper(file, encoding or "utf-8", errors="replace") as text:
             yield text

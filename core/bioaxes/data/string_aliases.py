@@ -9,7 +9,7 @@ MAX_ROWS = 5_000_000
 _TITLES = "stringproteinid", "alias", "source"
 _SOURCES = {
     "entrez": r"_entrez_id\b|_GeneID\b|Ensembl_EntrezGene\b|KEGG_GENEID",
-    "symbol": r"HGNC_symbol\b|_MGI_symbol\b|BioMart_HUGO|UniProt_GN_Name\b|UniProt_GN\b",
+    "symbol": r"HGNC_symbol\b|_MGI_symbol\b|BioMart_HUGO\b|UniProt_GN_Name\b|UniProt_GN\b",
     "ids": r"UniProt_AC\b|Ensembl_gene\b|_ensembl_gene_id\b|GN_OrderedLocusNames",
 }
 """The sources that name the protein's own gene. Others name its paralogues or its domains."""

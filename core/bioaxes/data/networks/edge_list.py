@@ -74,7 +74,7 @@ def read_edge_list(table: Table, settings: ReadSettings) -> Interactions:
             rows = block.frame(columns)
             rows = rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))
             if weight is not None:
-                cells = block.column(weight)
+                cells = block.column(weight).str.rstrip("},")
                 numbers = numbers or Numbers.of(pa.array(cells, pa.string()), table)
                 rows["weight"] = weights.weight_values(cells, numbers)
             if "fdr" in rows:
@@ -107,7 +107,7 @@ def _weight_column(
     sample = table.sample(start)
     numeric, texts = {}, []
     for at in sorted({*range(min(sample.widths.max(initial=0), MAX_COLUMNS))} - {*taken.values()}):
-        cells = sample.column(at).iloc[:JUDGED_ROWS]
+        cells = sample.column(at).iloc[:JUDGED_ROWS].str.rstrip("},")
         values = weights.weight_values(cells.str.replace(",", "."), Numbers())
         if np.isfinite(values).any():
             numeric[at] = values
@@ -127,8 +127,12 @@ def _weight_column(
             )
     elif header:
         weight = weights.titled_weight(filled)
+    elif (sample.column(2) == "{'weight':").all() and 3 in filled:  # As NetworkX writes them.
+        weight = 3
     else:
-        is_third = [*filled] == [2] and sorted(taken.values()) == [0, 1]
+        # Among several columns of numbers, only its negative values tell a correlation.
+        is_third = sorted(taken.values()) == [0, 1] and 2 in filled
+        is_third = is_third and (len(filled) == 1 or -1 <= np.nanmin(numeric[2]) < 0)
         weight = 2 if is_third and weights.could_only_be_weights(numeric[2]) else None
     unused = [title for at, title in titles.items() if at != weight]
     reason = f"{weights.UNUSED} (--columns a,b,weight chooses one)"
