@@ -29,25 +29,35 @@ TAXA = {
     352472: Taxon("slime mould", "Dictyostelium discoideum", "eukaryotes"),
     214684: Taxon("C. neoformans", "Cryptococcus neoformans", "eukaryotes"),
     227321: Taxon("A. nidulans", "Aspergillus nidulans", "eukaryotes"),
+    318829: Taxon("rice blast fungus", "Magnaporthe oryzae", "eukaryotes"),
+    5141: Taxon("red bread mould", "Neurospora crassa", "eukaryotes"),
     237561: Taxon("C. albicans", "Candida albicans", "eukaryotes"),
     4896: Taxon("fission yeast", "Schizosaccharomyces pombe", "eukaryotes"),
+    33169: Taxon("E. gossypii", "Eremothecium gossypii", "eukaryotes"),
+    28985: Taxon("K. lactis", "Kluyveromyces lactis", "eukaryotes"),
     559292: Taxon("budding yeast", "Saccharomyces cerevisiae", "eukaryotes"),
     6239: Taxon("worm", "Caenorhabditis elegans", "eukaryotes"),
+    7165: Taxon("mosquito", "Anopheles gambiae", "eukaryotes"),
     7227: Taxon("fruit fly", "Drosophila melanogaster", "eukaryotes"),
     7955: Taxon("zebrafish", "Danio rerio", "vertebrates"),
     8355: Taxon("African clawed frog", "Xenopus laevis", "vertebrates"),
     8364: Taxon("western clawed frog", "Xenopus tropicalis", "vertebrates"),
+    28377: Taxon("anole lizard", "Anolis carolinensis", "vertebrates"),
     9031: Taxon("chicken", "Gallus gallus", "vertebrates"),
+    9258: Taxon("platypus", "Ornithorhynchus anatinus", "vertebrates"),
+    13616: Taxon("opossum", "Monodelphis domestica", "vertebrates"),
     9615: Taxon("dog", "Canis familiaris", "vertebrates"),
     9823: Taxon("pig", "Sus scrofa", "vertebrates"),
     9913: Taxon("cattle", "Bos taurus", "vertebrates"),
     10116: Taxon("rat", "Rattus norvegicus", "vertebrates"),
     10090: Taxon("mouse", "Mus musculus", "vertebrates"),
+    9544: Taxon("macaque", "Macaca mulatta", "vertebrates"),
+    9598: Taxon("chimpanzee", "Pan troglodytes", "vertebrates"),
     9606: Taxon("human", "Homo sapiens", "vertebrates"),
 }
 """In order of their distance from humans, as figures list them."""
 
-SAME_AS = {284812: 4896, 4932: 559292, 83333: 511145, 562: 511145}
+SAME_AS = {284812: 4896, 4932: 559292, 4530: 39947, 83333: 511145, 562: 511145}
 """Databases file one organism under its species or its reference strain."""
 
 PAPER_PANEL = frozenset(
