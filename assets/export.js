@@ -24,7 +24,9 @@ window.bioaxes = window.bioaxes || {};
 
   async function save(format) {
     if (format !== "svg" && format !== "png") {
-      const response = await bioaxes.ask(address("export", format));
+      const wantsShown = byId("export-rows").querySelector(":checked")?.value === "shown" && ["tsv", "xlsx"].includes(format);
+      const request = wantsShown && subject.shown ? { method: "POST", body: JSON.stringify(subject.shown) } : {};
+      const response = await bioaxes.ask(address("export", format), request);
       const name = response.headers.get("Content-Disposition").split("filename=")[1];
       return bioaxes.saveFile(await response.blob(), name);
     }
@@ -64,7 +66,25 @@ window.bioaxes = window.bioaxes || {};
       button.hidden = !subject.formats.includes(button.dataset.format);
     }
     if (body.dataset.kind === "figure") report("Drawing…", preview);
-    else report("", () => (subject.isFiltered ? "All rows are exported, not only the filtered ones." : ""));
+    else report("", () => "");
+    if (!subject.isOffered) offerRows(byId("export-rows"));
+  }
+
+  function offerRows(choice) {
+    const { shown } = subject;
+    subject.isOffered = true;
+    choice.hidden = !shown;
+    const option = (value, text, checked) => bioaxes.element("label", "", Object.assign(document.createElement("input"), { type: "radio", name: "export-rows", value, checked }), text);
+    const rows = shown?.rows.length.toLocaleString("en");
+    const options = shown ? [option("shown", `The rows shown (${rows}), in their order`, shown.isChanged), option("all", "All rows", !shown.isChanged)] : [];
+    choice.lastChild.replaceChildren(...options);
+  }
+
+  // A button exports the table in its card, unless it is the button of a figure there.
+  function tableOf(button) {
+    const card = button.closest(".card");
+    const isOfFigure = subject.formats.includes("svg") && card?.querySelector(".figure-box");
+    return subject.formats.includes("tsv") && !isOfFigure ? card?.querySelector(".grid") : null;
   }
 
   // A text box writes to the URL when it loses focus, which can be just after Export was clicked.
@@ -82,7 +102,7 @@ window.bioaxes = window.bioaxes || {};
     if (wanted) {
       subject = JSON.parse(wanted);
       subject.run ||= bioaxes.shownRun();
-      subject.isFiltered = [...(target.closest(".filters")?.querySelectorAll("input") ?? [])].some(({ value }) => value);
+      subject.shown = bioaxes.shownRows(tableOf(target));
       byId("export-preview")?.replaceChildren();
       window.dash_clientside.set_props("export-dialog", { opened: true });
       prepare();

@@ -1,4 +1,4 @@
-// Cells, sorting and filtering for the tables.
+// The tables' cells, and their open rows. tables.js has their sorting, filters and keys.
 window.bioaxes = window.bioaxes || {};
 
 (function (bioaxes) {
@@ -41,7 +41,7 @@ window.bioaxes = window.bioaxes || {};
     },
     TwoLinesCell({ value, data, linked }) {
       const href = linked ? data.profile : undefined;
-      return element(href ? "a" : "span", { className: "two-lines", href }, value);
+      return element(href ? "a" : "span", { className: "two-lines", href, tabIndex: href && -1 }, value);
     },
     OutOfCell({ value, total }) {
       if (isBlank(value)) return null;
@@ -50,7 +50,7 @@ window.bioaxes = window.bioaxes || {};
     LinkCell({ value, data }) {
       if (!data.link) return value;
       const outside = data.link.startsWith("/") ? {} : { target: "_blank", rel: "noreferrer" };
-      return element("a", { href: data.link, ...outside }, value);
+      return element("a", { href: data.link, tabIndex: -1, ...outside }, value);
     },
   };
 
@@ -78,21 +78,4 @@ window.bioaxes = window.bioaxes || {};
     document.addEventListener(type, note, { capture: true, passive: true });
   }
 
-  // A single letter must be a whole word (T in "T cell"), up to four must start one (ATR), and a
-  // longer text may stand anywhere.
-  const patternOf = (word) => new RegExp(`${word.length < 5 ? "(^|[^\\p{L}\\d])" : ""}${word}${word.length < 2 ? "\\b" : ""}`, "u");
-
-  // A row passes the filter `words` if it has every typed word, and any other if that field is equal.
-  bioaxes.filterRows = async (filters) => {
-    const tests = filters.filter(({ value }) => value).map(({ id: { filter }, value }) => {
-      if (filter !== "words") return (data) => String(data[filter]) === value;
-      const patterns = (value.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map(patternOf);
-      return (data) => patterns.every((pattern) => pattern.test(data.words));
-    });
-    const doesExternalFilterPass = ({ data }) => tests.every((test) => test(data));
-    const table = await gridApi(filters[0].id.table);
-    if (!table || table.isDestroyed() || !(tests.length || table.isAnyFilterPresent())) return;
-    table.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass });
-    table.onFilterChanged();
-  };
 })(window.bioaxes);

@@ -6,13 +6,17 @@ window.bioaxes = window.bioaxes || {};
   const watched = new Set();
   let library = null;
   let earlier = null;
+  let shown = {};
 
   function newRow(job) {
     const { element } = bioaxes;
     const words = element("div", "words", element("b", ""), element("small", ""), element("progress", ""));
-    const row = element("div", "job", words, element("a", "button small", "Open"), element("button", "button small"));
+    const again = element("button", "button small", "Start again");
+    const row = element("div", "job", words, element("a", "button small", "Open"), again, element("button", "button small"));
     row.dataset.job = job.id;
-    row.children[2].onclick = () => update(`/api/jobs/${job.id}/${row.dataset.action}`, { method: "POST" });
+    const act = (action) => update(`/api/jobs/${job.id}/${action}`, { method: "POST" });
+    again.onclick = () => act("again");
+    row.children[3].onclick = () => act(row.dataset.action);
     return row;
   }
 
@@ -44,7 +48,7 @@ window.bioaxes = window.bioaxes || {};
   function show(list, jobs, waiting = "") {
     const rows = jobs.map((job) => {
       const row = list.querySelector(`[data-job="${job.id}"]`) || newRow(job);
-      const [words, open, button] = row.children;
+      const [words, open, again, button] = row.children;
       const texts = [job.title, job.text + waiting];
       texts.forEach((text, at) => words.children[at].textContent !== text && (words.children[at].textContent = text));
       Object.assign(words.lastChild, { value: job.done, hidden: !job.active });
@@ -52,6 +56,7 @@ window.bioaxes = window.bioaxes || {};
       if (list.dataset.jobs) plotCurves(row, job.curves);
       const action = job.active ? "Cancel" : "Dismiss";
       if (button.textContent !== action) button.textContent = action;
+      again.hidden = job.active || job.status === "done";
       open.hidden = !job.href;
       open.setAttribute("href", job.href || "");
       return row;
@@ -63,7 +68,13 @@ window.bioaxes = window.bioaxes || {};
   async function update(url = "/api/jobs", options = {}) {
     const header = document.getElementById("header-jobs");
     try {
-      const { jobs, runs } = await (await bioaxes.ask(url, options)).json();
+      const run = bioaxes.shownRun();
+      const { jobs, runs, exists } = await (await bioaxes.ask(`${url}?${new URLSearchParams({ run })}`, options)).json();
+      // A form keeps its entries over a reload, but a dialog would lose them.
+      if (bioaxes.isBehind && !document.querySelector("[role=dialog]")) return location.reload();
+      if (run === shown.run && exists !== shown.exists) bioaxes.refresh({});
+      if (run !== shown.run || exists !== shown.exists) bioaxes.markSideBar(exists ? null : run);
+      shown = { run, exists };
       const active = jobs.filter((job) => job.active).reverse();
       earlier ??= new Set(jobs.filter((job) => !job.active).map((job) => job.id));
       for (const { id } of jobs) if (!earlier.has(id)) watched.add(id);

@@ -23,9 +23,12 @@ window.bioaxes = window.bioaxes || {};
     return Object.hasOwn(pages, page) ? pages[page] : unknownPage;
   }
 
+  // A table's sorting and filters are the business of tables.js.
+  const isOfTable = ([name]) => name.includes(".");
+
   bioaxes.place = () => ({
     run: readRouting().usualAtlas,
-    ...Object.fromEntries(new URLSearchParams(location.search)),
+    ...Object.fromEntries([...new URLSearchParams(location.search)].filter((pair) => !isOfTable(pair))),
     page: location.pathname.replace(/^\/|\/$/g, ""),
     theme,
     edits,
@@ -60,6 +63,17 @@ window.bioaxes = window.bioaxes || {};
     else bioaxes.drawFigures();
   };
 
+  // The links lead back to the usual atlas once the chosen one is known to be `gone`.
+  let gone = null;
+  bioaxes.markSideBar = (missing = gone) => {
+    const { page, run } = bioaxes.place();
+    gone = missing;
+    for (const link of document.querySelectorAll("#side-bar a")) {
+      link.ariaCurrent = link.pathname === `/${page}` ? "page" : "false";
+      link.setAttribute("href", link.pathname + (run === gone ? "" : `?${new URLSearchParams({ run })}`));
+    }
+  };
+
   // Copy the URL into the stores. shell.py says what each is for.
   function publish() {
     const subject = `${location.pathname} ${bioaxes.shownRun()}`;
@@ -74,6 +88,7 @@ window.bioaxes = window.bioaxes || {};
     if (hasMoved) dispatchEvent(new Event("bioaxes-moved"));
     if (sendIfNew("view", wantedView)) document.getElementById("page").scrollTop = 0;
     else if (hasMoved) updateFragmentsAndFigures();
+    bioaxes.markSideBar();
     const title = page === "axes" && place.axis ? `Axis ${place.axis}` : page.replace("-", " ");
     document.title = title ? `${title[0].toUpperCase()}${title.slice(1)} · bioaxes` : "bioaxes";
   }
@@ -113,14 +128,24 @@ window.bioaxes = window.bioaxes || {};
   };
 
   bioaxes.go = (href) => {
-    if (href !== location.pathname + location.search) history.pushState(null, "", href);
+    const url = new URL(href, location);
+    if (url.pathname === location.pathname) {
+      for (const pair of new URLSearchParams(location.search)) {
+        if (isOfTable(pair) && !url.searchParams.has(pair[0])) url.searchParams.set(...pair);
+      }
+    }
+    if (url.href !== location.href) history.pushState(null, "", url);
     publish();
   };
 
   // Build the page again after a run was renamed, labelled or deleted.
   bioaxes.refresh = ({ run, deleted }) => {
     edits += 1;
-    if (deleted && [bioaxes.place().run, bioaxes.shownRun()].includes(run)) history.replaceState(null, "", location.pathname);
+    const query = [...new URLSearchParams(location.search)];
+    if (deleted && query.some(([, value]) => [run, `run:${run}`].includes(value))) {
+      const rest = new URLSearchParams(query.filter(([name, value]) => name === "start" && value !== `run:${run}`));
+      history.replaceState(null, "", `${location.pathname}${rest.size ? "?" : ""}${rest}`);
+    }
     publish();
   };
 

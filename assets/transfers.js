@@ -13,6 +13,14 @@ window.bioaxes = window.bioaxes || {};
     return response;
   };
 
+  // Dash never repeats a request that found no server, so the page stays behind. jobs.js reloads it.
+  const { fetch: plainFetch } = window;
+  window.fetch = (url, options) =>
+    plainFetch(url, options).catch((error) => {
+      bioaxes.isBehind ||= /_dash-|api\/slots/.test(url);
+      throw error;
+    });
+
   bioaxes.saveFile = (blob, name) => {
     const href = URL.createObjectURL(blob);
     Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -40,18 +48,18 @@ window.bioaxes = window.bioaxes || {};
     });
   }
 
-  const underWay = new WeakMap();
+  const underWay = new Map();
   // A file's row names the store that gets its record. A file chosen elsewhere is a run to import.
   const partsOf = (button) => {
     const row = button.closest(".file-row, .card");
     const store = row.dataset.uploadsTo && JSON.parse(row.dataset.uploadsTo);
-    return { store, status: row.querySelector(".upload-status") };
+    return { store, key: row.dataset.uploadsTo, status: row.querySelector(".upload-status") };
   };
 
   async function upload(button, file) {
-    const { store, status } = partsOf(button);
+    const { store, key, status } = partsOf(button);
     const limit = Number(document.querySelector("[data-upload-limit]").dataset.uploadLimit);
-    const tell = (data) => store && status.isConnected && setProps(store, { data });
+    const tell = (data) => store && bioaxes.setUpload(store, data);
     const bar = document.createElement("progress");
     try {
       if (file.size > limit) {
@@ -60,9 +68,9 @@ window.bioaxes = window.bioaxes || {};
             "Compress it with gzip, or give it to the command: bioaxes run.",
         );
       }
-      underWay.get(status)?.abort();
+      underWay.get(key)?.abort();
       const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-      underWay.set(status, request);
+      underWay.set(key, request);
       // A record with no checksum tells the form that the upload is not finished.
       tell({ file: file.name });
       status.replaceChildren(`Uploading ${file.name}`, bar);
@@ -79,12 +87,12 @@ window.bioaxes = window.bioaxes || {};
 
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
-    const { upload: role, forget, store, value } = button?.dataset || {};
-    if (forget) {
+    const { upload: role, forget, remove, store, value } = button?.dataset || {};
+    if (forget || remove) {
       const parts = partsOf(button);
-      underWay.get(parts.status)?.abort();
+      underWay.get(parts.key)?.abort();
       parts.status.replaceChildren();
-      setProps(parts.store, { data: null });
+      setProps(parts.store, { data: remove ? { removed: true } : null });
     }
     if (store) setProps(store, { data: { ...JSON.parse(value), clicked: Date.now() } });
     if (role) {

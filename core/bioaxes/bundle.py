@@ -2,8 +2,11 @@
 
 import io
 import json
-from collections.abc import Mapping
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +16,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bioaxes.arrays import Array, Arrays
+from bioaxes.errors import DamageError
 
 Files = dict[str, bytes]
+_UNREADABLE = OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error
 
 
 def encode(values: Mapping[str, Any]) -> Files:
@@ -51,14 +56,16 @@ class Bundle:
         return Bundle(self.files | other.files)
 
     def read(self, name: str) -> bytes:
-        file = self.files[name]
-        return file.read_bytes() if isinstance(file, Path) else file
+        with _explained(name):
+            file = self.files[name]
+            return file.read_bytes() if isinstance(file, Path) else file
 
     def json(self, name: str) -> Any:
-        return json.loads(self.read(name))
+        with _explained(name):
+            return json.loads(self.read(name))
 
     def arrays(self, name: str) -> Arrays:
-        with np.load(io.BytesIO(self.read(name)), allow_pickle=False) as arrays:
+        with _explained(name), np.load(io.BytesIO(self.read(name)), allow_pickle=False) as arrays:
             return dict(arrays)
 
     def table(self, name: str) -> pd.DataFrame:
@@ -68,5 +75,19 @@ class Bundle:
     def matrix(self, name: str) -> Array:
         return np.array([column.to_numpy() for column in self._parquet(name).columns]).T
 
+    def decode(self, name: str) -> Any:
+        """Decode a file by its name's suffix."""
+        decoders = {".json": self.json, ".npz": self.arrays, ".parquet": self._parquet}
+        return decoders[Path(name).suffix](name)
+
     def _parquet(self, name: str) -> pa.Table:
-        return pq.ParquetFile(pa.BufferReader(self.read(name))).read()
+        with _explained(name):
+            return pq.ParquetFile(pa.BufferReader(self.read(name))).read()
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _UNREADABLE as error:
+        raise DamageError(name) from error

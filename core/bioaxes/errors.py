@@ -29,5 +29,16 @@ class StorageError(BioaxesError):
     """A run cannot be found, read or written."""
 
 
+class DamageError(StorageError):
+    """One of a run's files is missing, or cannot be decoded."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__(
+            f"The run's {file} is missing or damaged. Recompute the run, which keeps its labels "
+            "and notes."
+        )
+        self.file = file
+
+
 class DownloadError(BioaxesError):
     """A file could not be fetched."""

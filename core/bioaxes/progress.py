@@ -22,6 +22,9 @@ def expect(progress: Progress, seconds: dict[str, float]) -> None:
         tell(seconds)
 
 
+REUSED = " (reused)"
+"""Ends the name of a stage that need not be computed."""
+WHOLE_RUN_REUSED = f"Whole run{REUSED}"
 READING = "Reading the inputs"
 WALKS = "Random walks (PPMI)"
 EMBEDDING = "Embedding"

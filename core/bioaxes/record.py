@@ -30,6 +30,10 @@ class RunRecord(BaseModel):
     inputs: dict[str, InputRecord]
     stages: dict[str, list[str]]
     """The files of each stage under its cache key, so that later runs can reuse them."""
+    key: str = ""
+    """Names all that determines the run. Version 0.1 stated none, nor the next."""
+    crc32: dict[str, int] = {}
+    """Of each file that stays as it was computed."""
 
     @property
     def checksums(self) -> set[str]:

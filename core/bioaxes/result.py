@@ -42,7 +42,7 @@ class Result(ABC):
     def notes(self) -> Notes:
         """The user's name, labels and notes."""
         written = NOTES_FILE in self.bundle.files
-        return Notes.model_validate_json(self.bundle.read(NOTES_FILE)) if written else Notes()
+        return Notes.read(self.bundle.read(NOTES_FILE)) if written else Notes()
 
     @cached_property
     def summary(self) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The base of the parameter models, which also drive flags, form fields and cache keys."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import wraps
 from types import NoneType
 from typing import Any, Literal, ParamSpec, Self, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 
 from bioaxes.errors import SettingError
@@ -24,6 +25,20 @@ _COMMON_HELP = {
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _number_as_typed(cls, value: Any, about: ValidationInfo) -> Any:
+        """Read 0,01 as a fraction, and 100,000 or 100.000 as a count."""
+        kind = value_type(cls.model_fields[about.field_name or ""])
+        if not isinstance(value, str) or kind not in (int, float):
+            return value
+        is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,.\s]\d{3})+", value := value.strip())
+        if kind is int:
+            return re.sub(r"\D", "", value) if is_grouped else value
+        if is_grouped and "," in value:
+            raise ValueError("Its comma may mark thousands or decimals. Write it without one")
+        return value.replace(",", ".")
+
     @classmethod
     def checked(cls, values: dict[str, Any]) -> Self:
         """Build the model, leaving None at its default, with one-line errors."""
@@ -33,11 +48,12 @@ class Settings(BaseModel):
             first = error.errors()[0]
             name = str(first["loc"][0])
             problem = first["msg"].removeprefix("Value error, ").replace("Input should", "It must")
+            problem = problem.partition(", unable to parse")[0]
             if first["type"] == "extra_forbidden":
                 problem = f"There is no such setting. Choose from {', '.join(cls.model_fields)}"
-            raise SettingError(
-                f"{flag(name)} cannot be {first['input']!r}. {problem}.", field=name
-            ) from None
+            is_number = re.fullmatch(r"-?\d[\d.,e-]*", str(first["input"]))
+            given = first["input"] if is_number else repr(first["input"])
+            raise SettingError(f"{flag(name)} cannot be {given}. {problem}.", field=name) from None
 
     @classmethod
     def take(cls, values: dict[str, Any]) -> Self:

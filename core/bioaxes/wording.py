@@ -17,5 +17,10 @@ def printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))
 
 
+def fit_for_xml(text: str) -> str:
+    """Drop the characters that no XML file may hold, such as most control characters."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
+
+
 def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

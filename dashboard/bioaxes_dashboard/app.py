@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, State, html, set_props
 from flask import Flask
 
+from bioaxes.errors import BioaxesError
 from bioaxes.paths import shipped
 from bioaxes.store import runs
 from bioaxes_dashboard.api import api
@@ -13,7 +14,7 @@ from bioaxes_dashboard.components import edit_dialog, export_dialog, grid, live
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.page_content import page_content
 from bioaxes_dashboard.pages import PAGES
-from bioaxes_dashboard.shell import shell, side_bar
+from bioaxes_dashboard.shell import shell
 from bioaxes_dashboard.state import Place
 
 # `front` has already sent the top of the page, up to the script of plotly.js.
@@ -32,6 +33,7 @@ def create_app() -> Dash:
         index_string=INDEX,
         assets_folder=str(shipped(Path(__file__).parent, "assets")),
         suppress_callback_exceptions=True,
+        on_error=_explain,
     )
     app.layout = shell()
     _register_shell(app)
@@ -40,6 +42,14 @@ def create_app() -> Dash:
             module.register(app)
     live.register(app, {path: getattr(page, "FRAGMENTS", {}) for path, page in PAGES.items()})
     return app
+
+
+def _explain(error: Exception) -> None:
+    """Show a refusal that no callback expected, as when another tab has deleted the run."""
+    if not isinstance(error, BioaxesError):
+        raise error
+    set_props("refusal-text", {"children": str(error)})
+    set_props("refusal", {"opened": True})
 
 
 def _register_shell(app: Dash) -> None:
@@ -52,19 +62,17 @@ def _register_shell(app: Dash) -> None:
 
     @app.callback(
         Output("page", "children"),
-        Output("side-bar", "children"),
         Output("filled", "data"),
         Input("view", "data"),
         State("place", "data"),
         prevent_initial_call=True,
     )
-    def open_page(view: Any, whole: Any) -> tuple[Any, Any, Any]:
+    def open_page(view: Any, whole: Any) -> tuple[Any, Any]:
         place = Place(**whole)
         content, is_filled = page_content(place)
         # A new key makes React build the page afresh, so that no state of the last run lingers.
         page = html.Div(content, key=view, className="page-root", **attributes(data_view=view))
-        bar = side_bar(place.page, place.run if runs.find(place.run) else "")
-        return page, bar, {"view": view, "place": whole if is_filled else None}
+        return page, {"view": view, "place": whole if is_filled else None}
 
     app.clientside_callback(
         "filled => { bioaxes.catchUp(filled); }", Input("filled", "data"), prevent_initial_call=True
@@ -78,6 +86,6 @@ def _register_shell(app: Dash) -> None:
     )
     def list_runs(library: Any) -> tuple[Any, str | None]:
         place = Place(**library)
-        names = {result.record.id: result.name for result in runs.listed(place.lens)}
+        names = runs.names(place.lens)
         options = [{"value": run, "label": name} for run, name in names.items()]
         return options, place.shown_run if place.shown_run in names else None

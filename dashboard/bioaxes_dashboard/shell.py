@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 
 from bioaxes.store import MAX_UPLOAD
-from bioaxes_dashboard.components.basics import attributes, icon
+from bioaxes_dashboard.components.basics import attributes, dialog, icon
 from bioaxes_dashboard.components.edit_dialog import edit_dialogs
 from bioaxes_dashboard.components.export_dialog import export_dialog
 from bioaxes_dashboard.pages import PAGES, SIDE_BAR
@@ -55,7 +55,7 @@ def shell() -> Any:
     body = html.Div(
         [
             header,
-            html.Nav(id="side-bar", **attributes(aria_label="Pages")),
+            html.Nav(_side_bar(), id="side-bar", **attributes(aria_label="Pages")),
             html.Main(html.P("Loading…", className="notice"), id="page"),
             # navigation.js writes these. `place` always holds the current `Place`.
             dcc.Store(id="place"),
@@ -68,6 +68,7 @@ def shell() -> Any:
             # The server writes here the place for which it filled a new page's fragments.
             dcc.Store(id="filled"),
             export_dialog(),
+            dialog("refusal", html.P(id="refusal-text"), title="This cannot be done"),
             *edit_dialogs(),
         ],
         className="shell",
@@ -98,12 +99,14 @@ def _routing() -> dict[str, Any]:
     return {"pages": pages, "unknownPage": rules("", None), "usualAtlas": Place().run}
 
 
-def side_bar(current: str, run: str) -> list[html.Div]:
+def _side_bar() -> list[html.Div]:
+    """navigation.js marks the current page, and adds the run to each link."""
+
     def entry(path: str, use: str) -> html.A:
         return html.A(
             [icon(path or "overview"), PAGES[path].TITLE],
-            href=link(path, run=run),
-            **attributes(aria_current="page" if path == current else "false", data_tip=use),
+            href=link(path),
+            **attributes(data_tip=use),
         )
 
     return [

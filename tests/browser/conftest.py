@@ -76,6 +76,7 @@ def leave(page):
         page.evaluate("bioaxes.go('/between-tests')")
         expect(page.locator(".notice")).to_contain_text("No such page")
         expect(page.get_by_role("dialog")).to_have_count(0)
+        page.evaluate("sessionStorage.clear()")
     else:
         page.evaluate("() => { try { localStorage.clear(); } catch {} }")
         page.close()

@@ -1,5 +1,6 @@
 """A run that is being set up in a form: where it starts from, and what it would take."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,26 +44,47 @@ class Start:
             return cls(inputs, settings, reactome=own.get("reactome"))
         if kind == "species" and name in SPECIES:
             own = default_files() | _species_files(name)
-            return cls(own, {"taxon": SPECIES[name]}, name, own.pop("reactome", None))
+            return cls(own, {}, name, own.pop("reactome", None))
         if start != "files":
-            raise SettingError("There is no such run or species to start from. Choose another.")
+            raise SettingError("The run or species to start from is not here. Choose another.")
         return cls(default_files(), {})
 
-    def request(self, uploads: dict[str, InputRecord], options: dict[str, Any]) -> Request:
+    @property
+    def optional(self) -> set[str]:
+        """The roles of the files that a run can do without, or take from the shipped ones."""
+        usual = default_files()
+        own = (
+            r for r, file in self.inputs.items() if r not in usual or file.sha256 != usual[r].sha256
+        )
+        return set(own) - {"network", "annotations"}
+
+    def request(
+        self,
+        uploads: dict[str, InputRecord],
+        options: dict[str, Any],
+        removed: Collection[str] = (),
+    ) -> Request:
         """Apply the user's files and settings. The aspect may also be 'reactome'."""
-        inputs = self.inputs | {role: known_files.locate(file) for role, file in uploads.items()}
+        inputs = {role: file for role, file in self.inputs.items() if role not in removed}
+        inputs = default_files() | inputs if removed else inputs
+        inputs |= {role: known_files.locate(file) for role, file in uploads.items()}
         if "embedding" in uploads:
             options = options | {"method": "outside"}
         elif options.get("method") != "outside":
             inputs.pop("embedding", None)
-        if {"network", "annotations"} <= uploads.keys():  # Nothing is left of the organism.
-            if options.get("taxon") == self.settings.get("taxon"):
-                options = options | {"taxon": None}
-            if "descriptions" not in uploads:
-                inputs.pop("descriptions", None)
+        elif "embedding" not in inputs:
+            options = options | {"method": None}
+        if self.species and not {"network", "annotations"} <= uploads.keys():
+            options = {"taxon": SPECIES[self.species]} | options
+        elif self.species and "descriptions" not in uploads:  # Nothing is left of the species.
+            inputs.pop("descriptions", None)
         if options.get("aspect") == "reactome":
             options = options | {"aspect": None}
-            if self.reactome and "annotations" not in uploads:
+            if "annotations" not in uploads:
+                if self.reactome is None:
+                    raise SettingError(
+                        "Reactome's pathways are not here. Choose other terms.", field="aspect"
+                    )
                 inputs["annotations"] = self.reactome
         settings, reading = AxesSettings.take(options), ReadSettings.take(options)
         return Request({role: inputs[role] for role in ROLES if role in inputs}, reading, settings)

@@ -1,11 +1,15 @@
 """Terms that share an axis though GO holds them far apart."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from bioaxes.arrays import Array
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.errors import SettingError
 
 FAR_APART = 0.2
 """The largest Lin similarity of such a pair."""
@@ -47,7 +51,7 @@ def interactions(atlas: Atlas) -> pd.DataFrame:
 
 def _pairs(atlas: Atlas, axis: int) -> list[tuple[object, ...]]:
     rows, lin = atlas.heatmap(axis)
-    genes = np.flatnonzero(atlas.geometry["axis"] == axis)
+    genes = _genes_on(atlas, axis)
     has = atlas.dataset.term_genes[rows][:, genes].toarray()
     sizes, shared = has.sum(axis=1), has.astype(int) @ has.T
     smaller = np.minimum.outer(sizes, sizes)
@@ -68,3 +72,28 @@ def _pairs(atlas: Atlas, axis: int) -> list[tuple[object, ...]]:
             counts = only_s.sum(), shared[s, t], only_t.sum(), links[np.ix_(only_s, only_t)].sum()
             pairs.append((axis, rows[s], rows[t], lin[s, t], kind, *counts, weaker[pair]))
     return pairs
+
+
+def pair_tables(atlas: Atlas, axis: int, terms: list[str]) -> dict[str, pd.DataFrame]:
+    """Return the edges that join two terms' own genes on an axis, and which gene has which term."""
+    own = atlas.terms_of(axis)
+    if len(terms) != 2 or not set(terms) <= set(own["term"]):
+        problem = f"Give two term IDs of axis {axis}, joined by a comma, as --highlight."
+        raise SettingError(problem, field="highlight")
+    pair = own.loc[[own.index[own["term"] == term][0] for term in terms]]
+    rows = _genes_on(atlas, axis)
+    has = atlas.dataset.term_genes[pair.index][:, rows].toarray().astype(bool)
+    only = rows[has[0] & ~has[1]], rows[has[1] & ~has[0]]
+    linked = np.nonzero(atlas.dataset.adjacency[only[0]][:, only[1]].toarray())
+    edges: dict[str, Any] = {}
+    for end, own_genes, at, term in zip("ab", only, linked, pair.to_dict("records"), strict=True):
+        named = atlas.genes.iloc[own_genes[at]]
+        edges |= {f"{name}_{end}": named[name].array for name in ("gene", "symbol")}
+        edges |= {f"{name}_{end}": term[name] for name in ("term", "name")}
+    genes = atlas.genes.iloc[rows][["gene", "symbol"]].assign(**dict(zip(terms, has, strict=True)))
+    trust = atlas.axis(axis)[["axis", "support", "support_q"]]
+    return {"edges": pd.DataFrame(edges).assign(**trust), "genes": genes[has.any(axis=0)]}
+
+
+def _genes_on(atlas: Atlas, axis: int) -> Array:
+    return np.flatnonzero(atlas.geometry["axis"] == axis)

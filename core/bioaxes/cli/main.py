@@ -61,6 +61,8 @@ def list_runs() -> None:
     for result in runs.listed():
         record = result.record
         click.echo(f"{record.id:<20} {record.lens:<11} {record.created:%Y-%m-%d}  {result.name}")
+    for run, fault in runs.faults().items():
+        click.echo(f"{run:<20} {fault.name}: {fault.problem}")
 
 
 class ExportCommand(click.Command):

@@ -1,5 +1,6 @@
 """Figures at a size for print, as SVG, PNG and PDF."""
 
+import math
 import struct
 import zlib
 
@@ -31,6 +32,10 @@ def print_style(settings: ExportSettings, *, tall: bool) -> Style:
         height=round(height * PIXELS_PER_MM * (1.5 if on_screen else 1)),
         font=font * PIXELS_PER_POINT * (1.2 if on_screen else 1),
         smallest_font=10 if on_screen else (5 if tall else 0.8 * font) * PIXELS_PER_POINT,
+        titled=settings.heading != "none",
+        captioned=settings.heading == "both",
+        exported=True,
+        stretch=math.inf if settings.height else Style.stretch,
         vector=not on_screen,
     )
 

@@ -15,12 +15,13 @@ import pyarrow.parquet as pq
 
 from bioaxes.bundle import Bundle, Files
 from bioaxes.data.files import explained
-from bioaxes.errors import BioaxesError, InputError, SettingError
+from bioaxes.errors import BioaxesError, DamageError, InputError, SettingError
 from bioaxes.export.archive import files_of
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import Export
+from bioaxes.notes import NOTES_FILE
 from bioaxes.result import Result, result_class
-from bioaxes.store import runs
+from bioaxes.store import damage, runs
 
 MOST_BYTES = 2**30
 """Of the archive's content, and of each of its files once decoded."""
@@ -36,15 +37,23 @@ def import_run(path: Path | str) -> Any:
     )
     try:
         record = runs.parse_record(files[runs.RECORD], path.name)
-        # Without its stage keys, nothing in it can pass for the result of another run's inputs.
+        # Without its keys, nothing in it can pass for the result of another run's inputs.
         record = record.model_copy(
-            update={"id": f"imported-{digest.hexdigest()[:10]}", "stages": {}}
+            update={
+                "id": f"imported-{digest.hexdigest()[:10]}",
+                "stages": {},
+                "key": "",
+                "crc32": {},
+            }
         )
         if any(_decoded_size(name, content) > MOST_BYTES for name, content in files.items()):
             raise ValueError("a table is too large")
+        if damage.has_damaged_notes(Bundle(files)):
+            raise DamageError(NOTES_FILE)
         _exercise(result_class(record.lens)(Bundle(files), record))
     except Exception as error:  # Whatever is wrong with the content, the answer is the same.
         cause = error if isinstance(error, BioaxesError) else type(error).__name__
+        cause = error.file if isinstance(error, DamageError) else cause
         problem = f"the run in it is damaged or too large ({cause}). Ask for it again."
         raise InputError(path.name, problem) from error
     return runs.load(runs.save(Bundle(files), record, runs.own_runs() / record.id))

@@ -15,6 +15,7 @@ from bioaxes.figures.style import Style
 from bioaxes.lenses import LENSES, LensName
 
 Sheets = dict[str, pd.DataFrame]
+IMAGES = "svg", "png", "pdf", "html"
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,13 @@ class Item:
     tall: bool = False
     """Whether the figure may fill a page."""
     as_tsv: bool = True
+    subject: Callable[[Any, Any], str] | None = None
+    """Gives the gene or term that it is about, for the file's name."""
 
     @property
     def formats(self) -> tuple[str, ...]:
         """The usual one comes first."""
-        images = ("svg", "png", "pdf", "html") if self.figure else ()
+        images = IMAGES if self.figure else ()
         tables = (("tsv", "xlsx") if self.as_tsv else ("xlsx",)) * bool(self.figure or self.sheets)
         return (*images, *tables, *self.files)
 

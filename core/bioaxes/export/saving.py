@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 from typing import Any, Literal
 
+import pandas as pd
+
 from bioaxes.data.files import checksum
 from bioaxes.errors import SettingError
 from bioaxes.export import html, images, tables
-from bioaxes.export.items import find_item, items_of
+from bioaxes.export.items import IMAGES, find_item, items_of
 from bioaxes.export.settings import ExportSettings
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
@@ -30,6 +32,7 @@ def save(
     width: float | None = None,
     height: float | None = None,
     dpi: int = 300,
+    heading: Literal["both", "title", "none"] = "both",
     axis: int | None = None,
     highlight: str | None = None,
     measure: str | None = None,
@@ -60,7 +63,7 @@ def save(
     """Write one `item` of a `result`: a figure, a table, the report or the whole run.
 
     `bioaxes export --help` lists the items. `out` is a file, whose ending gives the format, or a
-    folder. The keywords after `dpi` choose what is shown, and each lens takes some of them. A
+    folder. The keywords after `heading` choose what is shown, and each lens takes some of them. A
     gene list may be a `Path`. Returns the file that was written.
 
     >>> bioaxes.save(bioaxes.load("human"), "terms", "axis_3.tsv", axis=3).name
@@ -94,12 +97,13 @@ class Export:
     def __init__(self, result: Result, name: str | None, options: dict[str, Any]) -> None:
         self.result, self.name = result, name or next(iter(items_of(result.LENS)))
         self.item = find_item(result.LENS, self.name)
-        self.view, settings = view_model(result.LENS).take(options), ExportSettings.take(options)
-        self.format = (settings.format or self.item.formats[0]).lower()
+        self.view = view_model(result.LENS).take(options)
+        self.format = str(options.get("format") or self.item.formats[0]).lower()
         if self.format not in self.item.formats:
             problem = f"'{self.name}' comes as {', '.join(self.item.formats)}"
-            raise SettingError(f"{problem}, not {settings.format}.", field="format")
-        self.settings = settings.model_copy(update={"format": self.format})
+            raise SettingError(f"{problem}, not {self.format}.", field="format")
+        sizes = options if self.item.figure and self.format in IMAGES else {}
+        self.settings = ExportSettings.take(sizes | {"format": self.format})
 
     @property
     def file_name(self) -> str:
@@ -107,6 +111,9 @@ class Export:
         parts = LENSES[self.result.LENS].in_file_names
         numbers = ((part, getattr(self.view, part)) for part in parts)
         which = "".join(f"{part}-{number}_" for part, number in numbers if number is not None)
+        if self.item.subject:
+            subject = re.findall(r"[A-Za-z0-9]+", self.item.subject(self.result, self.view))
+            which = f"{'-'.join(subject)[:40]}_"
         return f"{'-'.join(words)[:50] or self.result.record.id}_{which}{self.name}.{self.format}"
 
     def chart(self, style: Style | None = None) -> Chart:
@@ -116,7 +123,8 @@ class Export:
         style = style or images.print_style(self.settings, tall=self.item.tall)
         return self.item.figure(self.result, self.view, style)
 
-    def content(self) -> bytes:
+    def content(self, shown: pd.DataFrame | None = None) -> bytes:
+        """`shown` is what a page shows of the first table, if only those rows are wanted."""
         item = self.item
         if self.format in item.files:
             return item.files[self.format](self.result, self.view)
@@ -127,6 +135,9 @@ class Export:
         sheets = (
             item.sheets(self.result, self.view) if item.sheets else {self.name: self.chart().table}
         )
+        if shown is not None:
+            first = next(iter(sheets))
+            sheets = sheets | {first: tables.rows_shown(sheets[first], shown)}
         if self.format == "xlsx":
             return tables.as_xlsx(sheets)
         return tables.as_tsv(next(iter(sheets.values())), guard_dates=True)

@@ -21,3 +21,6 @@ class ExportSettings(Settings):
         None, ge=50, le=2000, title="Most height", description="In mm. A figure may take less."
     )
     dpi: int = Field(300, ge=72, le=1200, title="Resolution", description="Of a PNG.")
+    heading: Literal["both", "title", "none"] = Field(
+        "both", title="Heading", description="Above a figure: its title and caption, or less."
+    )

@@ -17,6 +17,7 @@ from bioaxes.data.files import checksum
 from bioaxes.data.spellings import DATE_LIKE
 from bioaxes.errors import SettingError, StorageError
 from bioaxes.result import Result
+from bioaxes.wording import fit_for_xml
 
 LONGEST_CELL, MOST_ROWS = 32_767, 1_048_576
 """Excel's limits."""
@@ -40,6 +41,29 @@ def as_tsv(table: pd.DataFrame, *, guard_dates: bool = False) -> bytes:
         .to_csv(sep="\t", index=False, header=header, lineterminator="\n", float_format="%.6g")
         .encode()
     )
+
+
+def rows_shown(table: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
+    """Return a table's rows that a page shows, in its order, with all of the table's columns.
+
+    A page leaves out some columns and rewords others, so rows are matched by the columns that it
+    has unchanged. If those do not tell the rows apart, the result is the page's own columns.
+    """
+    same = [
+        name for name in shown if name in table and shown[name].dropna().isin(table[name]).all()
+    ]
+
+    def keys(rows: pd.DataFrame) -> list[tuple[Any, ...]]:
+        cells = rows[same].astype(object)
+        return list(cells.where(cells.notna(), None).itertuples(index=False, name=None))
+
+    found: dict[tuple[Any, ...], list[int]] = {}
+    for row, key in enumerate(keys(table)):
+        found.setdefault(key, []).append(row)
+    matches = [found.get(key, []) for key in keys(shown)]
+    if len(matches) != len(shown) or any(len(rows) != 1 for rows in matches):
+        return shown
+    return table.iloc[[rows[0] for rows in matches]]
 
 
 def as_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
@@ -111,4 +135,4 @@ def as_graphml(graph: Any) -> bytes:
 
     buffer = io.BytesIO()
     nx.write_graphml(graph, buffer, named_key_ids=True)
-    return buffer.getvalue()
+    return fit_for_xml(buffer.getvalue().decode()).encode()

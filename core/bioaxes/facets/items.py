@@ -109,7 +109,11 @@ ITEMS = {
     "facets": Item(_all_facets, files=_EVERYTHING, tall=True),
     "facet": Item(_facet, files={"gmt": _facet_sets, "graphml": _facet_graph}),
     "module": Item(_module, files={"graphml": _module_graph}),
-    "gene": Item(_gene, tall=True),
+    "gene": Item(
+        _gene,
+        tall=True,
+        subject=lambda facets, view: facets.genes["symbol"][shown_gene(facets, view)],
+    ),
     "convergence": Item(lambda facets, view, style: convergence(facets, style)),
     "objective": Item(lambda facets, view, style: objective(facets, style)),
     "gold": Item(lambda facets, view, style: gold_scores(facets, style)),

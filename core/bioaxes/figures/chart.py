@@ -89,7 +89,8 @@ class Chart:
             return []
         # Bold type runs wider.
         title = wrap(self.title, width / (style.font * 1.15 * 1.1)), style.font * 1.15
-        return [title, (wrap(self.caption, width / (style.font * 0.92)), style.font * 0.92)]
+        caption = wrap(self.caption, width / (style.font * 0.92)), style.font * 0.92
+        return [title, caption] if style.captioned else [title]
 
     def _heading_height(self) -> float:
         return sum(len(lines) * size * LINE_HEIGHT + 4 for lines, size in self._heading_parts())

@@ -47,6 +47,8 @@ def draw_matrix(
     """Draw the matrix. If not all rows can be named, those first in `priority` are, and the caption
     gains `if_crowded`. `symbols` are short names, which may stand upright under the columns."""
     style, count = chart.style, len(names)
+    if is_lit.any() and style.exported:
+        chart.caption += " Coloured names are those that were searched for."
     upright = min(max(map(ems, names)), LONGEST_SYMBOL) * style.font + 10 if symbols else 0
     numbered = [name + unbroken(f"  {number}") for number, name in enumerate(names, 1)]
     numbered = names if symbols else numbered
@@ -87,7 +89,7 @@ def draw_matrix(
             reach = chart.layout[f"{edge}axis"]["range"]
             chart.layout[f"{edge}axis"]["fixedrange"] = True
             chart.layout[f"{edge}axis2"] = HIDDEN_AXIS | {"overlaying": edge, "range": reach}
-    if is_lit.any():
+    if is_lit.any() and not style.exported:  # Faded cells would contradict the colour bar.
         chart.layout.setdefault("shapes", []).extend(_veil(is_lit, style))
 
     needed = max(ems(line) for lines in fit.names.values() for line in lines) * fit.font + 10
@@ -123,7 +125,9 @@ def _fit(names: list[str], priority: Array, chart: Chart, upright: float) -> _Fi
         return min(stretched, key=lambda fit: fit.height / fit.width)
 
     font, width = style.smallest_font, min(across * (1 - NAMES_SHARES[1]), tallest)
-    height = min(tallest, max(1.9 * width, 24 * style.font))
+    most_lines = max(len(wrap(name, (across - width) / font)) for name in short)
+    useful = max(Style.stretch * width, count * font * LINE_HEIGHT * most_lines)
+    height = min(tallest, max(min(style.stretch * width, useful), 24 * style.font))
     if upright:
         width = height = min(across - upright, tallest)
     line = font * LINE_HEIGHT * count / height

@@ -64,6 +64,12 @@ class Style:
     smallest_font: float = 10.5
     titled: bool = True
     """Whether the figure carries its own title and caption, as it must outside the dashboard."""
+    captioned: bool = True
+    """Whether a titled figure carries its caption too."""
+    exported: bool = False
+    """Whether it leaves the dashboard, where no click can undo a highlight."""
+    stretch: float = 1.9
+    """How many times taller than wide a matrix may grow, to name more of its rows."""
     vector: bool = False
     """Draw heatmap cells as shapes: Plotly would embed them as a bitmap even in an SVG."""
 

@@ -4,6 +4,8 @@ import html
 import re
 from functools import lru_cache
 
+from bioaxes.wording import fit_for_xml
+
 LINE_HEIGHT = 1.3
 """Plotly's line spacing, in font sizes."""
 
@@ -24,7 +26,7 @@ _WIDTHS = {
 
 def escape(text: object) -> str:
     """Stop Plotly from reading a user's text as markup."""
-    return html.escape(str(text), quote=False).replace("$", "&#36;")
+    return html.escape(fit_for_xml(str(text)), quote=False).replace("$", "&#36;")
 
 
 @lru_cache(maxsize=20_000)

@@ -45,6 +45,10 @@ def _pair(result: Similarity, view: SimilarityView, style: Style) -> Chart:
     return pair_terms(result.scorer(**view.method), gene, other, style)
 
 
+def _asked_genes(result: Similarity, view: SimilarityView) -> str:
+    return f"{view.gene} {view.other}"
+
+
 def _measures(result: Similarity, view: SimilarityView) -> Sheets:
     gene, other = _needed(view, "gene", "other")
     return {"measures": result.every_measure(gene, other, view.iea)}
@@ -92,11 +96,11 @@ ITEMS = {
         sheets=lambda result, view: {"scores": result.scores, "folds": result.fold_scores}
     ),
     "loss": Item(lambda result, view, style: loss_curves(result, style)),
-    "pair": Item(_pair),
-    "measures": Item(sheets=_measures),
+    "pair": Item(_pair, subject=_asked_genes),
+    "measures": Item(sheets=_measures, subject=_asked_genes),
     "heatmap": Item(_list, tall=True),
-    "nearest": Item(sheets=_nearest),
-    "neighbours": Item(_neighbours, tall=True),
+    "nearest": Item(sheets=_nearest, subject=lambda result, view: view.gene),
+    "neighbours": Item(_neighbours, tall=True, subject=lambda result, view: view.gene),
     "axis": Item(_axis, tall=True),
     "terms": Item(
         lambda result, view, style: nearest_terms(result, _needed(view, "term")[0], style)

@@ -3,9 +3,11 @@
 import hashlib
 import io
 import json
+import shutil
 import sqlite3
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import diskcache
@@ -35,12 +37,19 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
         return super().fetch(mode, filename, value, read)
 
 
-def _open() -> diskcache.Cache:
+@contextmanager
+def _open() -> Iterator[diskcache.Cache]:
     folder = paths.home() / "cache"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return diskcache.Cache(
-        folder, disk=_BytesOnly, size_limit=SIZE_LIMIT, eviction_policy="least-recently-used"
-    )
+    try:
+        with diskcache.Cache(
+            folder, disk=_BytesOnly, size_limit=SIZE_LIMIT, eviction_policy="least-recently-used"
+        ) as cache:
+            yield cache
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            shutil.rmtree(folder, ignore_errors=True)  # The next use starts a new one.
+        raise
 
 
 def fetch(key: str) -> Files | None:

@@ -1,17 +1,16 @@
 """Changing saved runs: names, labels, notes and deletion."""
 
-import threading
+import zlib
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from bioaxes.atomic import staging, write_file
+from bioaxes.bundle import Bundle
 from bioaxes.errors import SettingError, StorageError
-from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note
+from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note, Notes
 from bioaxes.result import Result
-from bioaxes.store import runs
-
-_editing = threading.Lock()
+from bioaxes.store import damage, runs
 
 
 def annotate(
@@ -19,29 +18,57 @@ def annotate(
 ) -> None:
     """Set the name and note of a run, or with `axis` the label and note of one of its axes.
 
-    None leaves a text as it is; an empty name brings back the computed one. A shipped run is first
-    copied to the user's folder, so that no later release can change the axes under its labels.
+    None leaves a text as it is; an empty name brings back the computed one. An axis's label and
+    note also go to the other runs that have this very axis. A shipped run is first copied to the
+    user's folder, so that no later release can change the axes under its labels.
     """
-    with _editing:
+    try:
+        given = Note(name=name or "", text=note or "")
+    except ValidationError:
+        raise SettingError(
+            f"That is too long. Keep a name to {LONGEST_NAME} characters and a note to "
+            f"{LONGEST_NOTE:,}."
+        ) from None
+    stated = {part for part, text in (("name", name), ("text", note)) if text is not None}
+    changes = given.model_dump(include=stated)
+    with runs.locked():
         result = runs.load(run)
-        notes = result.notes
         if axis is not None:
-            result.require_axis(axis)
-        old = notes.of(axis)
-        try:
-            new = Note(
-                name=old.name if name is None else name, text=old.text if note is None else note
-            )
-        except ValidationError:
-            raise SettingError(
-                f"That is too long. Keep a name to {LONGEST_NAME} characters and a note to "
-                f"{LONGEST_NOTE:,}."
-            ) from None
-        if axis is None:
-            notes.run = new
-        else:
-            notes.axes[int(axis)] = new
-        write_file(own_folder(result) / NOTES_FILE, notes.model_dump_json(indent=1).encode())
+            result.require_axis(axis := int(axis))
+        before = result.notes.of(axis)
+        _change(own_folder(result), axis, changes)
+        for folder in runs.sharing_axes(result.record) if axis is not None else ():
+            # Version 0.1 let such runs differ. What is written only there must not be lost.
+            theirs = runs.notes_in(folder).of(axis)
+            shared = (p for p in changes if getattr(theirs, p) in ("", getattr(before, p)))
+            _change(folder, axis, {part: changes[part] for part in shared})
+
+
+def complete_notes(folder: Path) -> None:
+    """Give a run that was just computed its axes' labels, and repair its notes if need be."""
+    shared = runs.shared_notes(runs.read_record(folder)).axes
+    is_damaged = damage.has_damaged_notes(Bundle.of_folder(folder))
+    if is_damaged or shared.keys() - runs.notes_in(folder).axes.keys():
+        with runs.locked():
+            notes = runs.notes_in(folder)
+            notes.axes = runs.shared_notes(runs.read_record(folder)).axes | notes.axes
+            _write(folder, notes)
+
+
+def _change(folder: Path, axis: int | None, changes: dict[str, str]) -> None:
+    notes = runs.notes_in(folder)
+    if axis is None:
+        notes.run = notes.run.model_copy(update=changes)
+    else:
+        notes.axes[axis] = notes.of(axis).model_copy(update=changes)
+    _write(folder, notes)
+
+
+def _write(folder: Path, notes: Notes) -> None:
+    if damage.has_damaged_notes(files := Bundle.of_folder(folder)):
+        content = files.read(NOTES_FILE)  # A person may make out more of it.
+        write_file(folder / f"damaged-notes-{zlib.crc32(content):08x}.txt", content)
+    write_file(folder / NOTES_FILE, notes.encoded())
 
 
 def own_folder(result: Result) -> Path:
@@ -60,5 +87,5 @@ def delete(run: str) -> None:
     folder = runs.find(run)
     if folder is None or folder.parent != runs.own_runs():
         raise StorageError(f"You have no run '{run}' of your own. See them with: bioaxes list")
-    with _editing, staging(folder.parent) as scratch:
+    with runs.locked(), staging(folder.parent) as scratch:
         folder.rename(scratch / "deleted")

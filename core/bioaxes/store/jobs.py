@@ -49,6 +49,10 @@ class State(BaseModel):
     seconds_left: float | None = None
     curves: dict[str, list[float]] = {}
     run: str | None = None
+    name: str = ""
+    """Of the run that the job has made."""
+    earlier_name: str = ""
+    """If the run was saved already, and the job has only renamed it."""
     error: str = ""
     field: str | None = None
 
@@ -86,6 +90,12 @@ class Job:
     def dismiss(self) -> None:
         if not self.state().is_active:
             shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start_again(self) -> None:
+        """Put a new job with the same task in the place of one that has failed or was cancelled."""
+        if self.state().status in ("failed", "cancelled"):
+            submit(self.task)
+            self.dismiss()
 
     def has_turn(self) -> bool:
         earlier = (job for job in listed() if job.id < self.id and not job.task.skips_queue)

@@ -2,18 +2,25 @@
 
 import json
 import re
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
+
 from bioaxes import paths
-from bioaxes.atomic import staging, write_synced
+from bioaxes.atomic import staging, write_synced, writing
 from bioaxes.bundle import Bundle
-from bioaxes.errors import StorageError
+from bioaxes.errors import DamageError, StorageError
 from bioaxes.lenses import LENSES, LensName
+from bioaxes.notes import NOTES_FILE, Notes
 from bioaxes.record import FORMAT_VERSION, RUN_ID, RunRecord
 from bioaxes.result import Result, result_class
+from bioaxes.store import damage
 
 RECORD = "run.json"
 R = TypeVar("R", bound=Result)
@@ -31,13 +38,22 @@ def _parents() -> tuple[Path, Path]:
     return own_runs(), shipped_runs()
 
 
+@contextmanager
+def locked() -> Iterator[None]:
+    """Keep other threads and processes from changing the user's runs meanwhile."""
+    with writing(paths.home()):
+        paths.home().mkdir(parents=True, exist_ok=True)
+        with FileLock(paths.home() / "runs.lock"):
+            yield
+
+
 def find(run: str) -> Path | None:
     """Return the folder of the run with this ID: the user's copy, if there is one."""
     if not re.fullmatch(RUN_ID, run):
         return None
     own, shipped = _parents()
     folders = own / run, own / run.rpartition("-")[0], copy_folder(run), shipped / run
-    return next((at for at in folders if (at / RECORD).is_file() and id_of(at) == run), None)
+    return next((at for at in folders if at.is_dir() and id_of(at) == run), None)
 
 
 def copy_folder(run: str) -> Path:
@@ -90,26 +106,74 @@ def parse_record(content: bytes, run: str) -> RunRecord:
 
 def read_record(folder: Path) -> RunRecord:
     """Read a run's record. Its ID follows its folder, even if someone renamed that."""
-    record = parse_record((folder / RECORD).read_bytes(), f"Run {folder.name}")
+    content = b""
+    with suppress(OSError):
+        content = (folder / RECORD).read_bytes()
+    record = parse_record(content, f"Run {id_of(folder)}")
     is_saved = folder.parent in _parents()
     return record.model_copy(update={"id": id_of(folder)}) if is_saved else record
 
 
 def saved() -> dict[Path, RunRecord]:
     """Return every readable run by its folder: the user's, newest first, then the shipped ones."""
-    own, shipped = map(_records_in, _parents())
-    newest = sorted(own.items(), key=lambda item: item[1].created.timestamp(), reverse=True)
-    by_lens = sorted(shipped.items(), key=lambda item: list(LENSES).index(item[1].lens))
-    return dict(newest + by_lens)
+    shipped = _records_in(shipped_runs()).items()
+    by_lens = sorted(shipped, key=lambda item: list(LENSES).index(item[1].lens))
+    return _newest_first(own_runs()) | dict(by_lens)
+
+
+def _newest_first(parent: Path) -> dict[Path, RunRecord]:
+    found = _records_in(parent).items()
+    return dict(sorted(found, key=lambda item: item[1].created.timestamp(), reverse=True))
 
 
 def listed(lens: LensName | None = None) -> list[Any]:
-    """Open every run, or those of one lens: a shipped one only if the user has no edited copy."""
+    """Open every run that can be, or those of one lens. The user's copy hides a shipped one."""
+    unusable = {run for run, fault in faults().items() if not fault.opens}
     return [
-        result_class(record.lens)(files_of(at), record)
+        _result(at, record)
         for at, record in saved().items()
-        if at == find(record.id) and lens in (None, record.lens)
+        if lens in (None, record.lens) and at == find(record.id) and record.id not in unusable
     ]
+
+
+def names(lens: LensName | None = None) -> dict[str, str]:
+    """Return the runs' names by ID. Of runs with one name, each adds its ID."""
+    results = listed(lens)
+    uses = Counter(result.name for result in results)
+    return {
+        own.record.id: own.name if uses[own.name] == 1 else f"{own.name} ({own.record.id})"
+        for own in results
+    }
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with one of the user's runs."""
+
+    problem: str
+    name: str
+    record: RunRecord | None = None
+    opens: bool = False
+
+
+def faults() -> dict[str, Fault]:
+    """Return, by their IDs, the user's runs that are damaged or of a newer format."""
+    own = (at for at in sorted(own_runs().glob("[!.]*/")) if re.fullmatch(RUN_ID, at.name))
+    return {id_of(at): fault for at in own if (fault := _fault(at, _changed(at)))}
+
+
+@lru_cache(maxsize=1024)
+def _fault(folder: Path, changed: tuple[int, ...]) -> Fault | None:
+    name, bundle = notes_in(folder).run.name, files_of(folder)
+    try:
+        record = read_record(folder)
+    except StorageError as error:
+        return Fault(str(error), name or id_of(folder))
+    if files := damage.cut_short(bundle, record):
+        return Fault(str(DamageError(files[0])), name or record.name, record)
+    if damage.has_damaged_notes(bundle):
+        return Fault(damage.NOTES_FAULT, name or record.name, record, opens=True)
+    return None
 
 
 def is_own(run: str) -> bool:
@@ -129,7 +193,7 @@ def change_stamp() -> str:
 def _records_in(parent: Path) -> dict[Path, RunRecord]:
     records = {}
     for folder in sorted(parent.glob("[!.]*/")):
-        with suppress(StorageError, OSError):
+        with suppress(StorageError):
             records[folder] = read_record(folder)
     return records
 
@@ -141,8 +205,45 @@ def load(run: str | Path) -> Any:
         folder = Path(run)
     if folder is None:
         raise StorageError(f"There is no run '{run}'. See the saved ones with: bioaxes list")
-    record = read_record(folder)
-    return result_class(record.lens)(files_of(folder), record)
+    return _result(folder, read_record(folder))
+
+
+def _result(folder: Path, record: RunRecord) -> Any:
+    bundle = files_of(folder)
+    if lent := _lent_notes(folder):
+        bundle |= Bundle({NOTES_FILE: lent})
+    return result_class(record.lens)(bundle, record)
+
+
+def sharing_axes(record: RunRecord) -> list[Path]:
+    """Return the folders of the user's other runs that have this run's axes, newest first."""
+    key = record.embedding_key
+    own = _newest_first(own_runs()).items() if key else ()
+    return [at for at, other in own if other.embedding_key == key and other.id != record.id]
+
+
+def notes_in(folder: Path) -> Notes:
+    with suppress(OSError):
+        return Notes.read((folder / NOTES_FILE).read_bytes())
+    return Notes()
+
+
+def shared_notes(record: RunRecord) -> Notes:
+    """Return the labels and notes that other runs have on this run's axes."""
+    found = (notes_in(folder).axes.items() for folder in reversed(sharing_axes(record)))
+    return Notes(axes={axis: note for own in found for axis, note in own if note.name or note.text})
+
+
+def _lent_notes(folder: Path) -> bytes:
+    """A shipped run cannot be written to, so it shows the labels of the user's runs on its axes."""
+    is_unedited = folder.parent == shipped_runs()
+    return _notes_for(folder, own_runs(), change_stamp()) if is_unedited else b""
+
+
+@lru_cache(maxsize=32)
+def _notes_for(folder: Path, parent: Path, changed: str) -> bytes:
+    notes = shared_notes(read_record(folder))
+    return notes.encoded() if notes.axes else b""
 
 
 def opened(run: str) -> Result:
@@ -150,11 +251,17 @@ def opened(run: str) -> Result:
     folder = find(run)
     if folder is None:
         raise StorageError(f"There is no run '{run[:80]}'. It may have been deleted.")
-    return _opened(folder, max(path.stat().st_mtime_ns for path in folder.glob("[!.]*")))
+    return _opened(folder, _changed(folder), _lent_notes(folder))
+
+
+def _changed(folder: Path) -> tuple[int, ...]:
+    with suppress(OSError):  # It is being deleted.
+        return tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("[!.]*")))
+    return ()
 
 
 @lru_cache(maxsize=8)
-def _opened(folder: Path, changed: int) -> Result:
+def _opened(folder: Path, changed: tuple[int, ...], lent_notes: bytes) -> Result:
     result: Result = load(folder)
     return result
 
@@ -170,22 +277,34 @@ def of_kind(kind: type[R], run: Result | str | Path) -> R:
     return result
 
 
-def save(bundle: Bundle, record: RunRecord, target: Path, *, replace: bool = False) -> Path:
+def save(bundle: Bundle, record: RunRecord, target: Path) -> Path:
     """Make a run appear in one step. Of two identical runs saved at once, the first stays."""
-    with staging(target.parent) as scratch:
-        folder = scratch / "new"
-        folder.mkdir()
-        for name in bundle.files.keys() - {RECORD}:
-            write_synced(folder / name, bundle.read(name))
-        write_synced(folder / RECORD, record.model_dump_json(indent=1).encode())
-        if replace and target.exists():
-            for added in target.glob("[!.]*"):  # Notes, an evaluation and the like still hold.
-                if not (folder / added.name).exists():
-                    write_synced(folder / added.name, added.read_bytes())
-            target.rename(scratch / "old")
+    with _staged(bundle, record, target.parent) as folder:
         try:
             folder.rename(target)
         except OSError:
             if not (target / RECORD).is_file():
                 raise
     return target
+
+
+def replace(bundle: Bundle, record: RunRecord, target: Path, dropped: Collection[str]) -> None:
+    """Save a run over itself. Notes, an evaluation and the like still hold, unless `dropped`."""
+    with _staged(bundle, record, target.parent) as folder, locked():
+        for added in target.glob("[!.]*"):
+            if added.is_file() and added.name not in dropped and not (folder / added.name).exists():
+                write_synced(folder / added.name, added.read_bytes())
+        with suppress(FileNotFoundError):  # It was deleted meanwhile.
+            target.rename(folder.with_name("old"))
+        folder.rename(target)
+
+
+@contextmanager
+def _staged(bundle: Bundle, record: RunRecord, parent: Path) -> Iterator[Path]:
+    with staging(parent) as scratch:
+        folder = scratch / "new"
+        folder.mkdir()
+        for name in bundle.files.keys() - {RECORD}:
+            write_synced(folder / name, bundle.read(name))
+        write_synced(folder / RECORD, record.model_dump_json(indent=1).encode())
+        yield folder

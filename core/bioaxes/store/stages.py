@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from bioaxes.bundle import Bundle, Files
-from bioaxes.progress import Progress
-from bioaxes.store import cache, runs
+from bioaxes.errors import DamageError
+from bioaxes.progress import REUSED, Progress
+from bioaxes.store import cache, damage, runs
 
 
 class Stages:
@@ -22,7 +24,7 @@ class Stages:
             files = compute()
             cache.keep(key, files)
         else:
-            self.progress(f"{title} (reused)", 1)
+            self.progress(title + REUSED, 1)
         self.files[key] = sorted(files)
         self.bundle |= Bundle(files)
         return Bundle(files)
@@ -48,10 +50,12 @@ def earlier(key: str) -> Files | None:
     if files := cache.fetch(key):
         return files
     for folder, record in runs.saved().items():
-        if key in record.stages:
-            try:
+        if names := record.stages.get(key):
+            with suppress(DamageError):  # Files are missing, or the run is being deleted.
                 bundle = runs.files_of(folder)
-                return {name: bundle.read(name) for name in record.stages[key]}
-            except (OSError, KeyError):
-                continue  # The run is being deleted.
+                files = {name: bundle.read(name) for name in names}
+                if folder.parent != runs.own_runs() or not damage.damaged(
+                    Bundle(files), record, names
+                ):
+                    return files
     return None

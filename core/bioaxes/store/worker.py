@@ -51,11 +51,22 @@ class Reporter:
             self.job.write(state)
 
 
-def work(job: Job, progress: Reporter) -> str | None:
-    """Do the job's task, and return the run that shows its result, if any."""
+def work(job: Job, progress: Reporter) -> State:
+    """Do the job's task, and say which run shows its result, if any."""
     arguments = job.task.arguments
     result = pkgutil.resolve_name(job.task.function)(progress=progress, **arguments)
-    return str(result.record.id) if hasattr(result, "record") else arguments.get("run")
+    run = str(result.record.id) if hasattr(result, "record") else arguments.get("run")
+    state = State(status="done", done=1, run=run, curves=progress.curves)
+    if run and "name" in arguments:
+        from bioaxes.store import editing, runs
+
+        before = result.name
+        # A script's rerun keeps the name that the user gave. A name typed in a form replaces it.
+        if arguments["name"]:
+            editing.annotate(run, name=arguments["name"])
+        state.name = runs.load(run).name
+        state.earlier_name = before if before != state.name else ""
+    return state
 
 
 def yield_to_the_dashboard() -> None:
@@ -79,7 +90,7 @@ def main(job: Job) -> None:
     progress = Reporter(job)
     progress("Starting", 0)
     try:
-        state = State(status="done", done=1, run=work(job, progress), curves=progress.curves)
+        state = work(job, progress)
     except BioaxesError as error:
         state = State(status="failed", error=str(error), field=error.field)
     except MemoryError:

@@ -2,6 +2,7 @@
 
 import io
 
+import pandas as pd
 from flask import Blueprint, Response, g, jsonify, request, send_file
 from plotly.io.json import to_json_plotly
 
@@ -27,10 +28,14 @@ def import_run() -> Response:
     return jsonify(href=run_link(importing.import_run(known_files.locate(record).path)))
 
 
-@routes.get("/export/<run>/<item>")
+@routes.route("/export/<run>/<item>", methods=["GET", "POST"])
 def export(run: str, item: str) -> Response:
-    wanted = _export(run, item)
-    content = io.BytesIO(wanted.content())
+    """A POST brings the rows that the page shows, which are the ones to export."""
+    wanted, shown = _export(run, item), None
+    if request.method == "POST":
+        page = request.get_json(force=True)
+        shown = pd.DataFrame(page["rows"], columns=page["fields"])
+    content = io.BytesIO(wanted.content(shown))
     return send_file(content, "application/octet-stream", True, wanted.file_name)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
@@ -55,6 +56,11 @@ def card(title: Any, *body: Any, tools: Any = None, className: str = "") -> html
 def notice(title: str, text: str, *actions: Any) -> html.Div:
     """An empty or error state, with what to do next."""
     return html.Div([html.H2(title), html.P(text), html.Div(actions)], className="notice")
+
+
+def dialog(name: str, *body: Any, **options: Any) -> Any:
+    content, close = html.Div(body, className="dialog"), attributes(aria_label="Close")
+    return dmc.Modal(content, id=name, closeButtonProps=close, **options)
 
 
 def switch(options: dict[str, str], current: str, links: dict[str, str]) -> html.Nav:

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
 
 from bioaxes.errors import BioaxesError
 from bioaxes.store import editing, runs
-from bioaxes_dashboard.components.basics import attributes
+from bioaxes_dashboard.components.basics import attributes, dialog
 from bioaxes_dashboard.state import open_atlas
 
 
@@ -26,10 +26,10 @@ def _opener(text: str, store: str, subject: dict[str, Any]) -> html.Button:
 
 
 def edit_dialogs() -> list[Any]:
-    close = attributes(aria_label="Close")
     form = [
         dmc.TextInput(id="edit-name", **attributes(data_autofocus="true")),
         dmc.Textarea(id="edit-note", label="Note", autosize=True, minRows=4, maxRows=14),
+        html.P(id="edit-theirs", className="error", role="alert"),
         html.Button("Save", id="edit-save", className="button primary"),
     ]
     question = [
@@ -37,13 +37,9 @@ def edit_dialogs() -> list[Any]:
         html.Button(id="delete-confirm", className="button danger"),
     ]
     return [
-        dmc.Modal(html.Div(form, className="dialog"), id="edit-dialog", closeButtonProps=close),
-        dmc.Modal(
-            html.Div(question, className="dialog"),
-            id="delete-dialog",
-            closeButtonProps=close,
-        ),
-        *(dcc.Store(id=store) for store in ("editing", "deleting", "edited")),
+        dialog("edit-dialog", *form, closeOnClickOutside=False),
+        dialog("delete-dialog", *question),
+        *(dcc.Store(id=store) for store in ("editing", "deleting", "edited", "edit-base")),
     ]
 
 
@@ -60,6 +56,8 @@ def register(app: Dash) -> None:
         hint = {"placeholder": computed, "description": "Leave it empty for the computed one."}
         set_props("edit-name", {"value": note.name} | label | hint)
         set_props("edit-note", {"value": note.text})
+        set_props("edit-base", {"data": note.model_dump()})
+        set_props("edit-theirs", {"children": None})
         set_props("edit-dialog", {"opened": True, "title": title})
 
     @app.callback(
@@ -67,14 +65,29 @@ def register(app: Dash) -> None:
         Input("edit-save", "n_clicks"),
         Input("edit-name", "n_submit"),
         State("editing", "data"),
+        State("edit-base", "data"),
         State("edit-name", "value"),
         State("edit-note", "value"),
         prevent_initial_call=True,
     )
-    def save(clicks: int, submits: int, subject: Any, name: str, note: str) -> Any:
+    def save(clicks: int, submits: int, subject: Any, base: Any, name: str, note: str) -> Any:
         try:
-            run = runs.opened(subject["run"]).record.id
-            editing.annotate(run, axis=subject["axis"], name=name or "", note=note or "")
+            result, axis = runs.opened(subject["run"]), subject["axis"]
+            now, typed = (
+                result.notes.of(axis).model_dump(),
+                {"name": name or "", "text": note or ""},
+            )
+            changed = {part: text for part, text in typed.items() if text != base[part]}
+            if theirs := [now[p] for p in changed if now[p] not in ("", base[p], changed[p])]:
+                other = "” and “".join(theirs)
+                warning = f"Meanwhile “{other}” was saved here. Saving again replaces it."
+                set_props("edit-theirs", {"children": warning})
+                set_props("edit-base", {"data": base | {part: now[part] for part in changed}})
+                return no_update
+            if changed:
+                editing.annotate(
+                    result.record.id, axis=axis, name=changed.get("name"), note=changed.get("text")
+                )
         except BioaxesError as error:
             set_props("edit-name", {"error": str(error)})
             return no_update
@@ -83,11 +96,15 @@ def register(app: Dash) -> None:
 
     @app.callback(Input("deleting", "data"), prevent_initial_call=True)
     def ask(subject: Any) -> None:
-        name, is_shipped = runs.opened(subject["run"]).name, runs.is_shipped(subject["run"])
+        run, is_shipped = subject["run"], runs.is_shipped(subject["run"])
+        fault = runs.faults().get(run)
+        name = fault.name if fault else runs.opened(run).name
+        is_shared = not fault and runs.shared_notes(runs.opened(run).record).axes
+        stays = " Other runs on the same axes keep their labels." if is_shared else ""
         lost = "Your name, labels and notes for" if is_shipped else "All of"
         action = "Reset" if is_shipped else "Delete"
         set_props("delete-confirm", {"children": f"Yes, {action.lower()}"})
-        set_props("delete-question", {"children": f"{lost} “{name}” will be gone."})
+        set_props("delete-question", {"children": f"{lost} “{name}” will be gone.{stays}"})
         set_props("delete-dialog", {"opened": True, "title": f"{action} for good?"})
 
     @app.callback(

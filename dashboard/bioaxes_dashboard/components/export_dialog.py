@@ -10,7 +10,7 @@ from bioaxes.export.items import find_item
 from bioaxes.export.settings import ExportSettings
 from bioaxes.lenses import LensName
 from bioaxes_dashboard.components.basics import attributes
-from bioaxes_dashboard.components.fields import field_input
+from bioaxes_dashboard.components.fields import field_input, labelled
 
 _FORMATS = {
     "svg": ("SVG", "Editable text and cells"),
@@ -44,11 +44,14 @@ def export_dialog() -> Any:
         return field_input({"export": name}, model, model.default, description=None, **changes)
 
     sizes = {"two-column": "Two columns, 180 mm", "one-column": "One column, 88 mm"}
+    headings = {"both": "Title and caption", "title": "Title only", "none": "None"}
+    rows = [html.Legend("Rows of a TSV or Excel file"), html.Div()]
     settings = [
         field("size", data=[{"value": size, "label": label} for size, label in sizes.items()]),
         field("dpi", label="PNG dots per inch"),
         field("width", label="Other width (mm)"),
         field("height", label="Most height (mm)"),
+        field("heading", **labelled(headings)),
     ]
     buttons = [
         html.Button(
@@ -58,6 +61,7 @@ def export_dialog() -> Any:
     ]
     side = [
         html.Div(settings, className="export-settings"),
+        html.Fieldset(rows, id="export-rows"),
         html.Div(buttons, className="export-formats"),
         html.P(id="export-status", role="status"),
     ]

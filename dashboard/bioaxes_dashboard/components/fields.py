@@ -30,9 +30,12 @@ def field_input(own_id: Any, field: FieldInfo, value: Any, **changes: Any) -> An
         optional = {"clearable": field.default is None, "allowDeselect": False}
         return dmc.Select(**shared | optional | {"data": list(choices(field))} | changes)
     if value_type(field) in (int, float):
-        number = {"allowDecimal": value_type(field) is float, "hideControls": True}
-        separators = {"allowedDecimalSeparators": [".", ","] if number["allowDecimal"] else ["."]}
-        return dmc.NumberInput(**shared | number | separators | changes)
+        # A browser's number input would drop the comma of a pasted 0,01.
+        typed = {
+            "value": "" if value is None else str(value),
+            "inputProps": {"inputMode": "decimal"},
+        }
+        return dmc.TextInput(**shared | typed | changes)
     if "minRows" in changes:
         return dmc.Textarea(**shared | {"value": value or "", "autosize": True} | changes)
     return dmc.TextInput(**shared | {"value": value or ""} | changes)

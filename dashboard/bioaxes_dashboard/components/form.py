@@ -1,7 +1,8 @@
 """What every run form shares: fields and files made from its models, errors, and its button."""
 
+import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from pydantic.fields import FieldInfo
 from bioaxes.errors import BioaxesError
 from bioaxes.lenses import LensName
 from bioaxes.settings import value_type
+from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.fields import field_input
 from bioaxes_dashboard.components.file_row import file_row, name_files
 from bioaxes_dashboard.components.live import spread
@@ -49,7 +51,12 @@ class Entries:
 
     @property
     def files(self) -> dict[str, Any]:
-        return {role: file for role, file in self.uploads.items() if file}
+        return {role: file for role, file in self.uploads.items() if file and "file" in file}
+
+    @property
+    def removed(self) -> set[str]:
+        """The roles whose usual file the user has taken out."""
+        return {role for role, file in self.uploads.items() if file and "removed" in file}
 
     def marks(self, at: str | None, message: str | None = None) -> list[list[Any]]:
         """Return the content of the store `marks`, which shows one field or file as faulty."""
@@ -72,6 +79,8 @@ class Form(ABC):
     changes: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Properties for some fields' inputs, such as a select's labelled `data`."""
     button: str = "Start"
+    checks_itself: bool = False
+    """Whether each change is checked. If not, a change takes the last error away."""
 
     @abstractmethod
     def submit(self, entries: Entries) -> None:
@@ -89,7 +98,9 @@ class Form(ABC):
     def id(self, **own: Any) -> dict[str, Any]:
         return {"form": self.name} | own
 
-    def file_rows(self, names: Iterable[str], usual: dict[str, str]) -> list[html.Div]:
+    def file_rows(
+        self, names: Iterable[str], usual: dict[str, str], optional: Collection[str] = ()
+    ) -> list[html.Div]:
         """Return a row for each file among `names`, which names the `usual` one at first."""
         return [
             file_row(
@@ -97,6 +108,7 @@ class Form(ABC):
                 title_of(name, about),
                 (about.description or "").partition(" With --")[0],
                 usual.get(name, NO_FILE),
+                optional,
                 form=self.name,
             )
             for name in names
@@ -122,7 +134,9 @@ class Form(ABC):
         return html.Details([summary, *parts], id=self.id(part="more"), className="more")
 
     def name_input(self) -> Any:
-        return dmc.TextInput(id=self.id(part="name"), label="Name", placeholder="Optional")
+        return dmc.TextInput(
+            id=self.id(part="name"), label="Name", placeholder="Optional", value=""
+        )
 
     def start_button(self, **more: Any) -> html.Button:
         return html.Button(self.button, self.id(part="start"), className="button primary", **more)
@@ -131,7 +145,21 @@ class Form(ABC):
         return html.P(id=self.id(part="error"), className="error", role="alert")
 
     def stores(self, origin: Any) -> list[dcc.Store]:
-        return [dcc.Store(self.id(part="origin"), data=origin), dcc.Store(self.id(part="marks"))]
+        titles = {name: title_of(name, about) for name, about in self.fields.items()}
+        about = {"titles": titles | {"name": "Name"}, "checksItself": self.checks_itself}
+        return [
+            dcc.Store(self.id(part="origin"), data=origin),
+            dcc.Store(self.id(part="about"), data=about | {"build": uuid.uuid4().hex}),
+            *(dcc.Store(self.id(part=part)) for part in ("marks", "sent")),
+        ]
+
+    def kept_line(self) -> html.P:
+        """forms.js says here which entries it has brought back from an earlier visit."""
+        afresh = html.Button(
+            "Start afresh", className="button small", **attributes(data_afresh=self.name)
+        )
+        names = html.Span(id=self.id(part="kept-names"))
+        return html.P([names, afresh], self.id(part="kept"), className="kept", hidden=True)
 
     def entries(self, kind: type[Input] | type[State]) -> list[Any]:
         """Return the arguments for `Entries.received`. As `Input`, each change is a call."""
@@ -146,6 +174,16 @@ class Form(ABC):
         name_files(app, **self.id())
         file_errors = Output(self.id() | {"file-error": ALL}, "children")
         spread(app, self.id(part="marks"), Output(self.id(field=ALL), "error"), file_errors)
+        # It has an output only so that Dash calls it when the form appears.
+        app.clientside_callback(
+            "() => (bioaxes.followForm(dash_clientside.callback_context), "
+            "dash_clientside.no_update)",
+            Output(self.id(part="sent"), "clear_data"),
+            *self.entries(Input)[:2],
+            Input(self.id(part="name"), "value"),
+            Input(self.id(part="sent"), "data"),
+            State(self.id(part="about"), "data"),
+        )
 
         @app.callback(
             Input(self.id(part="start"), "n_clicks"),
@@ -158,6 +196,7 @@ class Form(ABC):
             entries, message, at = Entries.received(), None, None
             try:
                 self.submit(entries)
+                set_props(self.id(part="sent"), {"data": clicks})
             except BioaxesError as error:
                 message, at = for_form(str(error), self.lens), error.field
             set_props(self.id(part="error"), {"children": message})

@@ -1,11 +1,15 @@
 """Sortable tables."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import dash_ag_grid as dag
+import dash_mantine_components as dmc
 import pandas as pd
 from dash import ALL, MATCH, Dash, Input, Output, dcc
 
+from bioaxes.wording import capitalised
+from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.glossary import TIPS
 
 
@@ -78,8 +82,30 @@ def open_row(table: str, key: Any) -> dcc.Store:
 
 
 def row_filter(table: str, field: str = "words") -> dict[str, str]:
-    """Return the ID that makes an input filter a table. The column `words` is in lower case."""
+    """Return the ID that makes an input filter a table, and ties it to the URL.
+
+    The column `words` is in lower case.
+    """
     return {"table": table, "filter": field}
+
+
+def word_filter(table: str, hint: str) -> Any:
+    return dmc.TextInput(
+        id=row_filter(table), placeholder=hint, size="xs", **attributes(aria_label=hint)
+    )
+
+
+def choice_filter(table: str, field: str, everything: str, values: Iterable[str]) -> Any:
+    options = [{"value": value, "label": capitalised(value)} for value in values]
+    return dmc.Select(
+        id=row_filter(table, field),
+        data=options,
+        placeholder=everything,
+        clearable=True,
+        size="xs",
+        disabled=not options,
+        **attributes(aria_label=everything),
+    )
 
 
 def register(app: Dash) -> None:

@@ -6,7 +6,9 @@ from typing import Any
 
 from dash import html
 
+from bioaxes.errors import SettingError
 from bioaxes.result import Result
+from bioaxes.settings import flag
 from bioaxes.store import tasks
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.file_row import uploaded
@@ -20,6 +22,8 @@ class JobForm(Form):
     """Takes the form's fields, `name` and `progress`, and returns the saved run."""
     title: str
     """Of the job, unless the user names the run."""
+    one_of: tuple[str, ...] = ()
+    """Fields or files of which this form needs one, though its function does not."""
 
     def layout(self, start: Result | None = None, **values: Any) -> html.Div:
         """Fill the form in with a run's files and settings, and then with `values`."""
@@ -28,9 +32,12 @@ class JobForm(Form):
         usual = {role: file.file for role, file in files.items()}
         return html.Div(
             [
-                *self.file_rows(self.first, usual),
+                self.kept_line(),
+                *self.file_rows(self.first, usual, usual),
                 self.inputs(self.first, values),
-                self.more(*self.file_rows(self.folded, usual), self.inputs(self.folded, values)),
+                self.more(
+                    *self.file_rows(self.folded, usual, usual), self.inputs(self.folded, values)
+                ),
                 html.Div([self.name_input(), self.start_button()], className="form-foot"),
                 self.error_line(),
                 html.Div(className="job-list", **attributes(data_jobs=self.lens)),
@@ -40,10 +47,15 @@ class JobForm(Form):
         )
 
     def submit(self, entries: Entries) -> None:
-        earlier = {role: file for role, file in entries.origin.items() if role in entries.uploads}
+        roles = entries.uploads.keys() - entries.removed
+        earlier = {role: file for role, file in entries.origin.items() if role in roles}
         paths = {role: uploaded(f, role).path for role, f in (earlier | entries.files).items()}
         options: dict[str, Any] = entries.options | paths
+        if self.one_of and not any(str(options.get(name, "")).strip() for name in self.one_of):
+            choices = " or ".join(map(flag, self.one_of))
+            raise SettingError(f"Give {choices}.", field=self.one_of[0])
         for model in RUN_MODELS[self.lens]:
-            model.take(options)
+            options |= model.take(options).model_dump(exclude_unset=True)
+        tasks.check(self.function, **options)
         title = entries.name or self.title
         tasks.start(self.function, title, self.lens, name=entries.name or None, **options)

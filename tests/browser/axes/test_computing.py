@@ -83,7 +83,7 @@ def test_errors_stand_next_to_their_fields(page, write):
     expect(page.locator("#outlook")).to_contain_text("the embedding is reused")
     page.click("text=More settings")
     page.get_by_label("Draws").fill("100")
-    expect(page.locator(".mantine-NumberInput-error")).to_contain_text(
+    expect(page.locator(".mantine-TextInput-error")).to_contain_text(
         "Raise “Draws” to at least 10000"
     )
     expect(page.locator("text=Start the run")).to_be_disabled()

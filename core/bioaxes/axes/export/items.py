@@ -13,7 +13,7 @@ from bioaxes.axes.figures.evaluation import NOT_EVALUATED, comparison, term_degr
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
 from bioaxes.axes.figures.theme_map import theme_close_up, theme_map
-from bioaxes.axes.interactions import interactions, low_lin_axes
+from bioaxes.axes.interactions import interactions, low_lin_axes, pair_tables
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.theme_tree import theme_graph
@@ -82,7 +82,9 @@ ITEMS = {
     "heatmap": Item(_heatmap, tall=True),
     "network": Item(_network, files={"graphml": _network_file}),
     "taxa": Item(lambda atlas, view, style: axis_taxa(atlas, view.needed_axis, style)),
-    "pair": Item(_pair),
+    "pair": Item(
+        _pair, lambda atlas, view: pair_tables(atlas, view.needed_axis, view.highlight.split(","))
+    ),
     "map": Item(lambda atlas, view, style: axis_map(atlas, style, view.colour)),
     "themes": Item(
         _themes,

@@ -40,17 +40,42 @@ def term_of(atlas: Atlas, view: AxesView) -> TermProfile:
     return _term_profile(atlas, view.term)
 
 
+def _symbol(atlas: Atlas, view: AxesView) -> str:
+    return str(gene_of(atlas, view).gene["symbol"])
+
+
+def _term_id(atlas: Atlas, view: AxesView) -> str:
+    return str(term_of(atlas, view).term["term"])
+
+
 def _suggestions(atlas: Atlas, view: AxesView) -> Sheets:
-    found = gene_of(atlas, view)
-    return {"suggestions": found.suggestions, "precision": precision_table(atlas)}
+    found = gene_of(atlas, view).suggestions.assign(for_gene=_symbol(atlas, view))
+    return {"suggestions": found, "precision": precision_table(atlas)}
+
+
+def _gene_terms(atlas: Atlas, view: AxesView) -> Sheets:
+    return {"terms": gene_of(atlas, view).terms.assign(of_gene=_symbol(atlas, view))}
+
+
+def _term_genes(atlas: Atlas, view: AxesView) -> Sheets:
+    return {"genes": term_of(atlas, view).genes.assign(of_term=_term_id(atlas, view))}
 
 
 ITEMS = {
-    "gene": Item(lambda atlas, view, style: gene_bars(gene_of(atlas, view), atlas.axes, style)),
-    "suggestions": Item(sheets=_suggestions),
-    "gene-terms": Item(sheets=lambda atlas, view: {"terms": gene_of(atlas, view).terms}),
-    "term": Item(lambda atlas, view, style: term_bars(term_of(atlas, view), atlas.axes, style)),
-    "term-genes": Item(sheets=lambda atlas, view: {"genes": term_of(atlas, view).genes}),
+    "gene": Item(
+        lambda atlas, view, style: gene_bars(gene_of(atlas, view), atlas.axes, style),
+        lambda atlas, view: {
+            "gene": gene_of(atlas, view).axes.assign(of_gene=_symbol(atlas, view))
+        },
+        subject=_symbol,
+    ),
+    "suggestions": Item(sheets=_suggestions, subject=_symbol),
+    "gene-terms": Item(sheets=_gene_terms, subject=_symbol),
+    "term": Item(
+        lambda atlas, view, style: term_bars(term_of(atlas, view), atlas.axes, style),
+        subject=_term_id,
+    ),
+    "term-genes": Item(sheets=_term_genes, subject=_term_id),
     "flow": Item(
         lambda atlas, view, style: flow(comparison(atlas, view), style, view.relation, view.axis),
         tall=True,

@@ -31,7 +31,7 @@ def _usual_other(place: Place) -> str:
 
 
 def layout(place: Place) -> Any:
-    options = [{"value": run.record.id, "label": run.name} for run in runs.listed("axes")]
+    options = [{"value": run, "label": name} for run, name in runs.names("axes").items()]
     shared = {"allowDeselect": False, "size": "xs"}
     kinds = {"": "Automatic", "genes": "By genes", "terms": "By terms"}
     head = [

@@ -13,7 +13,15 @@ from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import notice, support_badge, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
-from bioaxes_dashboard.components.grid import clickable_grid, column, number, open_row, words
+from bioaxes_dashboard.components.grid import (
+    choice_filter,
+    clickable_grid,
+    column,
+    number,
+    open_row,
+    word_filter,
+    words,
+)
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
@@ -52,11 +60,8 @@ def layout(place: Place) -> Any:
         f"Terms that share an axis though their Lin similarity is {FAR_APART} or less. Pairs with "
         "their own genes come before those that merely annotate the same genes."
     )
-    head = [
-        html.Div([html.H1("Interactions"), html.P(introduction)]),
-        export_button("interactions"),
-    ]
-    left = [html.Header(head, className="page-head"), _low_lin(place), _table(place, pairs)]
+    head = html.Header(html.Div([html.H1(TITLE), html.P(introduction)]), className="page-head")
+    left = [head, _low_lin(place), _filters(pairs), _table(place, pairs)]
     right = [fragment("pair-head", "pair-head"), figure_slot("pair")]
     return html.Div(
         [html.Section(left, className="card pair-table"), html.Section(right, className="card")],
@@ -81,6 +86,16 @@ def _low_lin(place: Place) -> html.Div:
     )
 
 
+def _filters(pairs: pd.DataFrame) -> html.Div:
+    choices = {"support": ("Any support", pairs["support"]), "kind": ("Any genes", pairs["kind"])}
+    selects = [
+        choice_filter("pair-table", field, everything, values.unique())
+        for field, (everything, values) in choices.items()
+    ]
+    words = word_filter("pair-table", "Filter by term or axis")
+    return html.Div([words, *selects, export_button("interactions")], className="filters")
+
+
 def _table(place: Place, pairs: pd.DataFrame) -> Any:
     columns = [
         number("axis", "Axis", 42),
@@ -88,14 +103,18 @@ def _table(place: Place, pairs: pd.DataFrame) -> Any:
         words("name_b", "Other term"),
         number("support_q", "Support", 70, cellRenderer="SupportCell"),
         number("lin", "Lin", 40, ".2f", tip="pair_lin"),
-        column("kind", "Genes", width=56),
+        column(
+            "kind", "Genes", width=56, valueFormatter={"function": "params.value.split(' ')[0]"}
+        ),
         number("edges", "Edges", 52),
     ]
     keys = pairs["term_a"] + "," + pairs["term_b"]
     rows = pairs.assign(
         key=keys,
         link=[link("interactions", run=place.run, highlight=key) for key in keys],
-        kind=pairs["kind"].str.removesuffix(" genes"),
+        words=(
+            pairs["axis"].astype(str) + " " + keys + " " + pairs["name_a"] + " " + pairs["name_b"]
+        ).str.lower(),
         unsupported=(pairs["support"] != support.SUPPORTED) | (pairs["kind"] != OWN_GENES),
     )
     return clickable_grid("pair-table", rows, columns, getRowId="params.data.key")

@@ -12,6 +12,7 @@ from bioaxes.axes.running import Request
 from bioaxes.axes.settings import METHODS
 from bioaxes.data.inputs import STARTER_SPECIES, manifest_path
 from bioaxes.data.taxa import SPECIES, TAXA
+from bioaxes.errors import BioaxesError
 from bioaxes.record import InputRecord
 from bioaxes.store import runs
 from bioaxes_dashboard.components.fields import labelled
@@ -39,16 +40,20 @@ FORM = AtlasForm(
     first=(*NEEDED_FILES, "method", "dimensions", "aspect"),
     left_out=("species",),
     button="Start the run",
+    checks_itself=True,
 )
 
 
 def request_of(entries: Entries) -> Request:
     uploads = {role: InputRecord(**file) for role, file in entries.files.items()}
-    return Start.named(entries.origin).request(uploads, entries.options)
+    return Start.named(entries.origin).request(uploads, entries.options, entries.removed)
 
 
 def layout(place: Place) -> list[Any]:
-    start = Start.named(place.start)
+    try:
+        start = Start.named(place.start)
+    except BioaxesError:  # The form's check says why.
+        start = Start.named("files")
     if place.aspect in ANNOTATION_SETS or (place.aspect == "reactome" and start.reactome):
         start.settings["aspect"] = place.aspect
     form = replace(FORM, changes=_changes(start))
@@ -62,10 +67,14 @@ def layout(place: Place) -> list[Any]:
             allowDeselect=False,
             maxDropdownHeight=460,
         ),
+        form.kept_line(),
         *form.file_rows(form.first, usual),
         form.inputs(form.first, start.settings, "first"),
         form.name_input(),
-        form.more(form.inputs(form.folded, start.settings), *form.file_rows(form.folded, usual)),
+        form.more(
+            form.inputs(form.folded, start.settings),
+            *form.file_rows(form.folded, usual, start.optional),
+        ),
         *form.stores(place.start),
     ]
 
@@ -76,9 +85,11 @@ def _starts() -> list[dict[str, Any]]:
         state = "downloaded" if manifest_path(name).exists() else state
         return {"value": f"species:{name}", "label": f"{TAXA[taxon].name.capitalize()} ({state})"}
 
-    saved = [
-        {"value": f"run:{atlas.record.id}", "label": atlas.name} for atlas in runs.listed("axes")
-    ]
+    names = runs.names("axes")
+    for run, fault in runs.faults().items():
+        if fault.record and fault.record.lens == "axes":
+            names[run] = f"{fault.name} (damaged)"
+    saved = [{"value": f"run:{run}", "label": name} for run, name in names.items()]
     return [
         {"group": "Files", "items": [{"value": "files", "label": "My own files"}]},
         {"group": "A species", "items": [species(*item) for item in SPECIES.items()]},

@@ -42,6 +42,7 @@ AROUND = JobForm(
     title="Facets of a gene list",
     first=("gene_list", "around", "steps", "facets"),
     left_out=("species", "gold"),
+    one_of=("around", "gene_list"),
     changes=_CHANGES,
     button="Find facets",
 )
