@@ -167,10 +167,16 @@ window.bioaxes = window.bioaxes || {};
     else bioaxes.setQuery({ theme_number });
   };
 
-  bioaxes.switchRun = (run) => {
+  bioaxes.switchRun = async (run) => {
     if (!run || run === bioaxes.shownRun()) return;
     const { page, run: atlas } = bioaxes.place();
-    const { usualResult, keptAcrossRuns } = rulesOf(page);
+    const { usualResult, keptAcrossRuns, asksAcrossRuns } = rulesOf(page);
+    if (asksAcrossRuns) {
+      const from = location.href;
+      const answer = await bioaxes.ask(`/api/switch/${run}`, { method: "POST", body: JSON.stringify(bioaxes.place()) });
+      const { href } = await answer.json();
+      return location.href === from && bioaxes.go(href);
+    }
     const query = new URLSearchParams(usualResult ? { run: atlas, result: run } : { run });
     for (const [name, value] of new URLSearchParams(location.search)) {
       // If the page compares two runs and the user picks the other one, the two change places.

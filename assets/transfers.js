@@ -17,7 +17,7 @@ window.bioaxes = window.bioaxes || {};
   const { fetch: plainFetch } = window;
   window.fetch = (url, options) =>
     plainFetch(url, options).catch((error) => {
-      bioaxes.isBehind ||= /_dash-|api\/slots/.test(url);
+      bioaxes.isBehind ||= /_dash-|api\/(slots|switch)/.test(url);
       throw error;
     });
 

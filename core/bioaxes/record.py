@@ -33,7 +33,7 @@ class RunRecord(BaseModel):
     key: str = ""
     """Names all that determines the run. Version 0.1 stated none, nor the next."""
     crc32: dict[str, int] = {}
-    """Of each file that stays as it was computed."""
+    """Of each file that was computed with the run. These never change."""
 
     @property
     def checksums(self) -> set[str]:

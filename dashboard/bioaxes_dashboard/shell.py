@@ -92,6 +92,7 @@ def _routing() -> dict[str, Any]:
         return {
             "rebuiltBy": getattr(page, "REBUILT_BY", ("run", "edits")),
             "keptAcrossRuns": getattr(page, "KEPT_ACROSS_RUNS", ()),
+            "asksAcrossRuns": hasattr(page, "across_runs"),
             "usualResult": None if place.lens == "axes" else place.shown_run,
         }
 

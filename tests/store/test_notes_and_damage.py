@@ -109,3 +109,11 @@ def test_a_run_of_a_newer_format_is_listed_and_can_be_deleted(home):
     assert "newer bioaxes" in runs.faults()["later"].problem
     bioaxes.delete("later")
     assert not runs.faults()
+
+
+def test_runs_of_one_name_are_told_apart(toy):
+    for threshold in 0.05, 0.01:
+        bioaxes.run(**toy, threshold=threshold, name="Screen")
+    names = list(runs.names("axes").values())
+    assert len(set(names)) == len(names)
+    assert names[0].startswith("Screen (")

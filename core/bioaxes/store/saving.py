@@ -16,7 +16,6 @@ from bioaxes.lenses import LensName
 from bioaxes.notes import LONGEST_NAME
 from bioaxes.progress import WHOLE_RUN_REUSED
 from bioaxes.record import InputRecord, RunRecord
-from bioaxes.result import result_class
 from bioaxes.store import damage, editing, known_files, runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.stages import Stages
@@ -66,11 +65,7 @@ def compute_once(
             inputs=records,
             stages=stages.kept_in(results),
             key=key,
-            crc32={
-                file: zlib.crc32(content)
-                for file, content in results.items()
-                if file not in result_class(lens).OPTIONAL_FILES
-            },
+            crc32={file: zlib.crc32(content) for file, content in results.items()},
         )
         if stages.fresh or damaged:
             runs.replace(Bundle(results), record, target, damaged)

@@ -7,6 +7,7 @@ A page is a module with `layout(place)`. It may also have:
   `run` and `edits`. A change of any other only fills its `FRAGMENTS` and draws its `FIGURES`.
   It may also name `runs_changed`, which counts finished jobs and changes to the saved runs.
 - `KEPT_ACROSS_RUNS`: the URL's parameters that stay when the user picks another run.
+- `across_runs(place, run)`: those parameters, if they must be worked out.
 - `is_slow(place)`: whether to send the page first, and its fragments afterwards.
 - `register(app)`, for its callbacks.
 """

@@ -30,7 +30,7 @@ FIGURES, FRAGMENTS = axis_panel.FIGURES, axis_panel.FRAGMENTS
 def layout(place: Place) -> Any:
     atlas = place.atlas
     table = html.Section([_filters(place), _table(atlas)], className="card axis-table")
-    return html.Div([table, axis_panel.layout(place)], className="axes-page")
+    return html.Div([table, axis_panel.layout(place)], className="axes-page browse-page")
 
 
 def _filters(place: Place) -> html.Div:

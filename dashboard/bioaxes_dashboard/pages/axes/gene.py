@@ -4,10 +4,12 @@ from typing import Any
 
 from dash import html
 
+from bioaxes.axes.counterparts import counterparts
 from bioaxes.axes.export.questions import gene_of
 from bioaxes.axes.profiles import GeneProfile
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.suggestions import METHODS, SHOWN
+from bioaxes.errors import BioaxesError
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import card, notice, outside_link, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
@@ -16,14 +18,31 @@ from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.databases import GENE_PAGE
 from bioaxes_dashboard.glossary import SUGGESTING
-from bioaxes_dashboard.state import Place, link
+from bioaxes_dashboard.state import Place, link, open_atlas
 
 REBUILT_BY = "run", "edits", "gene"
-KEPT_ACROSS_RUNS = ("gene",)
+
+
+def across_runs(place: Place, run: str) -> dict[str, Any]:
+    """Go to the gene's orthologue. `source` and `of` say which gene of which run led there."""
+    query = place.query
+    came = {"source": place.run, "of": query["gene"]} if "gene" in query else query
+    came = {name: came.get(name) for name in ("source", "of")}
+    try:
+        return came | {"gene": _counterparts(Place(**came, run=run))[0]}
+    except BioaxesError:  # The page says why.
+        return came
+
+
+def _counterparts(place: Place) -> list[str]:
+    source, gene = (str(place.query.get(name)) for name in ("source", "of"))
+    return counterparts(gene, open_atlas(source), place.atlas)
 
 
 def layout(place: Place) -> Any:
     if "gene" not in place.query:
+        if "of" in place.query:
+            _counterparts(place)
         return notice("No gene chosen", "Search for one at the top, and choose its profile.")
     _profile(place)
     parts = [
@@ -44,9 +63,28 @@ def _head(place: Place) -> list[Any]:
     gene = found.gene
     about = capitalised(gene["description"] or gene["name"])
     facts = [about != gene["symbol"] and about, plural(gene["partners"], "interaction partner")]
-    title = html.Div([html.H1(gene["symbol"]), html.P(" · ".join(filter(None, facts)))])
+    title = html.Div(
+        [html.H1(gene["symbol"]), html.P([" · ".join(filter(None, facts)), *_origin(place)])]
+    )
     entrez = gene["entrez"]
     return [title, outside_link(f"NCBI Gene {entrez}", GENE_PAGE + entrez) if entrez else None]
+
+
+def _origin(place: Place) -> list[Any]:
+    """Say whose orthologue the gene is, if the user came from another species."""
+    try:
+        found, source = _counterparts(place), open_atlas(place.query["source"])
+        own = gene_of(source, AxesView(gene=place.query["of"])).gene["symbol"]
+    except BioaxesError:
+        return []
+    if source.dataset.report.taxon in (None, place.atlas.dataset.report.taxon):
+        return []
+    words: list[Any] = [f" · orthologue of {own} in “{source.name}”"]
+    others = place.atlas.genes[place.atlas.genes["gene"].isin(found)]
+    for gene, symbol in others[["gene", "symbol"]].to_numpy():
+        if gene != place.query["gene"]:
+            words += [", as is ", html.A(symbol, href=place.link(gene=gene))]
+    return words
 
 
 def _suggestions(place: Place) -> list[Any]:
