@@ -47,6 +47,11 @@ def human():
     return bioaxes.load("human")
 
 
+@pytest.fixture(scope="session")
+def paper():
+    return bioaxes.load("human-paper")
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write a file from text, bytes or rows of cells, and return its path."""

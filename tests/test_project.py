@@ -26,8 +26,8 @@ def test_the_python_examples_run(page, capsys, tmp_path, monkeypatch):
     assert capsys.readouterr().out.strip()
 
 
-def test_the_shipped_data_stays_under_40_mb():
-    assert sum(file.stat().st_size for file in PRECOMPUTED.rglob("*") if file.is_file()) < 40e6
+def test_the_shipped_data_stays_under_55_mb():
+    assert sum(file.stat().st_size for file in PRECOMPUTED.rglob("*") if file.is_file()) < 55e6
 
 
 def test_the_manuals_links_lead_somewhere():

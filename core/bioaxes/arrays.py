@@ -11,6 +11,12 @@ Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = dict[str, Array]
 Sparse: TypeAlias = Any
 """A `scipy.sparse.csr_array`; SciPy ships no types."""
+Matrix: TypeAlias = Any
+"""An `Array` or a `Sparse`."""
+
+
+def dense(matrix: Matrix) -> Array:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
 
 
 def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
@@ -35,10 +41,12 @@ def entry_rows(matrix: Sparse) -> Array:
 
 
 def pack(name: str, matrix: Sparse) -> Arrays:
-    """Turn a boolean matrix into plain arrays for an npz file."""
-    return {
+    """Turn a sparse matrix into plain arrays for an npz file. A boolean one needs no values."""
+    matrix = matrix.sorted_indices()
+    values = {} if matrix.dtype == bool else {f"{name}_values": matrix.data}
+    return values | {
         f"{name}_indptr": matrix.indptr.astype(np.int32),
-        f"{name}_indices": matrix.sorted_indices().indices.astype(np.int32),
+        f"{name}_indices": matrix.indices.astype(np.int32),
         f"{name}_shape": np.array(matrix.shape),
     }
 
@@ -46,13 +54,18 @@ def pack(name: str, matrix: Sparse) -> Arrays:
 def unpack(name: str, arrays: Arrays) -> Sparse:
     """Rebuild the matrix that `pack` took apart."""
     indices = arrays[f"{name}_indices"]
-    parts = np.ones(len(indices), bool), indices, arrays[f"{name}_indptr"]
+    parts = (
+        arrays.get(f"{name}_values", np.ones(len(indices), bool)),
+        indices,
+        arrays[f"{name}_indptr"],
+    )
     matrix = sparse.csr_array(parts, shape=tuple(arrays[f"{name}_shape"]))
     matrix.check_format(full_check=True)
     return matrix
 
 
-def pattern_digest(matrix: Sparse) -> str:
-    """Identify a boolean matrix by its content."""
+def matrix_digest(matrix: Sparse) -> str:
+    """Identify a sparse matrix by its content."""
     parts = pack("matrix", matrix).values()
-    return hashlib.sha256(b"".join(part.astype("<i4").tobytes() for part in parts)).hexdigest()
+    fixed = (part.astype("<f4" if part.dtype.kind == "f" else "<i4") for part in parts)
+    return hashlib.sha256(b"".join(part.tobytes() for part in fixed)).hexdigest()

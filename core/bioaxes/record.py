@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from bioaxes.lenses import LensName
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN_ID = r"[a-z0-9][a-z0-9-]{0,63}"
 
 

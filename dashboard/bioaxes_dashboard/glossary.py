@@ -96,6 +96,7 @@ SUGGESTING = {
 
 VERDICTS = {
     support.SUPPORTED: "Its genes and terms agree more than those of shuffled genes do.",
+    support.UNCHARACTERISED: "Its members are dense and stable, but no annotation explains them.",
     support.CHANCE_LEVEL: "Shuffled genes do this well too. Do not report its terms as a finding.",
     support.NO_TERMS: "No term reached significance, so its genes are the only clue.",
 }

@@ -30,6 +30,7 @@ _OTHER_FORMS: dict[str, tuple[type[Settings], ...]] = {
 ROLES = {
     "network": "Network",
     "annotations": "Annotations",
+    "naming": "Sets for naming",
     "ontology": "Ontology",
     "genes": "Gene table",
     "descriptions": "Descriptions",

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from bioaxes.axes.conservation import conservation_class
-from bioaxes.axes.labels import gene_label, label_keywords, term_label
 from bioaxes.axes.search import lit_terms, search
 from bioaxes.semantics.keywords import keywords, words
 
@@ -19,15 +17,15 @@ positive via stabilization telomerase chromosome organization"""
 AXIS_51 = [f"GO:{digits}" for digits in AXIS_51_TERMS.split()]
 
 
-def test_the_papers_axis_51_gives_its_keywords(go, human):
-    documents = human.terms.groupby("axis")["name"].agg(list).to_dict()
+def test_the_papers_axis_51_gives_its_keywords(go, paper):
+    documents = paper.terms.groupby("axis")["name"].agg(list).to_dict()
     documents[-1] = [go.terms["name"][go.position[term]] for term in AXIS_51]
     found = keywords(documents).query("axis == -1")["keyword"]
     assert set(found) == {*AXIS_51_KEYWORDS.split(), "region"}
 
 
-def test_the_papers_telomere_terms_share_an_axis(human):
-    assert human.terms.query("term in @AXIS_51")["axis"].value_counts().iloc[0] >= 23
+def test_the_papers_telomere_terms_share_an_axis(paper):
+    assert paper.terms.query("term in @AXIS_51")["axis"].value_counts().iloc[0] >= 23
 
 
 def test_scores_are_tf_idf_and_words_of_every_axis_are_left_out():
@@ -40,30 +38,10 @@ def test_capitals_that_name_things_are_no_stop_words():
     assert words("The T cell and complex I in 2 parts") == ["T", "cell", "complex", "I", "parts"]
 
 
-def test_nearly_every_axis_has_keywords_from_its_genes(human):
-    assert ((human.axes["gene_keywords"] != "") == (human.axes["genes"] > 0)).all()
-    assert (human.axes["gene_keywords"] != "").mean() >= 0.97
-    assert human.axes.query("terms == 0")["label"].str.contains(r"\(\w+\)$").any()
-
-
-def test_a_label_is_specific_and_keeps_its_spelling():
-    names = ["metabolic process", "mRNA splicing", "an obscure thing"]
-    assert term_label(names, np.array([-50, -47, -5.0]), np.array([4000, 60, 4])) == "mRNA splicing"
-    assert term_label(["autophagy"], np.zeros(1), np.array([9])) == "Autophagy"
-    assert [gene_label(list(genes)) for genes in ("AB", "ABCD")] == [
-        "A, B",
-        "A, B, C, …",
-    ]
-
-
-def test_a_label_takes_a_shared_word_that_is_no_filler():
-    texts = {
-        0: ["pre-mRNA factor", "Pre-mRNA helicase", "pre-rRNA helicase", "pre-tRNA helicase"],
-        1: ["family Y member"] * 3 + ["kinase"],
-        2: ["keratin"] * 3,
-    }
-    found = label_keywords(keywords(texts).assign(source="genes"))
-    assert found.to_dict() == {0: "helicase", 2: "keratin"}
+def test_nearly_every_axis_has_keywords_from_its_genes(human, paper):
+    assert ((paper.axes["gene_keywords"] != "") == (paper.axes["genes"] > 0)).all()
+    assert (paper.axes["gene_keywords"] != "").mean() >= 0.97
+    assert (human.axes["gene_keywords"] != "").all()
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 import bioaxes
 from bioaxes.embedding.ppmi import ppmi
+from bioaxes.progress import DESCRIBING
 from support import needs_reference, species_inputs
 
 PUBLISHED = {
@@ -16,8 +17,8 @@ PUBLISHED = {
     "rat": (1252, 2104, 2017, 231_061, 100, 0.0337, 0.27, 33.6, 0.508, 0.173),
 }
 SPECIES = [
-    pytest.param("human", marks=pytest.mark.slow),
-    "mouse",
+    "human",
+    pytest.param("mouse", marks=pytest.mark.slow),
     pytest.param("yeast", marks=[needs_reference, pytest.mark.slow]),
     pytest.param("pombe", marks=[needs_reference, pytest.mark.slow]),
     pytest.param("rat", marks=needs_reference),
@@ -49,25 +50,25 @@ def assert_same_fit(fresh, shipped):
 @pytest.mark.parametrize("species", SPECIES)
 def test_a_fresh_run_has_reference_quality_and_matches_the_shipped_one(species):
     total, axes = PUBLISHED[species][3:5]
-    atlas = bioaxes.run(**species_inputs(species), dimensions=axes, fresh=True)
+    atlas = bioaxes.run(**species_inputs(species), method="onmtf", dimensions=axes, fresh=True)
     assert_reference_quality(atlas.summary, species)
-    if species == "mouse":
-        assert_same_fit(atlas, bioaxes.load(species))
-    if species != "human":
+    if species == "human":
+        assert_same_fit(atlas, bioaxes.load("human-paper"))
+    else:
         ones = np.ones((len(atlas.genes), 1), np.float32)
         assert ppmi(atlas.dataset.adjacency).times(ones).sum(dtype=float) == pytest.approx(
             total, rel=1e-4
         )
 
 
-@pytest.mark.parametrize("species", ["human", "mouse"])
-def test_the_shipped_atlas_has_reference_quality_and_is_up_to_date(species):
-    shipped = bioaxes.load(species)
-    assert_reference_quality(shipped.summary, species)
-    stages = []
-    again = bioaxes.run(species=species, progress=lambda stage, done: stages.append(stage))
-    assert {"Reading the inputs (reused)", "Embedding (reused)", "Association test (reused)"} <= {
-        *stages
-    }
+@pytest.mark.parametrize("run", ["human-paper", "mouse"])
+def test_the_shipped_atlas_is_up_to_date(run):
+    shipped, stages = bioaxes.load(run), set()
+    again = bioaxes.run(
+        species=run.partition("-")[0],
+        method=shipped.settings.method,
+        progress=lambda stage, done: stages.add(stage),
+    )
+    assert {stage for stage in stages if not stage.endswith("(reused)")} == {DESCRIBING}
     assert again.axes["label"].tolist() == shipped.axes["label"].tolist()
     assert again.summary["supported_axes"] == shipped.summary["supported_axes"]

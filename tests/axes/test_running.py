@@ -21,12 +21,15 @@ def computed_stages(**options):
     return {stage for stage in stages if not stage.endswith("(reused)")}
 
 
-def test_each_module_of_a_toy_network_gets_its_axis_and_meaning(toy):
-    atlas = bioaxes.run(**toy)
+@pytest.mark.parametrize("method", ["local", "onmtf"])
+def test_each_module_of_a_toy_network_gets_its_axis_and_meaning(toy, method):
+    atlas = bioaxes.run(**toy, method=method)
     assert (atlas.axes["support"] == "supported").all()
     axis = atlas.genes.query("symbol == 'toy25'")["axis"].item()
     row = atlas.axis(axis)
     assert set(atlas.genes_of(axis)["symbol"]) == {f"toy{gene}" for gene in range(20, 40)}
+    assert set(atlas.members_of(axis)["symbol"]) <= set(atlas.genes_of(axis)["symbol"])
+    assert row["members"] >= 15
     assert row["label"] == "Telomere maintenance"
     assert row["keywords"] == "maintenance, telomere"
     assert row[["conservation_class", "taxa"]].tolist() == ["eukaryotes", "7227 7955"]
@@ -44,14 +47,13 @@ def test_the_same_seed_gives_the_same_result_and_another_seed_another(toy):
 
 
 def test_only_the_changed_stages_run_again(toy, home):
-    last = {"Keywords and conservation"}
+    last = {"Names, keywords and conservation"}
     assert "Embedding" in computed_stages(**toy)
     assert computed_stages(**toy) == set()
     assert computed_stages(**toy, threshold=0.01) == last
     assert computed_stages(**toy, min_genes=7) == last | {
         "Reading the inputs",
         "Association test",
-        "Support",
     }
     shutil.rmtree(home / "cache")
     assert computed_stages(**toy, threshold=0.02) == last
@@ -103,7 +105,7 @@ def test_a_mistyped_option_is_refused(toy):
 def test_a_run_that_cannot_fit_in_memory_is_refused_with_the_estimate(toy, monkeypatch):
     memory = type("Memory", (), {"available": 1e8})
     monkeypatch.setattr("psutil.virtual_memory", lambda: memory)
-    with pytest.raises(SettingError, match=r"need about 0\.5 GB of memory, and 0\.1 GB is free"):
+    with pytest.raises(SettingError, match=r"need about 0\.6 GB of memory, and 0\.1 GB is free"):
         bioaxes.run(**toy)
 
 

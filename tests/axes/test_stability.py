@@ -8,16 +8,23 @@ from bioaxes.errors import BioaxesError
 from bioaxes.progress import silent
 
 
-def test_thinning_removes_its_share_and_keeps_one_part(human):
-    adjacency = human.dataset.adjacency
-    network, genes = thinned(adjacency, 0.1, np.random.default_rng(0))
-    assert network.nnz == pytest.approx(0.9 * adjacency.nnz, abs=20)
-    assert (network > adjacency[genes][:, genes]).nnz == 0
-    assert network.sum(axis=0).min() > 0
+def test_thinning_removes_its_share_and_keeps_the_weights(human):
+    network = human.dataset.adjacency * 0.5
+    fewer = thinned(network, 0.1, 0)
+    assert fewer.nnz == pytest.approx(0.9 * network.nnz, abs=2)
+    assert (fewer > network).nnz == (fewer != fewer.T).nnz == 0
+    assert set(fewer.data) == {0.5}
+
+
+def test_a_local_run_has_the_stability_that_the_whole_measurement_finds(toy):
+    atlas = bioaxes.run(**toy)
+    measured = bioaxes.measure_stability(atlas.record.id)
+    np.testing.assert_allclose(measured.axes["stability"], atlas.axes["stability"], atol=1e-4)
+    assert measured.refits()["edges_removed_pct"].tolist() == [10] * 5 + [20, 35, 50]
 
 
 def test_axes_are_found_in_any_order_and_a_lost_one_is_noticed(toy):
-    atlas = bioaxes.run(**toy)
+    atlas = bioaxes.run(**toy, method="onmtf")
     basis, gene_axis = atlas.basis[:, ::-1].copy(), 7 - atlas.genes["axis"].to_numpy(int)
     basis[:, 7], gene_axis[gene_axis == 7] = 0, -1
     fitted = Bundle(encode({"basis.parquet": basis, "genes.npz": {"axis": gene_axis}}))
@@ -29,6 +36,7 @@ def test_axes_are_found_in_any_order_and_a_lost_one_is_noticed(toy):
 
 
 def test_clear_modules_are_stable_and_the_result_travels_with_the_run(toy, tmp_path):
+    toy = toy | {"method": "onmtf"}
     run, shares = bioaxes.run(**toy).record.id, []
     assert bioaxes.load(run).axes["stability"].isna().all()
     atlas = bioaxes.measure_stability(run, refits=2, progress=lambda _, done: shares.append(done))
@@ -52,9 +60,9 @@ def test_an_outside_embedding_cannot_be_refitted(toy, write):
         bioaxes.measure_stability(outside.record.id)
 
 
-def test_the_human_atlas_is_as_stable_as_the_reference(human):
-    fits = human.stability.fits(human.terms["axis"].notna().to_numpy())
+def test_the_papers_atlas_is_as_stable_as_the_reference(paper):
+    fits = paper.stability.fits(paper.terms["axis"].notna().to_numpy())
     means = fits.groupby("edges_removed_pct").mean()
-    assert human.stability.refits == 5
+    assert paper.stability.refits == 5
     assert means["stable_axes_pct"][10] == pytest.approx(60, abs=10)
     assert means["own_terms_staying_pct"].is_monotonic_decreasing

@@ -1,70 +1,85 @@
+import networkx as nx
 import numpy as np
 import pytest
 from scipy import sparse, stats
 
 import bioaxes
+from bioaxes.arrays import row_sizes
 from bioaxes.axes import support
 from bioaxes.axes.association import associate
-from bioaxes.axes.overlap import chance_log_p, overlap_log_p
+from bioaxes.embedding.local.factors import factorise_locally
 
 
-@pytest.fixture
-def case():
+def literal_log_p(holds, sets):
+    shared = holds.astype(int) @ sets.T
+    log_p = stats.hypergeom.logsf(
+        shared - 1, sets.shape[1], sets.sum(axis=1), holds.sum(axis=1)[:, None]
+    )
+    return np.where(shared > 1, log_p, 0).min(axis=1)
+
+
+def test_scores_and_their_shuffles_equal_scipys():
     rng = np.random.default_rng(0)
-    gene_axis = rng.integers(-1, 5, 300)
-    members = rng.random((40, 300)) < rng.uniform(0.02, 0.9, (40, 1))
-    members[0] = gene_axis == 2
-    return members, gene_axis
+    holds = rng.random((6, 300)) < rng.uniform(0.02, 0.3, (6, 1))
+    sets = rng.random((12, 300)) < rng.uniform(0.02, 0.9, (12, 1))
+    sets[0], degrees = holds[2], rng.integers(1, 99, 300)
+    found = support.measure_support(
+        sparse.csr_array(holds), sparse.csr_array(sets), degrees, seed=7
+    )
+    real = literal_log_p(holds, sets)
+    np.testing.assert_allclose(found["log_p"], real, atol=1e-5)
+    orders = support.shuffles_by_degree(degrees, np.random.default_rng([7, 1]))
+    chance = np.array([literal_log_p(holds, sets[:, order]) for order in orders])
+    usual = chance.mean(axis=0)
+    np.testing.assert_allclose(
+        found["q"], support.support_q(real - usual, chance - usual), atol=0.02
+    )
+    assert np.flatnonzero(found["q"] <= support.SUPPORTED_Q).tolist() == [2]
 
 
-def literal_log_p(members, gene_axis, axis):
-    on_axis = gene_axis == axis
-    shared = members[:, on_axis].sum(axis=1)
-    return stats.hypergeom.logsf(shared - 1, len(gene_axis), members.sum(axis=1), on_axis.sum())
-
-
-@pytest.mark.parametrize("axis", [0, 2])
-def test_overlap_p_equals_scipys(case, axis):
-    members, gene_axis = case
-    found = overlap_log_p(sparse.csr_array(members), gene_axis, np.full(40, axis), 5)
-    np.testing.assert_allclose(found, literal_log_p(members, gene_axis, axis), atol=1e-8)
-
-
-def test_chance_scores_are_the_best_over_all_terms_for_shuffled_genes(case):
-    members, gene_axis = case
-    shuffled = np.random.default_rng([7, 1]).spawn(1)[0].permutation(gene_axis)
-    literal = [literal_log_p(members, shuffled, axis).min() for axis in range(5)]
-    found = chance_log_p(sparse.csr_array(members), gene_axis, 5, seed=7)[0]
-    np.testing.assert_allclose(found, literal, rtol=1e-5)
+def test_shuffles_move_genes_and_keep_their_degrees(human):
+    degrees = row_sizes(human.dataset.adjacency)
+    order = next(support.shuffles_by_degree(degrees, np.random.default_rng(0)))
+    assert sorted(order) == list(range(len(degrees)))
+    assert (order != np.arange(len(order))).mean() > 0.95
+    assert np.quantile(np.abs(np.log(degrees[order] / degrees)), 0.98) < 0.1
 
 
 def test_support_q_is_an_empirical_false_discovery_rate():
-    chance = np.array([[-3.0, -1, -1, -1]] * 9)
-    q = support.support_q(np.array([-2.0, np.nan, -9, -8]), chance)
-    np.testing.assert_allclose(q, [1 / 3, np.nan, 0.05, 0.05])
-    assert support.verdicts(q).tolist() == ["chance level", "no terms", "supported", "supported"]
+    q = support.support_q(np.array([-2.0, -1.5, -9, -8]), np.array([[-3.0, -2, -1, -1]] * 9))
+    np.testing.assert_allclose(q, [0.475, 0.475, 0.05, 0.05])
+    verdicts = support.verdicts(q, np.array([0.9, 0.2, 0, 1]), np.array([0.9, 0.9, 0, np.nan]))
+    assert verdicts.tolist() == ["uncharacterised", "chance level", "supported", "supported"]
 
 
-def test_shuffled_genes_annotate_many_axes_but_support_next_to_none(human):
+def test_shuffled_genes_annotate_many_of_the_papers_axes(paper):
     """The published test passes 3–6% of terms and about a fifth of the axes by chance."""
-    shuffle = np.random.default_rng(0).permutation(len(human.genes))
-    members = human.dataset.term_genes[:, shuffle].tocsr()
-    tested = associate(members, human.basis, draws=100_000, seed=0)
+    shuffle = np.random.default_rng(0).permutation(len(paper.genes))
+    tested = associate(
+        paper.dataset.term_genes[:, shuffle].tocsr(), paper.basis, draws=100_000, seed=0
+    )
     attached = tested["q"] <= 0.05
     assert 0.02 < attached.mean() < 0.07
     assert 0.12 < len(set(tested["axis"][attached])) / 500 < 0.3
 
-    gene_axis = human.geometry["axis"]
-    scores = np.full(500, np.nan)
-    log_p = overlap_log_p(members, gene_axis, tested["axis"], 500)
-    np.fmin.at(scores, tested["axis"][attached], log_p[attached])
-    q = support.support_q(scores, chance_log_p(members, gene_axis, 500, seed=0))
-    assert (q <= support.SUPPORTED_Q).sum() <= 2
+
+def supported(membership, sets, degrees):
+    q = support.measure_support(membership, sets, degrees, seed=0)["q"]
+    return (q <= support.SUPPORTED_Q).sum()
 
 
-def test_only_supported_axes_are_named_after_a_term():
-    atlas = bioaxes.load("mouse")
-    named = atlas.axes["label"].str.lower().isin(atlas.terms["name"].str.lower())
-    assert named.tolist() == (atlas.axes["support"] == support.SUPPORTED).tolist()
-    order = atlas.axes["support"].map(support.VERDICTS.index)
-    assert order.is_monotonic_increasing
+@pytest.mark.parametrize("run", ["human", "human-paper"])
+def test_shuffled_annotations_support_next_to_no_axis(run):
+    atlas = bioaxes.load(run)
+    shuffle = np.random.default_rng(0).permutation(len(atlas.genes))
+    sets = atlas.dataset.naming_sets.genes[:, shuffle].tocsr()
+    assert supported(atlas.membership, sets, row_sizes(atlas.dataset.adjacency)) <= 2
+
+
+def test_a_rewired_network_supports_next_to_no_axis():
+    dataset = bioaxes.load("mouse").dataset
+    graph = nx.from_scipy_sparse_array(dataset.adjacency)
+    nx.double_edge_swap(graph, 3 * len(graph.edges), max_tries=10**7, seed=0)
+    rewired = nx.to_scipy_sparse_array(graph, weight=None, format="csr")
+    membership = factorise_locally(rewired).basis.T.tocsr()
+    assert supported(membership, dataset.naming_sets.genes, row_sizes(rewired)) <= 2

@@ -13,14 +13,16 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
-from bioaxes.arrays import Array, Sparse, row_sizes
+from bioaxes.arrays import Array, Matrix, Sparse, row_sizes
+from bioaxes.axes.geometry import inverse_gram
 from bioaxes.parallel import kernel, thread_map
 from bioaxes.progress import ASSOCIATION, Progress, silent
 from bioaxes.statistics import benjamini_hochberg
 
 BLOCK_COUNTS = range(192, 95, -1)
-FAMILIES_AT_ONCE = 32
+FAMILIES_AT_ONCE, AXES_AT_ONCE, TERMS_AT_ONCE = 32, 64, 512
 ENOUGH_HITS = 300
 """A pair stops once this many draws reach it: its p is then known to about 6%."""
 
@@ -53,10 +55,11 @@ class Families:
         return cls(shuffles.reshape(families, depth + 1, blocks), offsets)
 
 
-def gene_weights(basis: Array) -> Array:
+def gene_weights(basis: Matrix) -> Array:
     """Return pinv(Bᵀ), genes × axes: what each gene adds to a term's coordinates."""
-    basis = basis.astype(np.float64)
-    return np.asarray(basis @ np.linalg.pinv(basis.T @ basis, hermitian=True))
+    # Sparse bases have many axes and are well conditioned, so half the digits will do.
+    digits = np.float32 if sparse.issparse(basis) else np.float64
+    return np.asarray(basis.astype(digits) @ inverse_gram(basis).astype(digits))
 
 
 def fixed_point(weights: Array) -> Array:
@@ -83,11 +86,18 @@ def p_values(
     """
     by_size = np.argsort(row_sizes(members), kind="stable")
     sizes = row_sizes(members)[by_size]
-    integers = fixed_point(weights)
-    observed = np.ascontiguousarray((members[by_size].astype(np.int32) @ integers.T).T)
-    two_sided = sides == "two"
-    observed = np.abs(observed) if two_sided else observed
-    enough = np.ascontiguousarray(np.where(never_stop[by_size], draws + 1, ENOUGH_HITS).T)
+    (genes, axes), two_sided = weights.shape, sides == "two"
+    integers, observed = np.empty((axes, genes), np.int32), np.empty((axes, len(sizes)), np.int32)
+    terms = members[by_size].astype(np.int32)
+
+    def observe(first: int) -> None:
+        some = slice(first, first + AXES_AT_ONCE)
+        integers[some] = fixed_point(weights[:, some].astype(np.float64))
+        sums = (terms @ integers[some].T).T
+        observed[some] = np.abs(sums) if two_sided else sums
+
+    list(thread_map(observe, range(0, axes, AXES_AT_ONCE)))
+    enough = np.where(never_stop[by_size].T, np.int32(draws + 1), np.int32(ENOUGH_HITS)).copy("C")
     hits, used = np.zeros_like(observed), np.zeros_like(observed)
 
     def test_axis(families: Families, remaining: int, axis: int) -> None:
@@ -97,13 +107,14 @@ def p_values(
         _count_hits(integers[axis], *orders, remaining, two_sided, live, sizes, *counts)
 
     rng = np.random.default_rng(seed)
-    genes, axes = weights.shape
     for done in range(0, draws, FAMILIES_AT_ONCE * block_count(genes)):
         progress(ASSOCIATION, done / draws)
         families = Families.draw(rng, genes, FAMILIES_AT_ONCE)
         list(thread_map(partial(test_axis, families, draws - done), range(axes)))
     progress(ASSOCIATION, 1)
-    return np.asarray(((hits + 1) / (used + 1)).T[np.argsort(by_size, kind="stable")])
+    p = np.empty((len(sizes), axes))
+    p[by_size] = ((hits + 1) / (used + 1)).T
+    return p
 
 
 @kernel
@@ -174,7 +185,7 @@ def _count_hits(
 
 def associate(
     members: Sparse,
-    basis: Array,
+    basis: Matrix,
     *,
     draws: int,
     seed: int,
@@ -186,17 +197,24 @@ def associate(
     With two `sides`, largest is by absolute value, and the coordinate keeps its sign.
     """
     weights = gene_weights(basis)
-    coordinates = members.astype(np.float64) @ weights
-    scores = np.abs(coordinates) if sides == "two" else coordinates
-    best = np.arange(len(coordinates)), scores.argmax(axis=1)
-    is_best = np.zeros(coordinates.shape, bool)
+    axis, coordinate = _largest_coordinates(members, basis, sides)
+    best = np.arange(len(axis)), axis
+    is_best = np.zeros((len(axis), basis.shape[1]), bool)
     is_best[best] = True
     p = p_values(
         members, weights, draws=draws, seed=seed, never_stop=is_best, sides=sides, progress=progress
     )
-    return {
-        "axis": best[1],
-        "coordinate": coordinates[best],
-        "p": p[best],
-        "q": benjamini_hochberg(p)[best],
-    }
+
+    def corrected(first: int) -> Array:
+        some = slice(first, first + TERMS_AT_ONCE)
+        return np.asarray(benjamini_hochberg(p[some])[is_best[some]])
+
+    q = np.concatenate(list(thread_map(corrected, range(0, len(p), TERMS_AT_ONCE))))
+    return {"axis": axis, "coordinate": coordinate, "p": p[best], "q": q}
+
+
+def _largest_coordinates(members: Sparse, basis: Matrix, sides: str) -> tuple[Array, Array]:
+    coordinates = (members.astype(np.float64) @ basis) @ inverse_gram(basis)
+    # Rounded, so that axes which tie are chosen alike on every processor.
+    axis = (np.abs(coordinates) if sides == "two" else coordinates).round(9).argmax(axis=1)
+    return axis, coordinates[np.arange(len(axis)), axis]

@@ -5,14 +5,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from bioaxes.arrays import Array, Arrays, row_members
+from bioaxes.arrays import Array, Arrays, Matrix, Sparse, dense, row_members, unpack
 from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
+from bioaxes.axes.geometry import stored_factor
+from bioaxes.axes.members import (
+    MEMBERS_FILE,
+    find_members,
+    member_columns,
+    own_genes,
+    ranked_members,
+)
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.axes.stability_result import NOT_MEASURED, STABILITY_FILE, Stability
+from bioaxes.axes.stability_result import NOT_MEASURED, REFITS_FILE, STABILITY_FILE, Stability
 from bioaxes.axes.suggestions import METHODS
+from bioaxes.axes.support import SUPPORT_FILE, verdicts
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.genes import GeneIndex
+from bioaxes.data.naming_sets import NAMING_FILES
 from bioaxes.data.report import annotation_type
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
@@ -28,14 +39,17 @@ class Atlas(Result):
         | {f"{name}.npz" for name in ("input_matrices", "geometry", "association", "heatmaps")}
         | {f"input_{name}.parquet" for name in ("genes", "terms", "taxa")}
         | {f"{name}.parquet" for name in ("axes", "terms", "genes", "keywords")}
-        | {"embedding.parquet", "basis.parquet", "suggestions.json"}
+        | {"suggestions.json"}
         | {"themes.parquet", "theme_links.parquet"}
     )
-    OPTIONAL_FILES = frozenset({EVALUATION_FILE, STABILITY_FILE})
+    OPTIONAL_FILES = frozenset(
+        {EVALUATION_FILE, STABILITY_FILE, REFITS_FILE, MEMBERS_FILE, SUPPORT_FILE, *NAMING_FILES}
+        | {f"{name}.{kind}" for name in ("embedding", "basis") for kind in ("npz", "parquet")}
+    )
 
     @property
     def headline(self) -> str:
-        return "{genes:,} genes, {supported_axes} of {dimensions} axes supported".format_map(
+        return "{genes:,} genes, {supported_axes:,} of {dimensions:,} axes supported".format_map(
             self.summary
         )
 
@@ -56,7 +70,39 @@ class Atlas(Result):
         axes["label"] = [n.name or label for n, label in zip(notes, axes["label"], strict=True)]
         axes["note"] = [note.text for note in notes]
         axes["stability"] = self._mean_over_refits("cosines", len(axes))[axes["axis"]]
-        return axes.set_axis(axes["axis"].to_numpy())
+        axes = axes.set_axis(axes["axis"].to_numpy())
+        if self.record.format_version == 1:  # It keeps its own labels and verdicts.
+            axes = axes.join(member_columns(self.membership, self.dataset.adjacency))
+            unknown = pd.Series(index=axes.index, dtype="Int64")
+            return axes.assign(label_source="", label_term="", label_genes=unknown)
+        # The stability may have been measured since the run was saved.
+        evidence = (axes[name].to_numpy() for name in ("support_q", "density", "stability"))
+        return axes.assign(support=verdicts(*evidence))
+
+    @cached_property
+    def membership(self) -> Sparse:
+        """axes × genes: each member's weight, which is 1 for an axis's leading member."""
+        if self.record.format_version == 1:
+            placed = self.geometry["axis"], self.geometry["loading"]
+            return find_members(self.dataset.network, self.stored_basis, *placed)
+        return unpack("members", self.bundle.arrays(MEMBERS_FILE))
+
+    @cached_property
+    def members(self) -> pd.DataFrame:
+        """One row for each member of each axis, by axis and falling weight."""
+        entries = self.membership.tocoo()
+        order = np.lexsort((-entries.data, entries.row))
+        genes = self.dataset.genes[["gene", "symbol"]].take(entries.col[order])
+        table = genes.reset_index(drop=True).assign(
+            weight=entries.data[order].astype(float).round(3)
+        )
+        table.insert(0, "axis", entries.row[order].astype(int))
+        return table
+
+    @cached_property
+    def own_genes(self) -> Sparse:
+        """axes × genes: the members of local axes, and otherwise the genes on each axis."""
+        return own_genes(self.membership, self.geometry["axis"], self.settings.method)
 
     @cached_property
     def terms(self) -> pd.DataFrame:
@@ -94,12 +140,22 @@ class Atlas(Result):
     @cached_property
     def embedding(self) -> Array:
         """E, genes × axes."""
-        return self.bundle.matrix("embedding.parquet")
+        return dense(stored_factor(self.bundle, "embedding"))
+
+    @cached_property
+    def coordinates(self) -> Sparse:
+        """E as a CSR matrix. Of a local atlas, that is far smaller."""
+        return sparse.csr_array(stored_factor(self.bundle, "embedding"))
 
     @cached_property
     def basis(self) -> Array:
-        """B, genes × axes. Those of ONMTF and NMTF have unit length."""
-        return self.bundle.matrix("basis.parquet")
+        """B, genes × axes. Those of local, ONMTF and NMTF have unit length."""
+        return dense(self.stored_basis)
+
+    @cached_property
+    def stored_basis(self) -> Matrix:
+        """B as the method gave it: CSR if that is local."""
+        return stored_factor(self.bundle, "basis")
 
     @cached_property
     def geometry(self) -> Arrays:
@@ -142,8 +198,15 @@ class Atlas(Result):
         """Return an axis's terms, those that share most with its genes first."""
         return self.terms[self.terms["axis"] == axis].sort_values("overlap_p", kind="stable")
 
+    def members_of(self, axis: int) -> pd.DataFrame:
+        """Return an axis's members, as rows of `genes` with their `weight`, the leading first."""
+        self.axis(axis)
+        rows = ranked_members(self.membership, axis)
+        weights = self.membership[[axis]].toarray()[0, rows]
+        return self.genes.take(rows).assign(weight=weights.astype(float).round(3))
+
     def genes_of(self, axis: int) -> pd.DataFrame:
-        """Return an axis's genes, by falling coordinate."""
+        """Return the genes whose nearest axis this is, by falling coordinate."""
         genes = self.genes[self.genes["axis"] == axis]
         return genes.sort_values("loading", ascending=False, kind="stable")
 
@@ -183,11 +246,14 @@ class Atlas(Result):
     def tables(self, axis: int | None = None) -> dict[str, pd.DataFrame]:
         """Return the tables of the run, or of one axis, by name."""
         axes, terms, genes, words = self.axes, self.terms, self.genes, self.keywords
+        members = self.members
         if axis is not None:
+            members = members[members["axis"] == axis]
             axes, words = axes.loc[[self.axis(axis)["axis"]]], words[words["axis"] == axis]
             terms, genes = self.terms_of(axis), self.genes_of(axis)
         leading = {
-            "axes": (axes, ["axis", "label", "support", "support_q", "stability"]),
+            "axes": (axes, ["axis", "label", "support", "support_q", "stability", "members"]),
+            "members": (members, []),
             "terms": (terms, ["term", "axis", "p", "q", "name"]),
             "genes": (genes.drop(columns="synonyms"), ["gene", "axis", "symbol"]),
             "keywords": (words.join(axes[["support", "support_q"]], on="axis"), []),
@@ -216,10 +282,12 @@ class Atlas(Result):
             (dataset.term_genes.shape, (terms, genes)),
             (dataset.adjacency.shape, (genes, genes)),
             (dataset.term_taxa.shape, (terms, len(dataset.taxa))),
-            (self.embedding.shape, (genes, axes)),
-            (self.basis.shape, (genes, axes)),
+            (stored_factor(self.bundle, "embedding").shape, (genes, axes)),
+            (self.stored_basis.shape, (genes, axes)),
+            (self.membership.shape, (axes, genes)),
+            (dataset.naming_sets.genes.shape, (len(dataset.naming_sets.sets), genes)),
             (heatmaps["values"].shape, (np.square(heatmaps["sizes"]).sum(),)),
-            (sorted(self.axes.index), list(range(self.settings.dimensions or 0))),
+            (sorted(self.axes.index), list(range(self.summary["dimensions"]))),
             (
                 self.terms["axis"].iloc[heatmaps["terms"]].tolist(),
                 np.repeat(range(axes), heatmaps["sizes"]).tolist(),
@@ -241,8 +309,11 @@ class Atlas(Result):
         return self.bundle.arrays("heatmaps.npz")
 
     def _mean_over_refits(self, name: str, count: int) -> Array:
-        found = self.stability
-        return found.mean(getattr(found, name)) if found else np.full(count, np.nan)
+        if found := self.stability:
+            return found.mean(getattr(found, name))
+        if name == "cosines" and REFITS_FILE in self.bundle.files:
+            return np.asarray(self.bundle.arrays(REFITS_FILE)[name].mean(axis=0), float)
+        return np.full(count, np.nan)
 
     def _with_trust(self, rows: pd.DataFrame, stays: str) -> pd.DataFrame:
         shares = self._mean_over_refits(stays, len(rows))

@@ -45,15 +45,16 @@ def run(**options: Any) -> None:
 
 def _show(atlas: "bioaxes.Atlas") -> None:
     summary = atlas.summary
+    verdict = f"{summary['supported_axes']:,} of {summary['dimensions']:,} axes are supported"
+    unknown = (atlas.axes["support"] == "uncharacterised").sum()
     click.echo(
-        f"\n{summary['attached_terms']:,} terms ({summary['terms_pct']:.1f}%) lie on "
-        f"{summary['annotated_axes']} of {summary['dimensions']} axes. "
-        + click.style(f"{summary['supported_axes']} axes are supported", bold=True)
-        + "; the terms of the others could be chance."
+        f"\n{click.style(verdict, bold=True)}; a term names {summary['named_axes']:,} of them. "
+        + f"{unknown:,} more are dense and stable, but uncharacterised. " * bool(unknown)
+        + f"{summary['attached_terms']:,} terms ({summary['terms_pct']:.1f}%) lie on "
+        f"{summary['annotated_axes']:,} axes."
     )
-    terminal.show_table(
-        atlas.axes[["axis", "support_q", "label"]].head(min(5, summary["supported_axes"]))
-    )
+    best = atlas.axes.head(min(5, summary["supported_axes"]))
+    terminal.show_table(best[["axis", "members", "support_q", "label"]])
     terminal.show_saved(atlas)
 
 

@@ -10,7 +10,7 @@ from bioaxes.axes.running import Request, fitted_settings, remaining_seconds
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.inputs import ROLES, InputFile, default_files, species_files
+from bioaxes.data.inputs import ROLES, InputFile, default_files, species_files, with_naming
 from bioaxes.data.report import Report
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.taxa import SPECIES
@@ -87,7 +87,10 @@ class Start:
                     )
                 inputs["annotations"] = self.reactome
         settings, reading = AxesSettings.take(options), ReadSettings.take(options)
-        return Request({role: inputs[role] for role in ROLES if role in inputs}, reading, settings)
+        chosen = {role: inputs[role] for role in ROLES if role in inputs}
+        if "annotations" in chosen:
+            chosen = with_naming(chosen, reading.taxon)
+        return Request(chosen, reading, settings)
 
 
 def _species_files(species: str) -> dict[str, InputFile]:

@@ -86,7 +86,7 @@ def _read(atlas: Atlas, genes: Genes, role: str) -> GeneList:
 @lru_cache(maxsize=2)
 def _scores(atlas: Atlas) -> tuple[Array, Array]:
     """Score genes by their cosine with each axis, so that hubs and other genes weigh the same."""
-    scores = np.rint(TOP_SCORE * directions(atlas.embedding)).astype(np.uint8)
+    scores = np.rint(TOP_SCORE * directions(atlas.coordinates).toarray()).astype(np.uint8)
     return scores, _histograms(scores)
 
 
@@ -96,7 +96,7 @@ def _histograms(scores: Array) -> Array:
 
 def _behind(atlas: Atlas, rows: Array, axes: Array) -> pd.DataFrame:
     """Name, for some axes, the listed genes far out on each, and its term that fits them best."""
-    coordinates, members = atlas.embedding[rows], atlas.dataset.term_genes
+    coordinates, members = atlas.coordinates[rows].toarray(), atlas.dataset.term_genes
     is_far = (coordinates >= FAR_OUT * coordinates.max(axis=1, keepdims=True)) & (coordinates > 0)
     symbols, names = atlas.genes["symbol"].to_numpy()[rows], atlas.terms["name"].to_numpy()
     term_axis, sizes = atlas.terms["axis"].fillna(-1).to_numpy(int), row_sizes(members)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from bioaxes.arrays import Array
+from bioaxes.arrays import Array, row_members
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.errors import SettingError
@@ -96,4 +96,4 @@ def pair_tables(atlas: Atlas, axis: int, terms: list[str]) -> dict[str, pd.DataF
 
 
 def _genes_on(atlas: Atlas, axis: int) -> Array:
-    return np.flatnonzero(atlas.geometry["axis"] == axis)
+    return row_members(atlas.own_genes, axis)

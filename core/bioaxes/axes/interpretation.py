@@ -6,22 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Array, Arrays, row_sizes
+from bioaxes.arrays import Array, Arrays, Sparse, row_members, row_sizes, unpack
 from bioaxes.axes import support
 from bioaxes.axes.conservation import conservation_class
-from bioaxes.axes.labels import gene_label, label_keywords, term_label
+from bioaxes.axes.labels import FAMILY, LEADING_GENES, name_axes
+from bioaxes.axes.members import MEMBERS_FILE, member_columns, own_genes
 from bioaxes.axes.settings import AxesSettings
-from bioaxes.axes.suggestions import measure_precision
+from bioaxes.axes.stability_result import REFITS_FILE
 from bioaxes.axes.themes import find_themes
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
+from bioaxes.semantics.hypergeometric import log_tail
 from bioaxes.semantics.keywords import keywords
 from bioaxes.semantics.lin import Measure, jaccard, lin, mean_over_pairs
 from bioaxes.semantics.term_measures import clustered
 from bioaxes.statistics import from_log
 
 GENE_KEYWORDS = 20
-FEW_GENES = 4
 LARGEST_HEATMAP = 1000
 """An axis with more terms keeps the similarities of its best-supported ones only."""
 
@@ -39,16 +40,12 @@ def baseline(dataset: Dataset, information: str) -> Files:
     return encode({"baseline.json": {"similarity": _finite(mean)}})
 
 
-def suggestion_test(dataset: Dataset, stages: Bundle, seed: int) -> Files:
-    embedding = stages.matrix("embedding.parquet")
-    measured = measure_precision(dataset.term_genes, dataset.adjacency, embedding, seed=seed)
-    return encode({"suggestions.json": measured})
-
-
 def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files:
     """Attach the significant terms, and describe every axis."""
     tested, geometry = stages.arrays("association.npz"), stages.arrays("geometry.npz")
-    terms = _terms(dataset, tested, geometry["axis"], settings.threshold)
+    membership = unpack("members", stages.arrays(MEMBERS_FILE))
+    own, count = own_genes(membership, geometry["axis"], settings.method), membership.shape[0]
+    terms, overlap_log_p = _terms(dataset, tested, own, settings.threshold)
     genes = pd.DataFrame(
         {
             "axis": _or_missing(geometry["axis"]),
@@ -56,15 +53,13 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
             "partners": row_sizes(dataset.adjacency),
         }
     )
-    count = len(geometry["position"])
-    terms_of = _rows_by_axis(terms["axis"], tested["overlap_log_p"], count)
-    genes_of = _rows_by_axis(genes["axis"], -geometry["loading"], count)
+    terms_of = _rows_by_axis(terms["axis"], overlap_log_p, count)
+    genes_of = [row_members(own, axis) for axis in range(count)]
 
-    axes = _support(terms_of, genes_of, tested)
+    axes = _judged_and_named(dataset, stages, membership)
+    axes["terms"] = [len(rows) for rows in terms_of]
+    axes["genes"] = np.bincount(geometry["axis"][geometry["axis"] >= 0], minlength=count)
     words = _keywords(dataset, terms_of, genes_of)
-    leading = _leading_genes(stages, genes_of)
-    labels = _labels(dataset, axes["support"], terms_of, leading, tested, words)
-    axes.insert(1, "label", labels)
     for column, source in ("keywords", "terms"), ("gene_keywords", "genes"):
         joined = words[words["source"] == source].groupby("axis")["keyword"].agg(", ".join)
         axes[column] = joined.reindex(axes.index, fill_value="").astype("str")
@@ -75,12 +70,12 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
     if not dataset.report.in_ontology:
         axes["gene_overlap"] = coherence
     axes = axes.join(_conservation(dataset, terms_of))
-    axes = axes.sort_values(
-        ["support_q", "support_p", "genes"], ascending=[True, True, False], kind="stable"
-    )
-    supported = axes.index[axes["support"] == support.SUPPORTED].to_numpy()
+    labels = axes["label"].tolist()
+    axes = axes.sort_values(["support_q", "support_p"], kind="stable")
+    supported = axes.index[(axes["support"] == support.SUPPORTED) & (axes["terms"] > 0)].to_numpy()
     theme, themes = find_themes(dataset, similarity, supported, labels, terms_of, genes_of)
     axes["theme"] = _or_missing(theme[axes.index])
+
     return themes | encode(
         {
             "axes.parquet": axes,
@@ -101,14 +96,18 @@ def _finite(value: float) -> float | None:
     return None if np.isnan(value) else float(value)
 
 
-def _terms(dataset: Dataset, tested: Arrays, gene_axis: Array, threshold: float) -> pd.DataFrame:
-    members, sizes = dataset.term_genes, row_sizes(dataset.term_genes)
-    on_axis = gene_axis[members.indices] == np.repeat(tested["axis"], sizes)
+def _terms(
+    dataset: Dataset, tested: Arrays, own: Sparse, threshold: float
+) -> tuple[pd.DataFrame, Array]:
+    """Also return ln of each term's overlap_p, which orders them where that is too small."""
+    sizes = row_sizes(dataset.term_genes)
+    shared = dataset.term_genes.multiply(own[tested["axis"]]).sum(axis=1)
+    log_p = log_tail(shared, sizes, row_sizes(own)[tested["axis"]], own.shape[1]).round(9)
     attached = tested["q"] <= threshold
     degree = (
         dataset.term_taxa.sum(axis=1) if dataset.report.in_ontology else np.full(len(sizes), -1)
     )
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "axis": _or_missing(np.where(attached, tested["axis"], -1)),
             "p": tested["p"],
@@ -116,11 +115,12 @@ def _terms(dataset: Dataset, tested: Arrays, gene_axis: Array, threshold: float)
             "genes": sizes,
             "best_axis": tested["axis"],
             "coordinate": tested["coordinate"],
-            "genes_on_axis": np.add.reduceat(on_axis.astype(int), members.indptr[:-1]),
-            "overlap_p": from_log(tested["overlap_log_p"]),
+            "genes_on_axis": shared,
+            "overlap_p": from_log(log_p),
             "conservation_degree": _or_missing(degree),
         }
     )
+    return table, log_p
 
 
 def _rows_by_axis(axis: "pd.Series[int]", rank: Array, axes: int) -> list[Array]:
@@ -130,52 +130,20 @@ def _rows_by_axis(axis: "pd.Series[int]", rank: Array, axes: int) -> list[Array]
     return np.split(np.lexsort((rank, numbers)), ends)[:axes]
 
 
-def _support(terms_of: list[Array], genes_of: list[Array], tested: Arrays) -> pd.DataFrame:
-    scores = np.array([tested["overlap_log_p"][t[0]] if len(t) else np.nan for t in terms_of])
-    q = support.support_q(scores, tested["chance_log_p"])
-    return pd.DataFrame(
-        {
-            "axis": range(len(q)),
-            "support": support.verdicts(q),
-            "support_q": q,
-            "support_p": from_log(scores),
-            "terms": [len(rows) for rows in terms_of],
-            "genes": [len(rows) for rows in genes_of],
-        }
+def _judged_and_named(dataset: Dataset, stages: Bundle, membership: Sparse) -> pd.DataFrame:
+    judged, members = (
+        stages.arrays(support.SUPPORT_FILE),
+        member_columns(membership, dataset.adjacency),
     )
-
-
-def _leading_genes(stages: Bundle, genes_of: list[Array]) -> list[Array]:
-    """An axis whose genes lie still farther out on a twin axis is named after them all the same."""
-    if min(map(len, genes_of)) >= FEW_GENES:
-        return genes_of
-    basis = stages.matrix("basis.parquet")
-    return [
-        genes if len(genes) >= FEW_GENES else np.argsort(-basis[:, axis], kind="stable")[:FEW_GENES]
-        for axis, genes in enumerate(genes_of)
-    ]
-
-
-def _labels(
-    dataset: Dataset,
-    verdicts: "pd.Series[str]",
-    terms_of: list[Array],
-    genes_of: list[Array],
-    tested: Arrays,
-    words: pd.DataFrame,
-) -> list[str]:
-    """Only a supported axis is named after a term; any other would suggest a finding."""
-    names, symbols = dataset.terms["name"].to_numpy(), dataset.genes["symbol"].to_numpy()
-    sizes = row_sizes(dataset.term_genes)
-    keyword = label_keywords(words)
-    return [
-        term_label(names[terms].tolist(), tested["overlap_log_p"][terms], sizes[terms])
-        if verdict == support.SUPPORTED
-        else gene_label(symbols[genes].tolist(), keyword.get(axis, ""))
-        for axis, (verdict, terms, genes) in enumerate(
-            zip(verdicts, terms_of, genes_of, strict=True)
-        )
-    ]
+    stability = np.full(len(members), np.nan)
+    if REFITS_FILE in stages.files:
+        stability = stages.arrays(REFITS_FILE)["cosines"].mean(axis=0)
+    verdicts = support.verdicts(judged["q"], members["density"].to_numpy(), stability)
+    symbols = dataset.genes["symbol"].to_numpy()
+    axes = name_axes(membership, dataset.naming_sets, symbols, verdicts == support.SUPPORTED)
+    axes.insert(0, "axis", axes.index)
+    axes = axes.assign(support=verdicts, support_q=judged["q"], support_p=from_log(judged["log_p"]))
+    return axes.join(members)
 
 
 def _keywords(dataset: Dataset, terms_of: list[Array], genes_of: list[Array]) -> pd.DataFrame:
@@ -236,6 +204,7 @@ def _summary(
         "annotated_axes": annotated,
         "axes_pct": 100 * annotated / len(axes),
         "supported_axes": int((axes["support"] == support.SUPPORTED).sum()),
+        "named_axes": int((~axes["label_source"].isin([FAMILY, LEADING_GENES])).sum()),
         "axes_with_genes": int((axes["genes"] > 0).sum()),
         similarity: _finite(pd.Series(coherence).mean()),
         f"{similarity}_random": stages.json("baseline.json")["similarity"],

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bioaxes.arrays import Array, row_members
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.geometry import inverse_gram
 from bioaxes.axes.suggestions import METHODS, SHOWN, Voters
 from bioaxes.errors import SettingError
 
@@ -58,7 +59,7 @@ def gene_profile(atlas: Atlas, gene: str, *, method: str | None = None) -> GeneP
         raise SettingError(problem, field="gene")
     if method not in (None, *METHODS):
         raise SettingError(f"Choose the method from {', '.join(METHODS)}.", field="method")
-    coordinates = pd.Series(atlas.embedding[row], name="coordinate")
+    coordinates = pd.Series(atlas.coordinates[[row]].toarray()[0], name="coordinate")
     axes = atlas.axes[_ABOUT].join(coordinates[coordinates != 0], how="inner")
     own = atlas.dataset.term_genes[:, [row]].nonzero()[0]
     method = method or best_method(atlas)
@@ -73,7 +74,7 @@ def gene_profile(atlas: Atlas, gene: str, *, method: str | None = None) -> GeneP
 
 @lru_cache(maxsize=2)
 def _voters(atlas: Atlas) -> Voters:
-    return Voters(atlas.dataset.term_genes, atlas.dataset.adjacency, atlas.embedding)
+    return Voters(atlas.dataset.term_genes, atlas.dataset.adjacency, atlas.coordinates)
 
 
 def _suggestions(atlas: Atlas, row: int, own: Array, method: str) -> pd.DataFrame:
@@ -85,7 +86,7 @@ def _suggestions(atlas: Atlas, row: int, own: Array, method: str) -> pd.DataFram
     if measured:
         curve = measured["scores"], measured["precision_by_score"]
         precision = np.interp(scores[method][ranked], *curve)
-    axis = (voters.axis_shares[ranked] * voters.weights[row]).argmax(axis=1)
+    axis = (voters.axis_shares[ranked] * voters.weights[[row]].toarray()).argmax(axis=1)
     partners = voters.members[ranked][:, row_members(atlas.dataset.adjacency, row)].sum(axis=1)
     table = atlas.terms.iloc[voters.terms[ranked]][["term", "name"]].assign(
         score=scores[method][ranked], precision=precision, partners=partners.astype(int), axis=axis
@@ -105,10 +106,10 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         raise SettingError(problem, field="term")
     members = row_members(atlas.dataset.term_genes, rows[0])
     genes = atlas.genes.iloc[members].sort_values("loading", ascending=False, kind="stable")
-    coordinates = atlas.basis[members].sum(axis=0, dtype=np.float64) @ _inverse_gram(atlas)
+    coordinates = atlas.stored_basis[members].sum(axis=0, dtype=np.float64) @ _inverse_gram(atlas)
     axes = atlas.axes[_ABOUT].assign(
         coordinate=pd.Series(coordinates),
-        genes=genes["axis"].value_counts().reindex(atlas.axes.index, fill_value=0).astype(int),
+        genes=pd.Series(atlas.own_genes[:, members].sum(axis=1)),
     )
     is_two_sided = atlas.settings.sides == "two"
     ranked = axes.sort_values(
@@ -122,7 +123,4 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
 @lru_cache(maxsize=2)
 def _inverse_gram(atlas: Atlas) -> Array:
     """Return pinv(BᵀB), which turns a term's summed loadings into the test's coordinates."""
-    basis = atlas.basis
-    if basis.min() < 0:  # Signed axes can be nearly dependent, and need more digits.
-        basis = basis.astype(np.float64)
-    return np.linalg.pinv((basis.T @ basis).astype(np.float64), hermitian=True)
+    return inverse_gram(atlas.stored_basis)

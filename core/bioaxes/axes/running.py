@@ -1,6 +1,6 @@
 """From input files to a saved atlas.
 
-Stages import their code only when they run, so that an unchanged rerun starts no compiler.
+The stages are imported only when a run is computed, so that an unchanged rerun loads no compiler.
 """
 
 import hashlib
@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from bioaxes.arrays import pattern_digest
+from bioaxes.arrays import matrix_digest
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cost import refuse_if_too_large, seconds_needed
-from bioaxes.axes.settings import AxesSettings
+from bioaxes.axes.geometry import stored_factor
+from bioaxes.axes.settings import METHODS, AxesSettings
 from bioaxes.bundle import Files
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.inputs import resolve
+from bioaxes.data.inputs import FilesOf, resolve, species_files, with_naming
 from bioaxes.data.report import Report, annotation_type
 from bioaxes.data.settings import EXPERIMENTAL, ReadSettings, Sources
 from bioaxes.data.taxa import TaxonClass
@@ -23,6 +24,7 @@ from bioaxes.progress import (
     ASSOCIATION,
     DESCRIBING,
     EMBEDDING,
+    REFITTING,
     SUPPORT,
     WALKS,
     Progress,
@@ -43,13 +45,18 @@ from bioaxes.store.stages import Stages, earlier
 
 VERSIONS = {
     "embedding": 1,
-    "association": 1,
+    "members": 1,
+    "refits": 1,
+    "support": 1,
+    "association": 2,
     "baseline": 1,
-    "suggestions": 2,
-    "atlas": 3,
+    "suggestions": 3,
+    "atlas": 4,
 }
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 
+MOST_LOST = 0.1
+"""The share of the genes that a method may leave out."""
 MODELS = Sources, ReadSettings, AxesSettings
 
 
@@ -60,10 +67,16 @@ class Request(DatasetRequest):
     settings: AxesSettings
 
     @classmethod
-    def of(cls, options: dict[str, Any]) -> "Request":
+    def of(cls, options: dict[str, Any], files_of: FilesOf = species_files) -> "Request":
         refuse_unknown(options, *MODELS)
         settings = AxesSettings.take(options)
-        return cls(*resolve(Sources.take(options), ReadSettings.take(options)), settings)
+        inputs, reading = resolve(Sources.take(options), ReadSettings.take(options), files_of)
+        return cls(with_naming(inputs, reading.taxon, files_of), reading, settings)
+
+    @property
+    def extent(self) -> dict[str, bool]:
+        is_local = self.settings.method == "local" and "embedding" not in self.inputs
+        return {"whole": is_local, "naming": True}
 
 
 @with_options(*MODELS)
@@ -85,7 +98,7 @@ def run(
     columns: str | None = None,
     min_score: int = 400,
     interactions: Literal["physical", "all"] = "physical",
-    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = "onmtf",
+    method: Literal["local", "onmtf", "nmtf", "deepwalk", "outside"] = "local",
     dimensions: int | None = None,
     threshold: float = 0.05,
     draws: int = 100_000,
@@ -98,11 +111,11 @@ def run(
 ) -> Atlas:
     """Compute an atlas from a `species`, or from a `network` and its `annotations`, and save it.
 
-    Returns the `Atlas`, whose tables are `axes`, `terms`, `genes` and `keywords`.
+    Returns the `Atlas`, whose tables are `axes`, `members`, `terms`, `genes` and `keywords`.
 
     >>> atlas = bioaxes.run(species="mouse")
-    >>> len(atlas.axes), atlas.axes["support"].iloc[0]
-    (300, 'supported')
+    >>> atlas.axes["support"].iloc[0]
+    'supported'
     """
     request = Request.of(options_in(locals(), *MODELS))
     return runs.of_kind(Atlas, compute(request, name=name, fresh=fresh, progress=progress))
@@ -127,7 +140,7 @@ def inspect(
     columns: str | None = None,
     min_score: int = 400,
     interactions: Literal["physical", "all"] = "physical",
-    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = "onmtf",
+    method: Literal["local", "onmtf", "nmtf", "deepwalk", "outside"] = "local",
     dimensions: int | None = None,
     threshold: float = 0.05,
     draws: int = 100_000,
@@ -140,7 +153,7 @@ def inspect(
 
     Returns the `Report` of what was read, mapped and dropped, file by file.
 
-    >>> bioaxes.inspect(species="mouse").genes
+    >>> bioaxes.inspect(species="mouse", method="onmtf").genes
     9975
     """
     request = Request.of(options_in(locals(), *MODELS))
@@ -174,17 +187,37 @@ def compute(
 def _atlas_files(
     request: Request, dataset: Dataset, settings: AxesSettings, stages: Stages
 ) -> tuple[Files, str]:
-    progress = stages.progress
-    _costly_stages(dataset, settings, stages)
-    progress(DESCRIBING, 0)
-    from bioaxes.axes.interpretation import baseline, interpret, suggestion_test
+    from bioaxes.axes import stages as work
+    from bioaxes.axes.interpretation import baseline, interpret
+    from bioaxes.axes.stability.refits import local_refits
 
+    progress, seed, keys = stages.progress, settings.seed, _stage_keys(dataset, settings)
+
+    def embed() -> Files:
+        refuse_if_too_large(dataset.report, settings)
+        return work.embed(dataset, settings, progress)
+
+    def refit() -> Files:
+        return local_refits(dataset.network, stored_factor(stages.bundle, "basis"), seed, progress)
+
+    # Much of the embedding runs on one core, which leaves the other for this.
     baseline_key = _key("baseline", request.inputs_key, settings.information)
     begun = stages.begin(baseline_key, lambda: baseline(dataset, settings.information))
+    stages.get(EMBEDDING, keys[EMBEDDING], embed)
+    stages.get("Members", keys["members"], lambda: work.gather_members(dataset, stages.bundle))
+    if settings.method == "local":
+        stages.get(REFITTING, keys[REFITTING], refit)
+    stages.get(SUPPORT, keys[SUPPORT], lambda: work.judge(dataset, stages.bundle, seed, progress))
+    stages.get(
+        ASSOCIATION,
+        keys[ASSOCIATION],
+        lambda: work.attach_terms(dataset, stages.bundle, settings, progress),
+    )
+    progress(DESCRIBING, 0)
     stages.get(
         "Suggested functions",
-        _key("suggestions", _stage_keys(dataset, settings)[0], pattern_digest(dataset.term_genes)),
-        lambda: suggestion_test(dataset, stages.bundle, settings.seed),
+        keys["suggestions"],
+        lambda: work.suggestion_test(dataset, stages.bundle, seed),
     )
     stages.get("Random similarity", baseline_key, begun)
     results = interpret(dataset, stages.bundle, settings)
@@ -195,48 +228,44 @@ def _atlas_files(
 
 def fitted_settings(request: Request, dataset: Dataset) -> AxesSettings:
     """Check the settings against the data."""
-    require_terms(dataset, request.reading)
-    if dataset.embedding is not None and request.settings.method not in ("onmtf", "outside"):
+    report, method = dataset.report, request.settings.method
+    if dataset.embedding is not None and method not in ("local", "onmtf", "outside"):
         raise SettingError("Give --method or --embedding, not both.", field="method")
+    if report.genes_outside > MOST_LOST * (total := report.genes + report.genes_outside):
+        raise SettingError(
+            f"This method embeds only the largest connected part of a network, and would lose "
+            f"{report.genes_outside:,} of {total:,} genes. Use --method local, which keeps every "
+            "part, or give a network of one part.",
+            field="method",
+        )
+    require_terms(dataset, request.reading)
     outside = None if dataset.embedding is None else dataset.embedding.shape[1]
-    return request.settings.fitted(dataset.report.genes, outside)
+    return request.settings.fitted(report.genes, outside)
 
 
 def remaining_seconds(dataset: Dataset, settings: AxesSettings) -> dict[str, float]:
     """Estimate the time of each stage that no earlier result can stand in for."""
-    seconds = seconds_needed(dataset.report, settings)
-    parts = (WALKS, EMBEDDING), (ASSOCIATION, SUPPORT)
-    for key, names in zip(_stage_keys(dataset, settings), parts, strict=True):
-        if earlier(key):
-            seconds = {stage: time for stage, time in seconds.items() if stage not in names}
-    return seconds
+    keys = _stage_keys(dataset, settings)
+    keys[WALKS] = keys[EMBEDDING]
+    seconds = seconds_needed(dataset.report, settings).items()
+    return {stage: time for stage, time in seconds if not (stage in keys and earlier(keys[stage]))}
 
 
-def _stage_keys(dataset: Dataset, settings: AxesSettings) -> tuple[str, str]:
-    """Return the keys of the embedding and of the association test."""
-    network, terms = pattern_digest(dataset.adjacency), pattern_digest(dataset.term_genes)
-    how: list[Any] = [settings.method, settings.dimensions, settings.seed]
+def _stage_keys(dataset: Dataset, settings: AxesSettings) -> dict[str, str]:
+    seed, terms = settings.seed, matrix_digest(dataset.term_genes)
+    how: list[Any] = [settings.method, settings.dimensions, seed * (settings.method != "local")]
     if dataset.embedding is not None:
         how.append(hashlib.sha256(dataset.embedding.tobytes()).hexdigest())
-    embedding = _key("embedding", network, *how)
-    return embedding, _key("association", embedding, terms, settings.draws, settings.sides)
-
-
-def _costly_stages(dataset: Dataset, settings: AxesSettings, stages: Stages) -> None:
-    def embed() -> Files:
-        refuse_if_too_large(dataset.report, settings)
-        from bioaxes.axes.stages import embed
-
-        return embed(dataset, settings, stages.progress)
-
-    def attach() -> Files:
-        from bioaxes.axes.stages import attach_terms
-
-        return attach_terms(dataset, stages.bundle, settings, stages.progress)
-
-    embedding_key, association_key = _stage_keys(dataset, settings)
-    stages.get(EMBEDDING, embedding_key, embed)
-    stages.get(ASSOCIATION, association_key, attach)
+    embedding = _key("embedding", matrix_digest(dataset.network), *how)
+    members = _key("members", embedding)
+    return {
+        EMBEDDING: embedding,
+        "members": members,
+        REFITTING: _key("refits", embedding, seed),
+        SUPPORT: _key("support", members, matrix_digest(dataset.naming_sets.genes), seed),
+        ASSOCIATION: _key("association", embedding, terms, settings.draws, settings.sides, seed),
+        "suggestions": _key("suggestions", embedding, terms, seed),
+    }
 
 
 def _key(stage: str, *parts: Any) -> str:
@@ -246,5 +275,7 @@ def _key(stage: str, *parts: Any) -> str:
 def default_name(request: Request, report: Report, settings: AxesSettings) -> str:
     """Name a run by its organism and size, and by the settings that are not the usual ones."""
     terms = annotation_type(report, request.reading.aspect)
-    parts = [subject_of(request, report), f"{settings.dimensions} axes", terms]
-    return ", ".join(parts + unusual_settings(request, settings, {"dimensions"}))
+    method = "" if settings.method == "local" else f"{METHODS.get(settings.method, 'outside')} "
+    size = [f"{settings.dimensions} {method}axes"] if settings.dimensions else []
+    parts = [subject_of(request, report), *size, terms]
+    return ", ".join(parts + unusual_settings(request, settings, {"dimensions", "method"}))

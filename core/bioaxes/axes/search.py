@@ -117,7 +117,9 @@ def _further_axes(atlas: Atlas, genes: pd.DataFrame) -> Iterator[Hit]:
     """Find the supported axes, besides its own, on which a gene lies far out."""
     supported = atlas.axes[atlas.axes["support"] == support.SUPPORTED]
     for row, symbol, own in zip(genes.index, genes["symbol"], genes["loading"], strict=True):
-        coordinates = pd.Series(atlas.embedding[row, supported.index], supported.index)
+        coordinates = pd.Series(
+            atlas.coordinates[[row]].toarray()[0, supported.index], supported.index
+        )
         further = coordinates[(coordinates < own) & (coordinates >= FAR_OUT * own)].nlargest(3)
         for axis, value in zip(further.index.tolist(), further, strict=True):
             detail = f"{symbol} also loads here: {value:.1f}, against {own:.1f} on its own axis"

@@ -12,7 +12,8 @@ from bioaxes.settings import Settings
 GENES_PER_AXIS = 30
 USUAL_DIMENSIONS = 500
 MOST_DIMENSIONS = 2000
-METHODS = {"onmtf": "ONMTF", "nmtf": "NMTF", "deepwalk": "DeepWalk"}
+REFITS = 5
+METHODS = {"local": "Local", "onmtf": "ONMTF", "nmtf": "NMTF", "deepwalk": "DeepWalk"}
 """The embeddings that bioaxes computes itself, and how their names are written."""
 REMOVED = 0.1
 """The share of the edges that each refit for an axis's stability lacks."""
@@ -23,18 +24,19 @@ STABLE = 0.8
 class AxesSettings(Settings):
     """How to embed the network and test its axes."""
 
-    method: Literal["onmtf", "nmtf", "deepwalk", "outside"] = Field(
-        "onmtf",
+    method: Literal["local", "onmtf", "nmtf", "deepwalk", "outside"] = Field(
+        "local",
         title="Method",
-        description="ONMTF keeps the axes nearly orthogonal, NMTF less so; DeepWalk is "
-        "signed; outside is your own.",
+        description="Local finds protein machines, at every scale. ONMTF is the paper's, with "
+        "nearly orthogonal axes, and NMTF looser; DeepWalk is signed; outside is your own.",
     )
     dimensions: int | None = Field(
         None,
         ge=2,
         le=MOST_DIMENSIONS,
         title="Dimensions",
-        description="Axes. By default one for about 30 genes, up to 500.",
+        description="Axes. Local finds up to 1,500, and this keeps the strongest. The other "
+        "methods take one for about 30 genes, up to 500.",
     )
     threshold: float = Field(
         0.05,
@@ -61,13 +63,17 @@ class AxesSettings(Settings):
         description="For Lin similarity: from a term's descendants, or from its annotated genes.",
     )
     seed: int = Field(
-        0, ge=0, lt=2**32, title="Seed", description="The same seed gives the same result."
+        0,
+        ge=0,
+        lt=2**32,
+        title="Seed",
+        description="The same seed gives the same result. Local axes need none.",
     )
 
     def fitted(self, genes: int, outside: int | None = None) -> Self:
         """Fix the number of axes for a network, and refuse what cannot give a result.
 
-        `outside` is the number of dimensions of the user's own embedding.
+        The local method finds its own number. `outside` is that of the user's own embedding.
         """
         if self.method == "deepwalk" and not find_spec("gensim"):
             problem = "DeepWalk needs gensim. Use Python 3.13 or earlier, or: pip install gensim"
@@ -77,6 +83,9 @@ class AxesSettings(Settings):
         if outside and self.dimensions not in (None, outside):
             problem = f"The embedding has {outside} dimensions. Leave out --dimensions."
             raise SettingError(problem, field="dimensions")
+        if self.method == "local" and not outside:
+            self.require_draws(self.dimensions or 2)
+            return self
         usual = max(2, min(USUAL_DIMENSIONS, int(float(f"{genes / GENES_PER_AXIS:.1g}"))))
         axes = outside or self.dimensions or usual
         if axes > genes:
@@ -85,6 +94,12 @@ class AxesSettings(Settings):
                 f"genes. Lower --dimensions: {usual} would suit it.",
                 field="dimensions",
             )
+        self.require_draws(axes)
+        return self.model_copy(
+            update={"dimensions": axes, "method": "outside" if outside else self.method}
+        )
+
+    def require_draws(self, axes: int) -> None:
         needed = math.ceil(round(axes / self.threshold, 6))
         if self.draws < needed:
             raise SettingError(
@@ -92,17 +107,18 @@ class AxesSettings(Settings):
                 f"q ≤ {self.threshold:g}. Raise --draws to at least {needed}.",
                 field="draws",
             )
-        return self.model_copy(
-            update={"dimensions": axes, "method": "outside" if outside else self.method}
-        )
 
 
 class StabilitySettings(Settings):
     refits: int = Field(
-        5, ge=1, le=100, title="Refits", description="Fits without a tenth of the edges."
+        REFITS, ge=1, le=100, title="Refits", description="Fits without a tenth of the edges."
     )
     starts: int = Field(
-        3, ge=0, le=100, title="Starts", description="Fits of the whole network from other seeds."
+        3,
+        ge=0,
+        le=100,
+        title="Starts",
+        description="Fits of the whole network from other seeds. Local has none.",
     )
 
 

@@ -75,6 +75,8 @@ def by_genes(first: Atlas, second: Atlas) -> Vectors:
 @lru_cache(maxsize=4)
 def _leading(atlas: Atlas) -> Sparse:
     """Keep of the basis each gene's largest entries, and each axis's largest."""
+    if sparse.issparse(atlas.stored_basis):
+        return atlas.stored_basis
     sizes = np.abs(atlas.basis)
     least = np.partition(sizes, -min(AXES_PER_GENE, sizes.shape[1]), axis=1)
     kept = sizes >= least[:, [-min(AXES_PER_GENE, sizes.shape[1])]]

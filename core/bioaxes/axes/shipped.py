@@ -7,45 +7,47 @@ from bioaxes.atomic import write_file
 from bioaxes.axes.evaluation.measures import evaluate
 from bioaxes.axes.evaluation_result import EVALUATION_FILE
 from bioaxes.axes.running import Request, compute
-from bioaxes.axes.settings import AxesSettings, StabilitySettings
+from bioaxes.axes.settings import StabilitySettings
 from bioaxes.axes.stability.measuring import stability_file
 from bioaxes.axes.stability_result import STABILITY_FILE
-from bioaxes.data.inputs import resolve, starter_files
-from bioaxes.data.settings import ReadSettings, Sources
+from bioaxes.data.inputs import starter_files
 from bioaxes.progress import Progress, silent
 from bioaxes.store import runs
 
-SHIPPED: dict[str, dict[str, dict[str, str]]] = {
-    "human": {
-        "": {},
-        "-mf": {"aspect": "MF"},
-        "-cc": {"aspect": "CC"},
-        "-reactome": {"annotations": "reactome"},
-    },
-    "mouse": {"": {}},
+SHIPPED: dict[str, dict[str, str]] = {
+    "human": {},
+    "human-mf": {"aspect": "MF"},
+    "human-cc": {"aspect": "CC"},
+    "human-reactome": {"annotations": "reactome"},
+    "human-paper": {"method": "onmtf"},
+    "mouse": {},
 }
 
 
 def precompute(parent: Path, progress: Progress = silent) -> None:
-    """Compute each species' runs from the shipped inputs, whatever has been downloaded.
+    """Compute the runs from the shipped inputs, whatever has been downloaded.
 
-    A run such as human-cc leaves out the files that are the same in human.
+    A run such as human-cc leaves out those of its stages' files that are the same in human.
     """
-    for species, variants in SHIPPED.items():
-        folders = [parent / f"{species}{ending}" for ending in variants]
-        for folder, options in zip(folders, variants.values(), strict=True):
-            shutil.rmtree(folder, ignore_errors=True)
-            sources = Sources.take(options | {"species": species})
-            request = Request(
-                *resolve(sources, ReadSettings.take(options), starter_files), AxesSettings()
-            )
-            compute(request, fresh=folder == folders[0], progress=progress, target=folder)
-        atlases = [runs.load(folder) for folder in folders]
-        for folder, atlas in zip(folders, atlases, strict=True):
-            result = evaluate(atlas, atlases, progress).model_dump_json(indent=1)
-            write_file(folder / EVALUATION_FILE, result.encode())
+    for name, options in SHIPPED.items():
+        shutil.rmtree(parent / name, ignore_errors=True)
+        request = Request.of(options | {"species": name.partition("-")[0]}, starter_files)
+        is_new_embedding = not options or "method" in options
+        compute(request, fresh=is_new_embedding, progress=progress, target=parent / name)
+    atlases = {name: runs.load(parent / name) for name in SHIPPED}
+    for name, atlas in atlases.items():
+        key = atlas.record.embedding_key
+        siblings = [other for other in atlases.values() if other.record.embedding_key == key]
+        result = evaluate(atlas, siblings, progress).model_dump_json(indent=1)
+        write_file(parent / name / EVALUATION_FILE, result.encode())
+        if atlas is siblings[0]:  # The others have the same axes, and so the same stability.
             stability = stability_file(atlas, StabilitySettings(), progress)
-            write_file(folder / STABILITY_FILE, stability)
-        for file in (file for folder in folders[1:] for file in list(folder.iterdir())):
-            if file.read_bytes() == (folders[0] / file.name).read_bytes():
+            write_file(parent / name / STABILITY_FILE, stability)
+    for name, atlas in atlases.items():
+        base = parent / name.partition("-")[0]
+        for file in (
+            parent / name / own for stage in atlas.record.stages.values() for own in stage
+        ):
+            twin = base / file.name
+            if twin != file and twin.is_file() and twin.read_bytes() == file.read_bytes():
                 file.unlink()

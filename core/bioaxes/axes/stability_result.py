@@ -10,6 +10,8 @@ from bioaxes.axes.settings import REMOVED, STABLE
 
 NOT_MEASURED = "This run's stability has not been measured yet."
 STABILITY_FILE = "stability.npz"
+REFITS_FILE = "refits.npz"
+"""The `cosines` alone, for refits without a tenth of the edges. Every local run has it."""
 
 
 @dataclass(frozen=True)

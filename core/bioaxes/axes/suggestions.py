@@ -22,7 +22,7 @@ BINS, PARTS = 10, 8
 class Voters:
     """The genes whose terms are known."""
 
-    def __init__(self, members: Sparse, adjacency: Sparse, embedding: Array) -> None:
+    def __init__(self, members: Sparse, adjacency: Sparse, coordinates: Sparse) -> None:
         sizes = row_sizes(members)
         largest = max(LARGEST_TERM_SHARE * members.shape[1], ALWAYS_SPECIFIC)
         self.terms = np.flatnonzero((sizes > 0) & (sizes <= largest))
@@ -31,8 +31,10 @@ class Voters:
         self.is_known = (members.sum(axis=0) > 0).astype(np.float32)
         self.adjacency = adjacency.astype(np.float32)
         self.scale = (np.maximum(row_sizes(adjacency), 1)[:, None] ** -0.5).astype(np.float32)
-        self.weights = directions(embedding) ** 2
-        self.axis_shares = (self.members @ self.weights) / (self.is_known @ self.weights + 1)
+        self.weights = directions(coordinates).power(2)
+        self.axis_shares = (self.members @ self.weights).toarray() / (
+            self.is_known @ self.weights + 1
+        )
         """terms × axes: the share of the known genes along an axis that have a term."""
 
     def scores(self, genes: Array) -> dict[str, Array]:
@@ -45,7 +47,7 @@ class Voters:
             reached += walk
         reached[genes, np.arange(len(genes))] = 0
         return {
-            "axes": self.axis_shares @ self.weights[genes].T,
+            "axes": self.axis_shares @ self.weights[genes].T.toarray(),
             # The 1 in the divisor keeps a single neighbour from giving its terms a score of 1.
             "neighbours": self.members @ neighbours / (self.is_known @ neighbours + 1),
             "propagation": self.members @ reached / np.maximum(self.is_known @ reached, 1e-30),
@@ -53,7 +55,7 @@ class Voters:
 
 
 def measure_precision(
-    members: Sparse, adjacency: Sparse, embedding: Array, *, seed: int
+    members: Sparse, adjacency: Sparse, coordinates: Sparse, *, seed: int
 ) -> dict[str, Any]:
     """Hide the terms of a fifth of the annotated genes, and count how many come back."""
     from bioaxes.parallel import thread_map  # Numba would slow the page.
@@ -62,7 +64,7 @@ def measure_precision(
     hidden = annotated[: round(HIDDEN_SHARE * len(annotated))]
     known = members.multiply(~np.isin(np.arange(members.shape[1]), hidden)).tocsr()
     known.eliminate_zeros()
-    voters, tested = Voters(known, adjacency, embedding), hidden[:MOST_TESTED]
+    voters, tested = Voters(known, adjacency, coordinates), hidden[:MOST_TESTED]
     if len(tested) < FEWEST_TESTED or not len(voters.terms):
         return {"genes": len(tested), "methods": {}}
     truth = members[voters.terms][:, tested].toarray()

@@ -27,7 +27,7 @@ def start_run(request: Request, name: str | None = None) -> Job:
         raise known.error
     title = name or request.inputs["network"].name
     if known and not name:
-        settings = request.settings.model_copy(update={"dimensions": known.dimensions})
+        settings = request.settings.model_copy(update={"dimensions": known.dimensions or None})
         title = running.default_name(request, known.report, settings)
     return start(_run, title, request=request, name=name)
 

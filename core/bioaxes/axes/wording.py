@@ -9,24 +9,34 @@ from bioaxes.figures.chart import Spec
 from bioaxes.figures.text import markup, q_value, unbroken, wrap
 
 
-def verdict(q: float) -> str:
-    """Say how far an axis can be trusted. It goes wherever an axis is named."""
-    if pd.isna(q):
+def verdict(row: "pd.Series[Any] | dict[Any, Any]") -> str:
+    """Say how far a row's axis can be trusted. It goes wherever an axis is named."""
+    if row["support"] == support.UNCHARACTERISED:
+        return support.UNCHARACTERISED
+    if pd.isna(row["support_q"]):
         return "no terms, so no support"
-    name = support.SUPPORTED if q <= support.SUPPORTED_Q else support.CHANCE_LEVEL
-    return f"{name}, q {q_value(q)}"
+    return f"{row['support']}, q {q_value(row['support_q'])}"
 
 
 def axis_title(axis: "pd.Series[Any]") -> str:
-    return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis['support_q']))})"
+    return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis))})"
 
 
 def axis_hovers(axes: pd.DataFrame) -> list[str]:
     """Describe each axis for a tooltip."""
-    columns = ["axis", "label", "support_q", "terms", "genes", "stability", "panel_size"]
+    columns = [
+        "axis",
+        "label",
+        "support",
+        "support_q",
+        "terms",
+        "members",
+        "stability",
+        "panel_size",
+    ]
     hovers = []
     for axis in axes[[*columns, "conservation_class", "conservation_degree"]].to_dict("records"):
-        lines = [verdict(axis["support_q"]), f"terms: {axis['terms']}, genes: {axis['genes']}"]
+        lines = [verdict(axis), f"members: {axis['members']}, terms: {axis['terms']}"]
         if pd.notna(axis["stability"]):
             lines.insert(1, f"stability {axis['stability']:.2f}")
         if pd.notna(axis["conservation_class"]):

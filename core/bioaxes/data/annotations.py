@@ -69,6 +69,8 @@ class AnnotationFile:
         self.header: Row | None = None
         self.start = 1
         self._go: list[int] = []
+        self.other_evidence: list[pd.DataFrame] = []
+        """The rows that only their evidence code kept out. They can still name an axis."""
         report.format = self._recognise()
         dates = (
             re.search(r"(?i)(?:date.generated|generated):\s*(\S+)", row.cells[0])
@@ -222,6 +224,9 @@ class AnnotationFile:
             codes = evidence_codes(rows["evidence"])
             unwanted = codes == "ND" if evidence == "all" else ~codes.isin(evidence.split(","))
             reason = "another evidence code (--evidence)"
+            self.other_evidence.append(
+                rows[["gene", "term"]][(unwanted & (codes != "ND")).to_numpy()]
+            )
             rows = without(rows, unwanted, reason, "gene", "term", "evidence")
         return rows[[name for name in ("gene", "term", "name") if name in rows]]
 

@@ -7,7 +7,8 @@ import pandas as pd
 from bioaxes.arrays import Array, Arrays, Sparse, unpack
 from bioaxes.bundle import Bundle
 from bioaxes.data.genes import GeneIndex
-from bioaxes.data.report import Report
+from bioaxes.data.naming_sets import SETS_FILE, NamingSets
+from bioaxes.data.report import Report, annotation_type
 
 
 class Dataset:
@@ -50,7 +51,12 @@ class Dataset:
 
     @cached_property
     def adjacency(self) -> Sparse:
-        """genes × genes, symmetric."""
+        """genes × genes, symmetric and boolean."""
+        return self.network.astype(bool)
+
+    @cached_property
+    def network(self) -> Sparse:
+        """The same with the edges' weights, if the file has any and the method uses them."""
         upper = unpack("edges", self._arrays)
         return (upper + upper.T).tocsr()
 
@@ -58,6 +64,16 @@ class Dataset:
     def term_genes(self) -> Sparse:
         """terms × genes, after propagation."""
         return unpack("members", self._arrays)
+
+    @cached_property
+    def naming_sets(self) -> NamingSets:
+        """The sets of every aspect and evidence. A run of format 1 has only its tested terms."""
+        if SETS_FILE in self.bundle.files:
+            return NamingSets.stored(self.bundle)
+        source = "GO" if self.report.in_ontology else annotation_type(self.report, "")
+        return NamingSets(
+            self.terms.assign(source=source, is_complex=False, depth=0), self.term_genes
+        )
 
     @cached_property
     def ancestors(self) -> Sparse:

@@ -28,10 +28,12 @@ class Matched:
     """Annotation rows, with their gene's `position` in the network."""
     taxon: int | None
     taxon_source: str
+    other_evidence: pd.DataFrame
+    """The rows that are not tested for their evidence code. They have no `position`."""
 
 
 def match_genes(
-    paths: dict[str, Path], settings: ReadSettings, reports: dict[str, FileReport]
+    paths: dict[str, Path], settings: ReadSettings, reports: dict[str, FileReport], *, whole: bool
 ) -> Matched:
     found = read_interactions(paths["network"], settings, reports["network"])
     names = pd.Index(pd.concat([found.pairs["a"], found.pairs["b"]]).unique())
@@ -46,14 +48,29 @@ def match_genes(
     if len(annotated) and taxon:
         _refuse_unknown_ids(names, annotated, organism, reports["network"])
 
-    network = build_network(found.pairs, index, reports["network"])
+    network = build_network(found.pairs, index, reports["network"], whole=whole)
     report = reports["annotations"]
-    positions = _positions(annotated.tolist(), network, index, report)
-    rows = rows.assign(position=positions[annotated.get_indexer(pd.Index(rows["gene"]))])
-    rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
+    rows = on_network(rows, network, index, report)
     if rows.empty:
         raise _nothing_matches(report, annotated, network, taxon)
-    return Matched(network, index, rows, taxon, source)
+    untested = pd.concat([rows[["gene", "term"]][:0], *file.other_evidence])
+    return Matched(network, index, rows, taxon, source, untested)
+
+
+def on_network(
+    rows: pd.DataFrame, network: Network, index: GeneIndex, report: FileReport
+) -> pd.DataFrame:
+    """Add the `position` of each row's gene, and drop the rows of genes that have none."""
+    codes, names = pd.factorize(rows["gene"])
+    rows = rows.assign(position=_positions(names.tolist(), network, index, report)[codes])
+    return report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
+
+
+def match_more_annotations(path: Path, matched: Matched, report: FileReport) -> pd.DataFrame:
+    index = matched.index
+    found = AnnotationFile(path, report).read(matched.taxon, "all", lambda n: index.find(n)[0] >= 0)
+    index.learn(found.genes)
+    return on_network(found.rows, matched.network, index, report)
 
 
 def match_descriptions(path: Path, matched: Matched, report: FileReport) -> "pd.Series[str]":

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 from bioaxes import paths
@@ -38,6 +40,10 @@ class InputFile:
     def at(cls, path: Path) -> "InputFile":
         release = STARTER_RELEASES.get(path.name, "") if path.parent == paths.STARTER else ""
         return cls(path, checksum(path), release, path.name)
+
+
+FilesOf = Callable[[str], dict[str, InputFile]]
+"""Gives a species' files by their role."""
 
 
 def starter_file(name: str) -> InputFile:
@@ -84,7 +90,7 @@ def starter_files(species: str) -> dict[str, InputFile]:
 def resolve(
     sources: Sources,
     settings: ReadSettings,
-    files_of: Callable[[str], dict[str, InputFile]] = species_files,
+    files_of: FilesOf = species_files,
 ) -> tuple[dict[str, InputFile], ReadSettings]:
     """Fill in the files that the user did not give, and the species' taxon."""
     files = default_files()
@@ -108,6 +114,22 @@ def resolve(
             raise _missing(role, sources.species)
     chosen = {role: files[role] for role in ROLES if role in files}
     return chosen, settings.model_copy(update={"taxon": taxon})
+
+
+def with_naming(
+    inputs: dict[str, InputFile], taxon: int | None, files_of: FilesOf = species_files
+) -> dict[str, InputFile]:
+    """Add a species' pathways to its GO annotations, or the reverse, to name the axes.
+
+    A user's own annotations get no addition, so that they alone decide what is supported.
+    """
+    for species in (name for name, own in SPECIES.items() if own == taxon):
+        with suppress(SettingError):  # A damaged download matters only to runs that use it.
+            files = files_of(species)
+            for tested, other in permutations(files.keys() & {"annotations", "reactome"}, 2):
+                if files[tested].sha256 == inputs["annotations"].sha256:
+                    return inputs | {"naming": files[other]}
+    return inputs
 
 
 def _missing(role: str, species: str | None) -> SettingError:

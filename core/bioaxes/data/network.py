@@ -1,4 +1,4 @@
-"""The network that is embedded: one connected, undirected graph of genes."""
+"""The network that is embedded: an undirected graph of genes."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 
 MAX_GENES = 100_000
+SMALLEST_PART = 3
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,20 @@ class Network:
     genes: pd.DataFrame
     """Columns gene (as the user's file names it), symbol, name, entrez and synonyms."""
     adjacency: Sparse
+    """Symmetric. Boolean, unless weights were given and wanted."""
     numbers: Array
     """Each gene's number in the GeneIndex."""
+    genes_outside: int
+    """Those of other parts with enough genes, if only the largest part was kept."""
 
 
-def build_network(pairs: pd.DataFrame, index: GeneIndex, report: FileReport) -> Network:
-    """Join each gene's names, drop loops and repeats, and keep the largest connected part.
+def build_network(
+    pairs: pd.DataFrame, index: GeneIndex, report: FileReport, *, whole: bool
+) -> Network:
+    """Join each gene's names, and drop loops and repeats.
 
+    The `whole` network has its weights, and every part of three genes or more. Otherwise only the
+    largest connected part is kept, unweighted, as the published methods need it.
     Genes that the index lacks are added to it, so that annotations can name them the same way.
     """
     codes, distinct = pd.factorize(pd.concat([pairs["a"], pairs["b"]]), sort=True)
@@ -44,8 +52,15 @@ def build_network(pairs: pd.DataFrame, index: GeneIndex, report: FileReport) -> 
     report.without(pairs, loop, "a gene with itself", "a", "b")
     report.without(pairs, repeat, "repeats an earlier pair", "a", "b")
     upper = incidence(low[~loop], high[~loop], (len(ordered), len(ordered)))
+    if "weight" in pairs:
+        uses = "their weights used" if whole else "their weights not used (--method local does)"
+        report.note(f"kept, with {uses}", upper.nnz, unit="edges")
+        if whole:  # Of a repeated pair, the heaviest counts. Both are in the order of the pairs.
+            weights = pairs["weight"][~loop].groupby((low * len(ordered) + high)[~loop]).max()
+            upper = upper.sorted_indices().astype(np.float32)
+            upper.data[:] = np.maximum(weights / weights.max(), np.finfo(np.float32).tiny)
 
-    kept = _largest_part(upper, [name_of[number] for number in ordered], report)
+    kept, outside = _kept_parts(upper, [name_of[number] for number in ordered], report, whole)
     if len(kept) > MAX_GENES:
         raise _too_many(report, len(kept))
     upper, kept_numbers = upper[kept][:, kept], np.array(ordered)[kept]
@@ -53,7 +68,7 @@ def build_network(pairs: pd.DataFrame, index: GeneIndex, report: FileReport) -> 
         [_describe(index, number, name_of[number]) for number in kept_numbers.tolist()],
         columns=["gene", "symbol", "name", "entrez", "synonyms"],
     )
-    return Network(genes, (upper + upper.T).tocsr(), kept_numbers)
+    return Network(genes, (upper + upper.T).tocsr(), kept_numbers, outside)
 
 
 def _number_all(names: list[str], index: GeneIndex, report: FileReport) -> Array:
@@ -84,10 +99,15 @@ def _sort_key(gene: Gene, name: str) -> tuple[int, str]:
     return len(key), key
 
 
-def _largest_part(upper: Sparse, names: list[str], report: FileReport) -> Array:
+def _kept_parts(
+    upper: Sparse, names: list[str], report: FileReport, whole: bool
+) -> tuple[Array, int]:
+    """Return the genes to keep, and how many more the whole network would have."""
     parts, part_of = connected_components(upper, directed=False)
-    inside = part_of == np.bincount(part_of).argmax()
-    if inside.sum() < 3:
+    sizes = np.bincount(part_of)
+    usable = sizes[part_of] >= SMALLEST_PART
+    inside = usable if whole else part_of == sizes.argmax()
+    if not usable.any():
         raise InputError(
             report.file,
             "no three genes are connected to each other. Check that its columns hold genes, "
@@ -96,9 +116,12 @@ def _largest_part(upper: Sparse, names: list[str], report: FileReport) -> Array:
         )
     outside = np.flatnonzero(~inside)
     reason = f"outside the largest of {parts:,} connected parts"
+    joins = "joins genes outside the largest part"
+    if whole:
+        reason, joins = "connected to fewer than two other genes", "joins a lone pair of genes"
     report.drop(reason, len(outside), (names[row] for row in outside), "genes")
-    report.drop("joins genes outside the largest part", upper[outside].nnz)
-    return np.flatnonzero(inside)
+    report.drop(joins, upper[outside].nnz)
+    return np.flatnonzero(inside), int(usable.sum() - inside.sum())
 
 
 def _describe(index: GeneIndex, number: int, name: str) -> tuple[str, ...]:

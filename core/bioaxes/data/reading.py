@@ -9,8 +9,16 @@ from scipy import sparse
 
 from bioaxes.arrays import Arrays, pack
 from bioaxes.bundle import Files, encode
-from bioaxes.data.gene_matching import match_descriptions, match_genes, match_vectors
+from bioaxes.data.gene_matching import (
+    Matched,
+    match_descriptions,
+    match_genes,
+    match_more_annotations,
+    match_vectors,
+    on_network,
+)
 from bioaxes.data.inputs import InputFile
+from bioaxes.data.naming_sets import NamingSets, naming_sets
 from bioaxes.data.ontology import Ontology, read_ontology
 from bioaxes.data.panel import read_panel, term_taxa
 from bioaxes.data.report import FileReport, Report
@@ -21,11 +29,19 @@ from bioaxes.progress import READING, Progress, silent
 
 
 def read_dataset(
-    inputs: dict[str, InputFile], settings: ReadSettings, progress: Progress = silent
+    inputs: dict[str, InputFile],
+    settings: ReadSettings,
+    progress: Progress = silent,
+    *,
+    whole: bool = False,
+    naming: bool = False,
 ) -> Files:
-    """Read and match the files, keyed by their role, into the files of a `Dataset`."""
+    """Read and match the files, keyed by their role, into the files of a `Dataset`.
+
+    `whole` keeps the network's weights and smaller parts, and `naming` adds the naming sets.
+    """
     try:
-        return _read_dataset(inputs, settings, progress)
+        return _read_dataset(inputs, settings, progress, whole, naming)
     except InputError as error:
         roles = (
             role for role, file in inputs.items() if error.file in (file.path.name, str(file.path))
@@ -35,7 +51,11 @@ def read_dataset(
 
 
 def _read_dataset(
-    inputs: dict[str, InputFile], settings: ReadSettings, progress: Progress
+    inputs: dict[str, InputFile],
+    settings: ReadSettings,
+    progress: Progress,
+    whole: bool,
+    naming: bool,
 ) -> Files:
     paths = {role: file.path for role, file in inputs.items()}
     reports = {
@@ -45,7 +65,7 @@ def _read_dataset(
     progress(READING, 0)
     with ThreadPoolExecutor(1) as second_core:
         reading_ontology = second_core.submit(_prepared_ontology, paths["ontology"])
-        matched = match_genes(paths, settings, reports)
+        matched = match_genes(paths, settings, reports, whole=whole)
         ontology = reading_ontology.result()
     genes = matched.network.genes.assign(description="")
     if "descriptions" in paths:
@@ -74,9 +94,9 @@ def _read_dataset(
         arrays["term_taxa"] = np.zeros((len(terms.table), 0), bool)
         del reports["ontology"], reports["panel"]
 
-    outside = {}
+    further = _naming_sets(matched, paths, reports, ontology).files() if naming else {}
     if "embedding" in paths:
-        outside["embedding.parquet"] = match_vectors(
+        further["embedding.parquet"] = match_vectors(
             paths["embedding"], matched, reports["embedding"]
         )
     for role, account in reports.items():
@@ -90,10 +110,11 @@ def _read_dataset(
         taxon_source=matched.taxon_source,
         in_ontology=terms.ontology_rows is not None,
         files=list(reports.values()),
+        genes_outside=matched.network.genes_outside,
     )
     files = encode(
         {
-            **outside,
+            **further,
             "input_report.json": report.model_dump(),
             "input_genes.parquet": genes,
             "input_terms.parquet": terms.table,
@@ -103,6 +124,22 @@ def _read_dataset(
     )
     progress(READING, 1)
     return files
+
+
+def _naming_sets(
+    matched: Matched, paths: dict[str, Path], reports: dict[str, FileReport], ontology: Ontology
+) -> NamingSets:
+    # The annotations' own report has counted these rows once already.
+    again = FileReport(role="annotations", file=reports["annotations"].file)
+    untested = on_network(matched.other_evidence, matched.network, matched.index, again)
+    reports["annotations"].note(
+        "of another evidence code, used only to name and judge the axes", len(untested), unit="rows"
+    )
+    files = [(pd.concat([matched.rows, untested]), again)]
+    if "naming" in paths:
+        more = match_more_annotations(paths["naming"], matched, reports["naming"])
+        files.append((more, reports["naming"]))
+    return naming_sets(files, len(matched.network.genes), ontology)
 
 
 def _prepared_ontology(path: Path) -> Ontology:

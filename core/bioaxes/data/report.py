@@ -85,6 +85,8 @@ class Report(BaseModel):
     in_ontology: bool
     """Whether the terms belong to the ontology; if not, they are plain gene sets."""
     files: list[FileReport]
+    genes_outside: int = 0
+    """Genes of parts that could have been analysed, had not only the largest part been kept."""
 
 
 def annotation_type(report: Report, aspect: str) -> str:
@@ -92,7 +94,11 @@ def annotation_type(report: Report, aspect: str) -> str:
     name = next(file.file for file in report.files if file.role == "annotations")
     if report.in_ontology:
         return f"GO {aspect}"
-    return "Reactome" if "reactome" in name.lower() else name.split(".")[0]
+    return source_name(name)
+
+
+def source_name(file: str) -> str:
+    return "Reactome" if "reactome" in file.lower() else file.split(".")[0]
 
 
 def _add(counts: list[Count], reason: str, unit: str, count: int, examples: Iterable[Any]) -> None:

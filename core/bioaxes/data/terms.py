@@ -73,14 +73,19 @@ def locate_terms(rows: pd.DataFrame, ontology: Ontology, report: FileReport) -> 
 
 def gene_sets(rows: pd.DataFrame, genes: int, settings: ReadSettings, report: FileReport) -> Terms:
     """Treat rows of (position, term) as plain gene sets."""
+    table, members = plain_sets(rows, genes)
+    kept = _large_enough(row_sizes(members), table["name"], settings, report)
+    return Terms(table.loc[kept].reset_index(drop=True), members[kept])
+
+
+def plain_sets(rows: pd.DataFrame, genes: int) -> tuple[pd.DataFrame, Sparse]:
+    """Return the sets' IDs and names, and sets × genes."""
     codes, ids = pd.factorize(rows["term"], sort=True)
     table = pd.DataFrame({"term": ids, "name": ids})
     if "name" in rows:
         named = rows[rows["name"] != ""].drop_duplicates("term").set_index("term")["name"]
         table["name"] = table["term"].map(named).fillna(table["term"]).astype("str")
-    members = incidence(codes, rows["position"], (len(ids), genes))
-    kept = _large_enough(row_sizes(members), table["name"], settings, report)
-    return Terms(table.loc[kept].reset_index(drop=True), members[kept])
+    return table, incidence(codes, rows["position"], (len(ids), genes))
 
 
 def _large_enough(

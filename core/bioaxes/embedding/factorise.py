@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bioaxes.arrays import Matrix
 from bioaxes.embedding.loss import overlap, relative_squared_error
 from bioaxes.embedding.panel_product import TINY, Floats
 from bioaxes.embedding.ppmi import Ppmi
@@ -26,9 +27,9 @@ _EMBEDDING_BITS = 8
 class Factors:
     """Non-negative factors with X ≈ embedding @ basis.T, their axes by falling weight."""
 
-    embedding: Floats
+    embedding: Matrix
     """E = PS, genes × dimensions. An axis's weight is the length of its column."""
-    basis: Floats
+    basis: Matrix
     """B, genes × dimensions, with independent columns of unit length."""
     rse: float
     """The relative squared error ‖X − EBᵀ‖² / ‖X‖²."""

@@ -19,4 +19,4 @@ def relative_squared_error(x: Ppmi, embedding: Floats, basis: Floats) -> float:
 def overlap(cosines: Floats) -> float:
     """Compute ‖BᵀB − I‖ / √d from the cosines BᵀB between unit-length axes."""
     dimensions = len(cosines)
-    return float(np.linalg.norm(cosines - np.eye(dimensions)) / np.sqrt(dimensions))
+    return float(np.linalg.norm(cosines - np.eye(dimensions)) / np.sqrt(max(dimensions, 1)))

@@ -11,12 +11,12 @@ _ROWS_PER_TASK = 256
 _BASIS_SWEEPS = 3
 _LARGE_ENTRIES_PER_GENE = 12
 # An axis must have this share of its squared length outside the span of the others.
-_MIN_INDEPENDENCE = 0.05
+MIN_INDEPENDENCE = 0.05
 
 
 def update_embedding(embedding: Floats, x_basis: Floats, cosines: Floats, sweeps: int) -> None:
     """Lower ‖X − EBᵀ‖² over E, in place, given XB and the cosines BᵀB."""
-    _descend(embedding, x_basis - embedding @ cosines, cosines, sweeps)
+    descend(embedding, x_basis - embedding @ cosines, cosines, sweeps)
 
 
 def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -> None:
@@ -31,14 +31,14 @@ def update_basis(basis: Floats, x: Ppmi, embedding: Floats, repulsion: Floats) -
     large = _large_entries(embedding)
     slopes = x.times(large)
     slopes -= basis @ (embedding.T @ large + penalty)
-    _descend(basis, slopes, gram + penalty, _BASIS_SWEEPS)
+    descend(basis, slopes, gram + penalty, _BASIS_SWEEPS)
 
 
 def normalise_axes(basis: Floats) -> Floats:
     """Scale the axes to unit length and replace redundant ones, in place. Return BᵀB."""
     basis /= np.maximum(np.sqrt(np.einsum("ij,ij->j", basis, basis)), TINY)
     cosines = basis.T @ basis
-    _, pivots, rank, _ = lapack.spstrf(cosines, tol=_MIN_INDEPENDENCE)
+    _, pivots, rank, _ = lapack.spstrf(cosines, tol=MIN_INDEPENDENCE)
     if rank == len(cosines):
         return cosines
     _restart_axes(basis, kept=list(pivots[:rank] - 1), redundant=list(pivots[rank:] - 1))
@@ -70,7 +70,7 @@ def _large_entries(embedding: Floats) -> Floats:
     return large
 
 
-def _descend(rows: Floats, slopes: Floats, curvature: Floats, sweeps: int) -> None:
+def descend(rows: Floats, slopes: Floats, curvature: Floats, sweeps: int) -> None:
     """Move each row by a step s that lowers s·curvature·s − 2s·slope and keeps the row ≥ 0.
 
     Rows and slopes change in place. No row depends on another, so thread order cannot matter.

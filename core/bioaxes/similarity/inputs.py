@@ -1,13 +1,12 @@
 """From a species and the user's files to a corpus, its definitions and the pairs to learn from."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import pandas as pd
 
 from bioaxes.bundle import Files, encode
 from bioaxes.data.genes import Gene
-from bioaxes.data.inputs import InputFile, default_files, species_files
+from bioaxes.data.inputs import FilesOf, InputFile, default_files, species_files
 from bioaxes.data.networks import read_interactions
 from bioaxes.data.ontology import Ontology, read_ontology, read_wording
 from bioaxes.data.report import FileReport
@@ -26,7 +25,6 @@ from bioaxes.similarity.settings import (
 )
 
 PRETRAINING = "Term embeddings"
-FilesOf = Callable[[str], dict[str, InputFile]]
 
 
 class Inputs:

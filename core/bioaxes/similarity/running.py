@@ -12,13 +12,13 @@ from bioaxes import extras
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.compact_arrays import compacted
 from bioaxes.data import READERS_VERSION, taxa
-from bioaxes.data.inputs import species_files, starter_files
+from bioaxes.data.inputs import FilesOf, species_files, starter_files
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.progress import READING, Progress, silent
 from bioaxes.settings import flag, options_in, with_options
 from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
-from bioaxes.similarity.inputs import PRETRAINING, FilesOf, Inputs
+from bioaxes.similarity.inputs import PRETRAINING, Inputs
 from bioaxes.similarity.pair_files import read_pairs
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer

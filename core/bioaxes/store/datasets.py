@@ -25,16 +25,21 @@ class DatasetRequest:
     reading: ReadSettings
 
     @property
+    def extent(self) -> dict[str, bool]:
+        """The options of `read_dataset` by which a lens asks for more than the usual."""
+        return {}
+
+    @property
     def inputs_key(self) -> str:
         files = {role: record.model_dump() for role, record in input_records(self.inputs).items()}
-        return stage_key("inputs", READERS_VERSION, files, self.reading.model_dump())
+        return stage_key("inputs", READERS_VERSION, files, self.reading.model_dump() | self.extent)
 
 
 def read_inputs(request: DatasetRequest, stages: Stages) -> Dataset:
     def read() -> Files:
         from bioaxes.data.reading import read_dataset
 
-        return read_dataset(request.inputs, request.reading, stages.progress)
+        return read_dataset(request.inputs, request.reading, stages.progress, **request.extent)
 
     return Dataset(stages.get(READING, request.inputs_key, read))
 

@@ -83,11 +83,13 @@ def _edition(folder: Path) -> str:
 
 
 def files_of(folder: Path) -> Bundle:
-    """Return a run's files. A shipped run such as human-cc takes those it lacks from human."""
+    """Return a run's files. A shipped run such as human-cc finds some of its stages' in human."""
+    own = Bundle.of_folder(folder)
+    if folder.parent != shipped_runs():
+        return own
     base = folder.with_name(folder.name.partition("-")[0])
-    return Bundle.of_folder(base if folder.parent == _parents()[1] else folder) | Bundle.of_folder(
-        folder
-    )
+    staged = (name for names in read_record(folder).stages.values() for name in names)
+    return Bundle({name: base / name for name in staged}) | own
 
 
 def is_shipped(run: str) -> bool:

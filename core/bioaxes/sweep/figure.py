@@ -13,11 +13,11 @@ from bioaxes.wording import capitalised
 PANELS = {"axes_pct": "Axes with terms (%)", "terms_pct": "Terms captured (%)"}
 SUGGESTED = "Suggested size"
 COLOURS = {
-    "light": {"onmtf": "#332288", "nmtf": "#CC6677", "deepwalk": "#767676"},
-    "dark": {"onmtf": "#BBB4FF", "nmtf": "#CC6677", "deepwalk": "#DDDDAA"},
+    "light": {"local": "#117733", "onmtf": "#332288", "nmtf": "#CC6677", "deepwalk": "#767676"},
+    "dark": {"local": "#44AA99", "onmtf": "#BBB4FF", "nmtf": "#CC6677", "deepwalk": "#DDDDAA"},
 }
 """They differ in lightness as well as hue, and each method has its own marker too."""
-SYMBOLS = {"onmtf": "circle", "nmtf": "square", "deepwalk": "triangle-up"}
+SYMBOLS = {"local": "diamond", "onmtf": "circle", "nmtf": "square", "deepwalk": "triangle-up"}
 DASHES = "solid", "dash", "dot", "dashdot", "longdash", "longdashdot"
 _HOVER = (
     "<b>%{meta}, %{x} dimensions</b><br>%{customdata[0]:.1f}% of terms captured<br>"

@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from bioaxes import paths
-from bioaxes.arrays import pattern_digest
+from bioaxes.arrays import matrix_digest
 from bioaxes.atomic import write_file
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.settings import METHODS, AxesSettings
@@ -17,7 +17,7 @@ from bioaxes.data import taxa
 from bioaxes.data.dataset import Dataset
 from bioaxes.store.cache import stage_key
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever a run's `Numbers` change, and rebuild precomputed/sweeps/."""
 
 LEVEL = 0.97
@@ -57,7 +57,7 @@ class Study:
 
     def __init__(self, dataset: Dataset, settings: AxesSettings) -> None:
         self.dataset, self.settings = dataset, settings
-        digests = pattern_digest(dataset.adjacency), pattern_digest(dataset.term_genes)
+        digests = matrix_digest(dataset.network), matrix_digest(dataset.term_genes)
         common = settings.model_dump(exclude={"method", "dimensions"})
         self.key = stage_key("sweep", VERSION, *digests, common)
 
@@ -74,7 +74,7 @@ class Study:
             return ""
         # Rounded, as a logarithm's last digits differ between machines.
         information = self.dataset.information(self.settings.information).astype("<f2")
-        content = pattern_digest(self.dataset.ancestors).encode() + information.tobytes()
+        content = matrix_digest(self.dataset.ancestors).encode() + information.tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
 
     def saved(self) -> dict[tuple[str, int], Point]:

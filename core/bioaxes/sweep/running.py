@@ -53,14 +53,14 @@ def run_sweep(
     fresh: bool = False,
 ) -> pd.DataFrame:
     """Sweep each request's dataset, with the plan's methods and sizes in place of its own."""
-    batches = [_checked(request, plan, progress) for request in requests]
-    done = {batch.study: {} if fresh else _reusable(batch.study, plan) for batch in batches}
+    batches = [batch for request in requests for batch in _checked(request, plan, progress)]
+    done = {batch.study: {} if fresh else _reusable(batch) for batch in batches}
     missing = []
     for batch in batches:
         if points := [p for p in batch.points if (p.method, p.dimensions) not in done[batch.study]]:
             missing.append(replace(batch, points=points))
     if reused := sum(map(len, done.values())):
-        progress(f"{SWEEP}: {reused} of {len(batches) * len(plan.grid)} points (reused)", 1)
+        progress(f"{SWEEP}: {reused} of {len(requests) * len(plan.grid)} points (reused)", 1)
     if missing:
         check_writable(own_sweeps())
         if scheduler:
@@ -88,25 +88,33 @@ def _requests(options: dict[str, Any]) -> list[Request]:
     return [Request.of(options | {"species": name}) for name in names] or [Request.of(options)]
 
 
-def _checked(request: Request, plan: SweepSettings, progress: Progress) -> Batch:
-    """Read a dataset, and refuse any point that it cannot give."""
+def _checked(request: Request, plan: SweepSettings, progress: Progress) -> list[Batch]:
+    """Read a dataset, and refuse any point that it cannot give.
+
+    The local method reads more of a network than the others, so its points form their own batch.
+    """
     if "embedding" in request.inputs:
         raise SettingError(
             "Your own embedding has one size, so it cannot be swept. Leave out --embedding.",
             field="embedding",
         )
-    dataset = read_inputs(request, Stages(progress))
+    batches = []
+    for is_local in True, False:
+        points = [
+            replace(request, settings=request.settings.model_copy(update=place))
+            for place in ({"method": method, "dimensions": size} for method, size in plan.grid)
+            if (place["method"] == "local") == is_local
+        ]
+        if points:
+            dataset = read_inputs(points[0], Stages(progress))
+            # The largest size goes first, so that a refusal's remedy holds for all of them.
+            fitted_settings(points[-1], dataset)
+            fitted = [fitted_settings(point, dataset) for point in points]
+            batches.append(Batch(Study(dataset, request.settings), fitted))
+    return batches
 
-    def point(method: str, size: int) -> Request:
-        place = {"method": method, "dimensions": size}
-        return replace(request, settings=request.settings.model_copy(update=place))
 
-    # The largest size goes first, so that a refusal's remedy holds for all of them.
-    fitted_settings(point(*plan.grid[-1]), dataset)
-    points = [fitted_settings(point(*place), dataset) for place in plan.grid]
-    return Batch(Study(dataset, request.settings), points)
-
-
-def _reusable(study: Study, plan: SweepSettings) -> dict[tuple[str, int], Point]:
-    grid, saved = set(plan.grid), study.saved().items()
+def _reusable(batch: Batch) -> dict[tuple[str, int], Point]:
+    study, grid = batch.study, {(point.method, point.dimensions) for point in batch.points}
+    saved = study.saved().items()
     return {at: point for at, point in saved if at in grid and point.ontology == study.ontology}

@@ -12,7 +12,7 @@ class SweepSettings(Settings):
     """The grid of a sweep: every method at every size."""
 
     methods: str = Field(
-        "onmtf",
+        "local",
         title="Methods",
         description=f"Any of {', '.join(METHODS)}, separated by commas.",
     )

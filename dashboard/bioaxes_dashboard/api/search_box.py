@@ -35,6 +35,6 @@ def _result(place: Place, hit: Hit) -> dict[str, str | None]:
     return found | {
         "where": f"Axis {hit.axis}" + ("" if hit.kind == "axis" else f": {row['label']}"),
         "support": row["support"].replace(" ", "-"),
-        "verdict": verdict(row["support_q"]),
+        "verdict": verdict(row),
         "href": link("axes", run=place.run, axis=hit.axis, tab=tab, highlight=hit.highlight),
     }

@@ -38,12 +38,12 @@ def evaluate(
     """Evaluate a run. Its `siblings` hold other annotation types on the same embedding."""
     settings, members = atlas.settings, atlas.dataset.term_genes
     rng = np.random.default_rng([settings.seed, 2])
-    genes, axes = atlas.basis.shape
+    genes, axes = atlas.stored_basis.shape
     shuffle = rng.permutation(genes)
     shuffled = members[:, shuffle].tocsr()
     tested = associate(
         shuffled,
-        atlas.basis,
+        atlas.stored_basis,
         draws=settings.draws,
         seed=settings.seed,
         sides=settings.sides,
@@ -98,7 +98,7 @@ class _Terms:
     def __init__(self, atlas: Atlas, rng: np.random.Generator) -> None:
         self.dataset, self.rng = atlas.dataset, rng
         self.similarity = measure(self.dataset, atlas.settings.information)
-        self.weights = gene_weights(atlas.basis).astype(np.float32)
+        self.weights = gene_weights(atlas.stored_basis).astype(np.float32)
         self.any_terms = _sample(np.arange(len(atlas.terms)), SAMPLED_TERMS, rng)
         self.at_random = self._between(self.any_terms)
 

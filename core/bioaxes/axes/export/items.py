@@ -51,13 +51,11 @@ def _network_file(atlas: Atlas, view: AxesView) -> bytes:
 
 
 def _gene_sets(atlas: Atlas, view: AxesView) -> bytes:
-    """Write each axis that has genes as a set of symbols, described by its support and label."""
-    ranked = atlas.genes.sort_values("loading", ascending=False, kind="stable")
-    symbols = ranked.groupby("axis")["symbol"].agg(list).to_dict()
+    """Write each axis's members as a set of symbols, described by its support and label."""
+    symbols = atlas.members.groupby("axis")["symbol"].agg(list).to_dict()
     return tables.as_gmt(
-        (f"axis_{axis}", f"{verdict(q)}: {label}", symbols[axis])
-        for axis, label, q in atlas.axes[["axis", "label", "support_q"]].to_numpy()
-        if axis in symbols
+        (f"axis_{axis['axis']}", f"{verdict(axis)}: {axis['label']}", symbols[axis["axis"]])
+        for axis in atlas.axes.to_dict("records")
     )
 
 
@@ -108,6 +106,7 @@ ITEMS = {
     ),
     **questions.ITEMS,
     "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
+    "members": Item(sheets=_table("members")),
     "terms": Item(sheets=_table("terms")),
     "genes": Item(sheets=_table("genes")),
     "keywords": Item(sheets=_table("keywords")),

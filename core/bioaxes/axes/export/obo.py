@@ -25,7 +25,7 @@ def as_obo(atlas: Atlas) -> bytes:
         )
     for axis in atlas.axes[atlas.axes["support"] == support.SUPPORTED].to_dict("records"):
         number, words = axis["axis"], ", ".join(axis["keywords"].split(", ")[:10])
-        about = f"{plural(axis['genes'], 'gene')}; {verdict(axis['support_q'])}. Keywords: {words}."
+        about = f"{plural(axis['genes'], 'gene')}; {verdict(axis)}. Keywords: {words}."
         name, terms = f"{axis['label']} (axis {number})", atlas.terms_of(number)["term"].tolist()
         stanza = _stanza(_id(3, number), name, about, _id(2, axis["theme"]))
         ids = (term for term in terms if re.fullmatch(r"\w+:[\w.-]+", term))

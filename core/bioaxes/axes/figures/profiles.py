@@ -51,7 +51,7 @@ def _bars(
             shown[["axis", "label", "support"]].to_numpy(), axis_hovers(shown), strict=True
         )
     ]
-    fills = palette.accent, palette.paper, palette.faint
+    fills = palette.accent, palette.highlight, palette.paper, palette.faint
     colours = dict(zip(map(capitalised, support.VERDICTS), fills, strict=True))
     draw_bars(chart, bars, title=unit, colours=colours, label_share=0.48)
     return chart

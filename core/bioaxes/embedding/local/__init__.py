@@ -5,3 +5,5 @@ chooses among them, and `factors` turns the chosen ones into X ≈ EBᵀ. It dra
 and sees no annotation. Its constants were chosen on the human and mouse networks, whole and
 thinned.
 """
+
+MOST_LOCAL_AXES = 1500

@@ -76,7 +76,7 @@ def _low_lin(place: Place) -> html.Div:
             f"{axis['axis']} {axis['label']}",
             href=link("axes", run=place.run, axis=axis["axis"]),
             className=f"badge {axis['support'].replace(' ', '-')}",
-            **tip(f"{axis['label']}: Lin {axis['lin']:.2f}; {verdict(axis['support_q'])}"),
+            **tip(f"{axis['label']}: Lin {axis['lin']:.2f}; {verdict(axis)}"),
         )
         for axis in axes.to_dict("records")
     ]

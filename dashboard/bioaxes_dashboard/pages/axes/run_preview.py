@@ -106,7 +106,7 @@ def _figures(preview: drafts.Preview, remarks: list[str]) -> html.Div:
         stat(f"{report.genes:,}", "genes", f"{plural(report.annotated_genes, 'gene')} annotated."),
         stat(f"{report.edges:,}", "edges", "In the network's largest connected part."),
         stat(f"{report.terms:,}", "terms", "With enough genes in the network to be tested."),
-        stat(preview.dimensions, "axes", "The embedding's dimensions."),
+        stat(preview.dimensions or "auto", "axes", "The local method finds its own number."),
     ]
     estimate = f"Takes {duration(preview.seconds)} and {preview.memory / 1e9:.1f} GB{reuse}."
     organism = f"{describe(report.taxon)}, " if report.taxon else ""

@@ -46,7 +46,7 @@ def _head(place: Place) -> list[Any]:
         href = link("axes", run=place.run, axis=axis, highlight=term["term"])
         name = html.A(f"axis {axis}, {place.atlas.axis(axis)['label']}", href=href)
         where = [f"Attached with q {q_value(term['q'])} to ", name]
-        where.append(f" ({verdict(term['support_q'])}).")
+        where.append(f" ({verdict(term)}).")
         if pd.notna(term["stays"]):
             where.append(f" It stays there in {term['stays']:.0%} of refits.")
     page = term_page(term["term"])

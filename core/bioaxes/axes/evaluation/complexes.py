@@ -1,0 +1,63 @@
+"""How many known complexes some modules recover: a run's axes, or Leiden's clusters."""
+
+import random
+
+import numpy as np
+from scipy import sparse
+
+from bioaxes.arrays import Sparse, entry_rows, incidence, row_sizes
+from bioaxes.data.naming_sets import NamingSets
+
+SMALLEST_COMPLEX, LARGEST_COMPONENT = 4, 200
+FEWEST_SHARED, LEAST_F1, SAME_COMPLEX = 3, 0.5, 0.5
+RESOLUTIONS = {False: (0.02, 0.05, 0.1, 0.2, 0.3, 0.5), True: (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)}
+"""Those tried for Leiden, without and with weights."""
+
+
+def components(naming: NamingSets) -> Sparse:
+    """Return GO's cellular components that are small enough to be machines, as sets × genes."""
+    is_small = row_sizes(naming.genes) <= LARGEST_COMPONENT
+    return naming.genes[is_small & (naming.sets["source"] == "GO CC").to_numpy()]
+
+
+def distinct_complexes(known: Sparse) -> Sparse:
+    """From the largest down, keep each set that is large enough and unlike those kept."""
+    known = known[np.argsort(-row_sizes(known), kind="stable")].astype(np.int32)
+    known = known[row_sizes(known) >= SMALLEST_COMPLEX]
+    sizes, shared = row_sizes(known), known @ known.T
+    first, second = entry_rows(shared), shared.indices
+    is_twin = shared.data >= SAME_COMPLEX * (sizes[first] + sizes[second] - shared.data)
+    kept, later = np.ones(len(sizes), bool), is_twin & (second > first)
+    for larger, smaller in zip(first[later], second[later], strict=True):
+        kept[smaller] &= not kept[larger]
+    return known[kept]
+
+
+def recovered(modules: Sparse, complexes: Sparse) -> int:
+    """Count the complexes that share three genes with some module, at an F1 of 0.5 or more."""
+    shared = (modules.astype(bool).astype(np.int32) @ complexes.T).tocoo()
+    f1 = 2 * shared.data / (row_sizes(modules)[shared.row] + row_sizes(complexes)[shared.col])
+    return len(np.unique(shared.col[(shared.data >= FEWEST_SHARED) & (f1 >= LEAST_F1)]))
+
+
+def leiden(adjacency: Sparse, *, weighted: bool) -> dict[float, Sparse]:
+    """Return clusters × genes at each resolution of igraph's Leiden, by the constant Potts model.
+
+    The weights are the cosines between the closed neighbourhoods of an edge's two genes.
+    """
+    import igraph
+
+    edges, genes = sparse.triu(adjacency, format="coo"), adjacency.shape[0]
+    graph, weights = igraph.Graph(genes, np.column_stack(edges.coords).tolist()), None
+    if weighted:
+        weights = graph.similarity_jaccard(pairs=graph.get_edgelist(), loops=True)
+        closed = row_sizes(adjacency) + 1.0
+        own, other = closed[edges.row], closed[edges.col]
+        shared = np.multiply(weights, own + other) / np.add(weights, 1)
+        weights = (shared / np.sqrt(own * other)).tolist()
+    clusterings = {}
+    for resolution in RESOLUTIONS[weighted]:
+        igraph.set_random_number_generator(random.Random(0))
+        labels = graph.community_leiden("CPM", weights=weights, resolution=resolution).membership
+        clusterings[resolution] = incidence(labels, np.arange(genes), (max(labels) + 1, genes))
+    return clusterings
