@@ -95,7 +95,7 @@ def test_separate_complexes_of_any_size_are_each_one_axis():
 
 
 def test_a_shared_subunit_is_a_member_of_both_machines():
-    first, second = set(range(8)), set(range(7, 15))
+    first, second = set(range(12)), set(range(11, 23))
     graph = nx.compose(nx.complete_graph(first), nx.complete_graph(second))
     assert axes_of(graph) == {frozenset(first), frozenset(second)}
 

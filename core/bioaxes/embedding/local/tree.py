@@ -6,50 +6,40 @@ from bioaxes.arrays import Array, Sparse, incidence
 from bioaxes.parallel import kernel
 
 SMALLEST_GROUP, LARGEST_NODE = 3, 80
-WEAKEST_JOIN = 0.15
 
 
 def tree_groups(similarity: Sparse) -> Sparse:
-    """Return groups × genes. A group stops merging once it has more than `LARGEST_NODE` genes.
-
-    A node that joins two groups which are barely linked is no group itself.
-    """
+    """Return groups × genes. A group stops merging once it has more than `LARGEST_NODE` genes."""
     genes = similarity.shape[0]
-    parents, sizes, links = average_linkage(similarity)
+    parents, sizes = average_linkage(similarity)
     nodes, leaves, found = parents[:genes], np.arange(genes), []
     while (inside := (nodes >= 0) & (sizes[nodes] <= LARGEST_NODE)).any():
         found.append((nodes := nodes[inside], leaves := leaves[inside]))
         nodes = parents[nodes]
     rows, columns = np.hstack([np.zeros((2, 0), int), *found])
-    children, looser_child = np.flatnonzero(parents >= 0), np.full(len(sizes), np.inf)
-    np.minimum.at(looser_child, parents[children], (links * (sizes >= SMALLEST_GROUP))[children])
-    is_one = links >= WEAKEST_JOIN * looser_child
-    wanted = (sizes >= SMALLEST_GROUP) & (sizes <= LARGEST_NODE) & is_one
+    wanted = (sizes >= SMALLEST_GROUP) & (sizes <= LARGEST_NODE)
     return incidence(rows, columns, (len(sizes), genes))[wanted]
 
 
-def average_linkage(similarity: Sparse) -> tuple[Array, Array, Array]:
-    """Return each node's parent (-1 for none), size, and the mean similarity between its halves.
+def average_linkage(similarity: Sparse) -> tuple[Array, Array]:
+    """Return each node's parent (-1 for none) and size. Genes come first; unused nodes have size 0.
 
-    Genes come first, and unused nodes have size 0. Missing pairs count as 0, and groups
-    without any pair between them never merge.
+    Missing pairs count as 0, and groups without any pair between them never merge.
     """
     genes = similarity.shape[0]
     parents, sizes = np.full(2 * genes, -1), np.repeat([1, 0], genes)
-    links = np.zeros(2 * genes)
     _merge_all(
         similarity.indptr.astype(np.int64),
         similarity.indices.astype(np.int32),
         similarity.data.astype(np.float64),
         parents,
         sizes,
-        links,
         np.arange(genes),
         np.full(genes, -1),
         np.zeros((2, genes + 1), np.int64),
         np.zeros(2 * genes),
     )
-    return parents, sizes, links
+    return parents, sizes
 
 
 @kernel
@@ -59,7 +49,6 @@ def _merge_all(
     values: Array,
     parents: Array,
     sizes: Array,
-    links: Array,
     node_of: Array,
     next_gene: Array,
     scratch: Array,
@@ -110,5 +99,5 @@ def _merge_all(
             while gene >= 0:
                 node_of[gene], gene = new_node, next_gene[gene]
             parents[node] = parents[nearest] = new_node
-            sizes[new_node], links[new_node] = sizes[node] + sizes[nearest], best / sizes[node]
+            sizes[new_node] = sizes[node] + sizes[nearest]
             new_node, length = new_node + 1, length - 2
