@@ -28,8 +28,11 @@ window.bioaxes = window.bioaxes || {};
   window.dashAgGridComponentFunctions = {
     SupportCell({ value, data }) {
       const q = value < 0.001 ? "<0.001" : value.toPrecision(value < 0.01 ? 1 : 2);
-      const text = { supported: q, "chance level": "chance" }[data.support] || "no terms";
-      const tip = isBlank(value) ? "No terms, so no support" : `${data.support}: q ${q}`;
+      const [text, tip] = {
+        supported: [q, `Supported: q ${q}`],
+        uncharacterised: ["unchar.", "Uncharacterised: dense and stable, but no annotation explains it"],
+        "chance level": ["chance", `Chance level: q ${q}`],
+      }[data.support] ?? ["no terms", "No terms, so no support"];
       const className = `badge ${data.support.replace(" ", "-")}`;
       return element("span", { className, "data-tip": tip }, text);
     },
@@ -42,6 +45,13 @@ window.bioaxes = window.bioaxes || {};
     TwoLinesCell({ value, data, linked }) {
       const href = linked ? data.profile : undefined;
       return element(href ? "a" : "span", { className: "two-lines", href, tabIndex: href && -1 }, value);
+    },
+    LabelCell({ value, data }) {
+      const label = element("span", { className: "two-lines" }, value);
+      return element("span", { className: "with-source" }, label, element("small", null, data.more));
+    },
+    WeightCell({ value, valueFormatted }) {
+      return isBlank(value) ? "only near" : valueFormatted;
     },
     OutOfCell({ value, total }) {
       if (isBlank(value)) return null;

@@ -5,12 +5,27 @@ from bioaxes.axes import support
 TIPS = {
     "axis": "The axis's number in this run. Numbers do not carry over to other runs.",
     "label": (
-        "A supported axis is named after its best-supported specific term, and any other after "
-        "its leading genes."
+        "The term that fits a supported axis's members best, with its source and how many of them "
+        "it lists. If none fits, their family or the leading members, which claims no function."
     ),
+    "label_basis": (
+        "Where the label is from, and how many members it is true of. The axes are found without "
+        "any annotation, and named afterwards."
+    ),
+    "members": "The genes that make up the axis, the leading first. A gene may be in several axes.",
+    "weight": (
+        "A member's weight in the axis, where the leading one has 1. A gene that is only near has "
+        "its largest coordinate here, but is not part of the machine."
+    ),
+    "binds": "How many of the axis's members the gene interacts with.",
+    "listed": "Whether the term in the axis's label lists the gene.",
+    "density": "The share of the pairs of its members that interact.",
+    "inside": "Axes may nest: one lies inside a larger one that has four fifths of its members.",
+    "member_of": "An axis that has the gene as a member: of several, the one nearest the term.",
     "support_q": (
         "How far to trust the axis: the share of axes this good that shuffled genes would give "
-        f"too (a false discovery rate). At or below {support.SUPPORTED_Q}, it is supported."
+        f"too (a false discovery rate). At or below {support.SUPPORTED_Q}, it is supported. "
+        "Above that it is uncharacterised if dense and stable, and otherwise at chance level."
     ),
     "stability": (
         "How well the axis survives the loss of a tenth of the edges: its mean cosine with the "
@@ -58,8 +73,7 @@ TIPS = {
     "term_genes": "Genes of the network that the term annotates.",
     "genes_on_axis": "How many of the term's genes are also genes of this axis.",
     "overlap_p": (
-        "The chance of sharing this many genes with the axis (hypergeometric, uncorrected). "
-        "The smallest one decides the axis's support."
+        "The chance of sharing this many genes with the axis (hypergeometric, uncorrected)."
     ),
     "term_taxa": "The number of taxa of the panel in which the term is annotated.",
     "loading": "The gene's coordinate on this axis.",
@@ -95,8 +109,8 @@ SUGGESTING = {
 }
 
 VERDICTS = {
-    support.SUPPORTED: "Its genes and terms agree more than those of shuffled genes do.",
-    support.UNCHARACTERISED: "Its members are dense and stable, but no annotation explains them.",
-    support.CHANCE_LEVEL: "Shuffled genes do this well too. Do not report its terms as a finding.",
+    support.SUPPORTED: "Its genes share annotations more than shuffled genes do.",
+    support.UNCHARACTERISED: "Dense and stable, but no annotation explains it: a lead to follow.",
+    support.CHANCE_LEVEL: "Shuffled genes do this well too. Do not report it as a finding.",
     support.NO_TERMS: "No term reached significance, so its genes are the only clue.",
 }

@@ -10,6 +10,7 @@ import pandas as pd
 from bioaxes.arrays import Array, row_members
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.geometry import inverse_gram
+from bioaxes.axes.neighbourhood import axes_with
 from bioaxes.axes.suggestions import METHODS, SHOWN, Voters
 from bioaxes.errors import SettingError
 
@@ -20,7 +21,7 @@ _ABOUT = ["axis", "label", "support", "support_q", "stability"]
 class GeneProfile:
     gene: "pd.Series[Any]"
     axes: pd.DataFrame
-    """The axes on which the gene has a coordinate, the largest first."""
+    """The axes that it is a `member` of, then those that it is only near, each by coordinate."""
     terms: pd.DataFrame
     """Its own terms, the most specific first."""
     suggestions: pd.DataFrame
@@ -32,9 +33,9 @@ class GeneProfile:
 class TermProfile:
     term: "pd.Series[Any]"
     axes: pd.DataFrame
-    """Every axis by the term's coordinate, with how many of its genes are on each."""
+    """Every axis by the term's coordinate, with how many of its genes are `members` and on it."""
     genes: pd.DataFrame
-    """In the order of their axes, and then by loading."""
+    """Members first, by the first of those axes that each is a `member_of`; then the others."""
     is_two_sided: bool
 
 
@@ -60,12 +61,15 @@ def gene_profile(atlas: Atlas, gene: str, *, method: str | None = None) -> GeneP
     if method not in (None, *METHODS):
         raise SettingError(f"Choose the method from {', '.join(METHODS)}.", field="method")
     coordinates = pd.Series(atlas.coordinates[[row]].toarray()[0], name="coordinate")
-    axes = atlas.axes[_ABOUT].join(coordinates[coordinates != 0], how="inner")
+    weights = axes_with(atlas, row)["weight"]
+    is_member = atlas.axes.index.isin(weights.index)
+    axes = atlas.axes[_ABOUT].assign(member=is_member, weight=weights, coordinate=coordinates)
+    axes = axes[is_member | (axes["coordinate"] != 0)]
     own = atlas.dataset.term_genes[:, [row]].nonzero()[0]
     method = method or best_method(atlas)
     return GeneProfile(
         atlas.genes.iloc[row],
-        axes.sort_values("coordinate", ascending=False, kind="stable"),
+        axes.sort_values(["member", "coordinate"], ascending=False, kind="stable"),
         atlas.terms.iloc[own].sort_values("genes", kind="stable"),
         _suggestions(atlas, row, own, method),
         method,
@@ -107,8 +111,10 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
     members = row_members(atlas.dataset.term_genes, rows[0])
     genes = atlas.genes.iloc[members].sort_values("loading", ascending=False, kind="stable")
     coordinates = atlas.stored_basis[members].sum(axis=0, dtype=np.float64) @ _inverse_gram(atlas)
+    holds = atlas.membership[:, genes.index].astype(bool)
     axes = atlas.axes[_ABOUT].assign(
         coordinate=pd.Series(coordinates),
+        members=pd.Series(holds.sum(axis=1)),
         genes=pd.Series(atlas.own_genes[:, members].sum(axis=1)),
     )
     is_two_sided = atlas.settings.sides == "two"
@@ -116,7 +122,10 @@ def term_profile(atlas: Atlas, term: str) -> TermProfile:
         "coordinate", ascending=False, key=abs if is_two_sided else None, kind="stable"
     )
     ranks = pd.Series(range(len(ranked)), ranked.index, dtype=float)
-    genes = genes.iloc[np.argsort(ranks.reindex(genes["axis"]).to_numpy(), kind="stable")]
+    first = pd.Series(ranked.index[holds[ranked.index].argmax(axis=0)], genes.index, "Int64")
+    genes = genes.assign(member_of=first.where(holds.sum(axis=0) > 0))
+    by_axis = ranks.reindex(genes["member_of"].fillna(genes["axis"])).to_numpy()
+    genes = genes.iloc[np.lexsort((by_axis, genes["member_of"].isna()))]
     return TermProfile(terms.iloc[rows[0]], ranked, genes, is_two_sided)
 
 

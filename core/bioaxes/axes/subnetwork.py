@@ -1,48 +1,41 @@
-"""The part of the network around an axis's leading genes."""
-
-from collections.abc import Collection
+"""The part of the network around an axis's members."""
 
 import networkx as nx
-import numpy as np
+import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.neighbourhood import MEMBER, PARTNER, genes_around
 
 SHARED_PARTNERS = 3
-SHARED_BY = 0.3
 
 
-def subnetwork(
-    atlas: Atlas, axis: int, *, most: int | None = None, keep: Collection[str] = ()
-) -> nx.Graph:
-    """Return an axis's `most` leading genes, those in `keep` first, and their edges.
+def subnetwork(atlas: Atlas, axis: int, genes: pd.DataFrame | None = None) -> nx.Graph:
+    """Return some rows of `genes_around`, by default all, and their edges.
 
-    Genes often share an axis because they share a partner rather than bind each other, so the few
-    outside genes that touch many of them are added, with `on_axis` false.
+    Genes may share an axis because they share a partner rather than bind each other, so the few
+    outside genes that touch many members are there too, with `on_axis` false.
     """
-    own = atlas.genes_of(axis)
-    own = own.iloc[np.argsort(~own["gene"].isin(keep), kind="stable")[:most]]
-    adjacency, members = atlas.dataset.adjacency, atlas.dataset.term_genes
-    touches = np.bincount(adjacency[own.index].indices, minlength=len(atlas.genes))
-    touches[atlas.genes_of(axis).index] = 0
-    partners = np.argsort(-touches, kind="stable")[:SHARED_PARTNERS]
-    rows = np.r_[own.index, partners[touches[partners] >= max(3, SHARED_BY * len(own))]]
-    terms = members[atlas.terms_of(axis).index][:, rows].sum(axis=0)
-
-    summary = atlas.axis(axis)
+    genes = genes_around(atlas, axis, SHARED_PARTNERS) if genes is None else genes
+    rows, summary = genes.index.to_numpy(), atlas.axis(axis)
+    terms = atlas.dataset.term_genes[atlas.terms_of(axis).index][:, rows].sum(axis=0)
+    coordinates = atlas.coordinates[rows][:, [axis]].toarray()[:, 0]
     graph = nx.Graph(axis=axis, label=summary["label"], support=summary["support"])
-    if summary["terms"]:
+    if pd.notna(summary["support_q"]):
         graph.graph["support_q"] = float(summary["support_q"])
-    genes = atlas.genes.take(rows)
     for number, gene in enumerate(genes.to_dict("records")):
         graph.add_node(
             gene["gene"],
             name=gene["symbol"],
             full_name=gene["name"],
-            on_axis=number < len(own),
-            coordinate=gene["loading"] if number < len(own) else 0.0,
+            role=gene["role"],
+            weight=gene["weight"] if gene["role"] == MEMBER else 0.0,
+            members_bound=gene["binds"],
+            on_axis=gene["role"] != PARTNER,
+            coordinate=float(coordinates[number]),
             axis_terms=int(terms[number]),
         )
-    ids = genes["gene"].to_numpy()
-    first, second = adjacency[rows][:, rows].nonzero()
-    graph.add_edges_from(zip(ids[first], ids[second], strict=True))
+    ids, is_member = genes["gene"].to_numpy(), (genes["role"] == MEMBER).to_numpy()
+    first, second = atlas.dataset.adjacency[rows][:, rows].nonzero()
+    among = ({"among_members": both} for both in (is_member[first] & is_member[second]).tolist())
+    graph.add_edges_from(zip(ids[first], ids[second], among, strict=True))
     return graph

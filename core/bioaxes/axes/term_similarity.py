@@ -12,30 +12,43 @@ from bioaxes.bundle import Bundle
 from bioaxes.data.hierarchy import with_ancestors
 from bioaxes.errors import SettingError
 from bioaxes.semantics.definitions import Definitions
+from bioaxes.semantics.lin import jaccard, lin
 from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import Hierarchy, TermMeasures, clustered
 
 
 def axis_similarity(atlas: Atlas, axis: int, measure: str = "lin") -> pd.DataFrame:
     """Return `Atlas.similarity` by any of `TERM_MEASURES`, clustered by that measure."""
-    if measure not in TERM_MEASURES:
-        problem = f"--measure cannot be '{measure[:30]}' for terms. Choose from "
-        raise SettingError(problem + f"{', '.join(TERM_MEASURES)}.", field="measure")
+    check_measure(atlas, measure)
     by_lin = atlas.similarity(axis)
     if measure == "lin" or by_lin.empty:
         return by_lin
-    if not atlas.dataset.report.in_ontology:
-        problem = f"{TERM_MEASURES[measure]} needs GO, and this run's gene sets are not part of it."
-        raise SettingError(f"{problem} Leave out --measure.", field="measure")
-    if measure == "simdef":
-        values = _simdef(pd.Index(by_lin.index))
-    else:
-        measures, positions = _measures(atlas)
-        own = positions[atlas.heatmap(axis)[0]]
-        values = measures.matrix(measure, own, own)
+    values = term_similarity(atlas, atlas.heatmap(axis)[0], measure)
     order = clustered(values)
     terms = by_lin.index[order]
     return pd.DataFrame(values[np.ix_(order, order)], terms, terms.rename(None))
+
+
+def term_similarity(atlas: Atlas, rows: Array, measure: str) -> Array:
+    """Compare any rows of `atlas.terms`. Outside GO, 'lin' gives their gene overlap."""
+    dataset = atlas.dataset
+    if not dataset.report.in_ontology:
+        return jaccard(dataset.term_genes, rows, rows)
+    if measure == "lin":
+        return lin(dataset.ancestors, dataset.information(atlas.settings.information), rows, rows)
+    if measure == "simdef":
+        return _simdef(pd.Index(atlas.terms["term"].iloc[rows]))
+    measures, positions = _measures(atlas)
+    return measures.matrix(measure, positions[rows], positions[rows])
+
+
+def check_measure(atlas: Atlas, measure: str) -> None:
+    if measure not in TERM_MEASURES:
+        problem = f"--measure cannot be '{measure[:30]}' for terms. Choose from "
+        raise SettingError(problem + f"{', '.join(TERM_MEASURES)}.", field="measure")
+    if measure != "lin" and not atlas.dataset.report.in_ontology:
+        problem = f"{TERM_MEASURES[measure]} needs GO, and this run's gene sets are not part of it."
+        raise SettingError(f"{problem} Leave out --measure.", field="measure")
 
 
 @lru_cache(maxsize=4)

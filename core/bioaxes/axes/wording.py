@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from bioaxes.axes import support
+from bioaxes.axes.labels import LEADING_GENES
 from bioaxes.figures.chart import Spec
 from bioaxes.figures.text import markup, q_value, unbroken, wrap
 
@@ -20,6 +21,14 @@ def verdict(row: "pd.Series[Any] | dict[Any, Any]") -> str:
 
 def axis_title(axis: "pd.Series[Any]") -> str:
     return f"Axis {axis['axis']}: {axis['label']} ({unbroken(verdict(axis))})"
+
+
+def label_basis(axis: "pd.Series[Any] | dict[Any, Any]") -> str:
+    """Say how many members a label is true of, and where it is from. Format 1 does not know."""
+    source = axis["label_source"]
+    if source == LEADING_GENES:
+        return "its leading members; no function is claimed"
+    return source and f"{axis['label_genes']} of {axis['members']} members, {source}"
 
 
 def axis_hovers(axes: pd.DataFrame) -> list[str]:

@@ -63,15 +63,15 @@ def module_links(facets: Facets, modules: Array, *, strongest: bool = False) -> 
 
 
 def axis_overlaps(facets: Facets, atlas: Atlas) -> pd.DataFrame:
-    """Return the modules and axes that share more genes than chance, most significant first.
+    """Return the modules that hold more of an axis's members than chance, most significant first.
 
     The test is hypergeometric among the genes that both runs have. `q` corrects for all pairs of
     a module and an axis (Benjamini–Hochberg). Runs on different organisms share nothing.
     """
     theirs = _rows_in(facets, atlas)
-    axis = np.where(theirs >= 0, atlas.genes["axis"].fillna(-1).to_numpy(int)[theirs], -1)
-    placed = np.flatnonzero(axis >= 0)
-    on_axis: Sparse = incidence(placed, axis[placed], (len(axis), len(atlas.axes)))
+    common = np.flatnonzero(theirs >= 0)
+    same_gene = incidence(common, theirs[common], (len(theirs), len(atlas.genes)))
+    on_axis: Sparse = same_gene @ atlas.membership.astype(bool).T
     shared = (facets.members.astype(np.int32) @ on_axis).tocoo()
     table = pd.DataFrame({"module": shared.row + 1, "axis": shared.col, "shared": shared.data})
     table = table[table["shared"] >= FEWEST_SHARED]

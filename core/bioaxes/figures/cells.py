@@ -5,6 +5,7 @@ from plotly.colors import sample_colorscale
 
 from bioaxes.arrays import Array
 from bioaxes.figures.chart import Chart, Spec
+from bioaxes.figures.style import Style
 
 COLOUR_BAR = 5.2
 """The width that the colour bar needs, in font sizes."""
@@ -26,17 +27,8 @@ def draw_cells(
     range of the colours, and a cell of NaN stays blank.
     """
     style, (low, high) = chart.style, span
-    ticks = [low, (low + high) / 2, high] if span != (0, 1) else [0, 0.5, 1]
-    stops = style.colours.scale
-    scale = [[number / (len(stops) - 1), colour] for number, colour in enumerate(stops)]
-    colour_bar = {
-        "title": {"text": bar, "side": "right", "font": {"size": style.font}},
-        **{"lenmode": "pixels", "len": bar_length, "thickness": 0.8 * style.font},
-        **{"x": 1, "xpad": 0.7 * style.font, "y": 1, "yanchor": "top", "ypad": 0},
-        **{"outlinewidth": 0, "tickvals": ticks, "tickfont": {"size": 0.9 * style.font}},
-    }
-    chart.layout["coloraxis"] = {"colorscale": scale, "cmin": low, "cmax": high}
-    chart.layout["coloraxis"]["colorbar"] = colour_bar
+    chart.layout["coloraxis"] = colour_axis(style, style.colours.scale, span, bar, bar_length)
+    scale = chart.layout["coloraxis"]["colorscale"]
     if style.vector:
         shares = np.clip((values - low) / (high - low), 0, 1)
         chart.layout["shapes"] = _shapes(shares, scale, style.colours.paper if gap else None, gap)
@@ -51,6 +43,22 @@ def draw_cells(
         chart.traces.append(
             cells | {"coloraxis": "coloraxis", "xgap": gap, "ygap": gap} | interactive
         )
+
+
+def colour_axis(
+    style: Style, stops: tuple[str, ...], span: tuple[float, float], title: str, length: float
+) -> Spec:
+    """Return a colour scale over `span`, with its bar to the right of the plot."""
+    low, high = span
+    bar = {
+        "title": {"text": title, "side": "right", "font": {"size": style.font}},
+        **{"lenmode": "pixels", "len": length, "thickness": 0.8 * style.font},
+        **{"x": 1, "xpad": 0.7 * style.font, "y": 1, "yanchor": "top", "ypad": 0},
+        **{"outlinewidth": 0, "tickfont": {"size": 0.9 * style.font}},
+        "tickvals": [low, (low + high) / 2, high],
+    }
+    scale = [[number / (len(stops) - 1), colour] for number, colour in enumerate(stops)]
+    return {"colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}
 
 
 def span_of(values: Array) -> tuple[float, float]:

@@ -13,6 +13,12 @@ CLASS_COLOURS = {
 }
 """From Okabe and Ito's colour-blind-safe set, and used for nothing else."""
 
+DIVERGING = {
+    "light": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
+    "dark": ("#8cc4f2", "#33638f", "#212533", "#a04a44", "#ffab8f"),
+}
+"""From far below zero to far above it."""
+
 CONFIG = {"showSendToCloud": False, "displaylogo": False}
 
 

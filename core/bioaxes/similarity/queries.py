@@ -99,7 +99,7 @@ def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> Gen
 
 
 def axis_genes(corpus: Corpus, atlas: Atlas, axis: int) -> list[str]:
-    """Name an axis's strongest genes, in a way that the corpus knows if it can."""
+    """Name an axis's leading members, in a way that the corpus knows if it can."""
     atlas.axis(axis)
     own, other = corpus.taxon, atlas.dataset.report.taxon
     if own and other and own != other:
@@ -108,7 +108,7 @@ def axis_genes(corpus: Corpus, atlas: Atlas, axis: int) -> list[str]:
             "and a Similarity run of one organism.",
             field="atlas",
         )
-    genes = atlas.genes_of(axis).head(AXIS_GENES)[["entrez", "gene", "symbol"]]
+    genes = atlas.members_of(axis).head(AXIS_GENES)[["entrez", "gene", "symbol"]]
     knows = corpus.index.knows_exactly
     return [next(filter(knows, names), names[-1]) for names in genes.to_numpy().tolist()]
 

@@ -31,9 +31,12 @@ def _result(place: Place, hit: Hit) -> dict[str, str | None]:
             "verdict": "",
             "href": found["profile"],
         }
-    row, tab = place.atlas.axis(hit.axis), "genes" if hit.kind == "gene" else None
+    row, tab = place.atlas.axis(hit.axis), "genes" if hit.kind == "gene" or hit.is_member else None
+    where = f"Axis {hit.axis}" + ("" if hit.kind == "axis" else f": {row['label']}")
+    if hit.kind == "gene":
+        where = f"{'Member of' if hit.is_member else 'Only near'} axis {hit.axis}: {row['label']}"
     return found | {
-        "where": f"Axis {hit.axis}" + ("" if hit.kind == "axis" else f": {row['label']}"),
+        "where": where,
         "support": row["support"].replace(" ", "-"),
         "verdict": verdict(row),
         "href": link("axes", run=place.run, axis=hit.axis, tab=tab, highlight=hit.highlight),

@@ -10,7 +10,7 @@ from bioaxes.axes import support
 from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.figures.text import q_value
 from bioaxes.wording import capitalised
-from bioaxes_dashboard.glossary import TIPS
+from bioaxes_dashboard.glossary import TIPS, VERDICTS
 
 
 def attributes(**values: Any) -> dict[str, Any]:
@@ -34,10 +34,11 @@ def outside_link(text: str, href: str) -> html.A:
 
 
 def support_badge(verdict: str, q: float, *, short: bool = False) -> html.Span:
-    value = "" if pd.isna(q) else f"q {q_value(q)}"
+    value = "" if pd.isna(q) or verdict == support.UNCHARACTERISED else f"q {q_value(q)}"
     plain = short and verdict == support.SUPPORTED
     text = value if plain else " · ".join(filter(None, [capitalised(verdict), value]))
-    return html.Span(text, className=f"badge {verdict.replace(' ', '-')}", **tip(TIPS["support_q"]))
+    about = VERDICTS[verdict] if verdict == support.UNCHARACTERISED else TIPS["support_q"]
+    return html.Span(text, className=f"badge {verdict.replace(' ', '-')}", **tip(about))
 
 
 def class_dot(name: str) -> html.Span:

@@ -19,6 +19,7 @@ def column(field: str, title: str, *, tip: str = "", **options: Any) -> dict[str
 
 def number(field: str, title: str, width: int, spec: str = ",", **options: Any) -> dict[str, Any]:
     """A right-aligned column that sorts blanks last. `spec`: ',', '.2f', 'percent', 'p-value'."""
+    spec = ".0f" if field in ("axis", "other_axis") else spec  # These are names, not amounts.
     shown = {"function": f"formatNumber(params.value, '{spec}')"}
     fixed: dict[str, Any] = {"type": "rightAligned", "width": width, "valueFormatter": shown}
     return column(field, title, comparator={"function": "blanksLast"}, **fixed, **options)
@@ -34,14 +35,14 @@ def words(field: str, title: str, *, flex: float = 1, **options: Any) -> dict[st
 def axis_columns() -> list[dict[str, Any]]:
     """An axis's number, label and support. The rows also need the column `support`."""
     support = number("support_q", "Support", 70, cellRenderer="SupportCell")
-    return [number("axis", "Axis", 38), words("label", "Label", minWidth=120), support]
+    return [number("axis", "Axis", 40), words("label", "Label", minWidth=120), support]
 
 
 def clickable_grid(
     name: str, rows: pd.DataFrame, columns: list[dict[str, Any]], **more: Any
 ) -> Any:
     """A table whose rows lead to their `query`, their `link`, or else their axis."""
-    extra = "support", "query", "link", "lit", "unsupported", "words", "key"
+    extra = "support", "query", "link", "lit", "unsupported", "words", "key", "more"
     fields = [column["field"] for column in columns] + [name for name in extra if name in rows]
     return grid(
         name,

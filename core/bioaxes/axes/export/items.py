@@ -14,6 +14,7 @@ from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
 from bioaxes.axes.figures.theme_map import theme_close_up, theme_map
 from bioaxes.axes.interactions import interactions, low_lin_axes, pair_tables
+from bioaxes.axes.neighbourhood import genes_around
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.theme_tree import theme_graph
@@ -27,8 +28,8 @@ from bioaxes.figures.style import Style
 
 def _heatmap(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     axis = view.needed_axis
-    lit, measure = lit_terms(atlas, axis, view.highlight), view.measure.lower() or "lin"
-    return lin_heatmap(atlas, axis, style, lit, measure)
+    lit = lit_terms(atlas, axis, view.highlight) + lit_genes(atlas, axis, view.highlight)
+    return lin_heatmap(atlas, axis, style, lit, view.measure.lower() or "lin")
 
 
 def _network(atlas: Atlas, view: AxesView, style: Style) -> Chart:
@@ -61,6 +62,15 @@ def _gene_sets(atlas: Atlas, view: AxesView) -> bytes:
 
 def _table(name: str) -> Callable[[Atlas, AxesView], Sheets]:
     return lambda atlas, view: {name: atlas.tables(view.axis)[name]}
+
+
+def _members(atlas: Atlas, view: AxesView) -> Sheets:
+    """Of one axis, also give what its page shows: the evidence, and the genes near it."""
+    sheets = {"members": atlas.tables(view.axis)["members"]}
+    if view.axis is not None:
+        columns = ["gene", "symbol", "name", "role", "weight", "binds", "partners"]
+        sheets["members_and_near"] = genes_around(atlas, view.axis)[columns]
+    return sheets
 
 
 def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
@@ -106,7 +116,7 @@ ITEMS = {
     ),
     **questions.ITEMS,
     "axes": Item(sheets=_table("axes"), files={"gmt": _gene_sets}),
-    "members": Item(sheets=_table("members")),
+    "members": Item(sheets=_members),
     "terms": Item(sheets=_table("terms")),
     "genes": Item(sheets=_table("genes")),
     "keywords": Item(sheets=_table("keywords")),

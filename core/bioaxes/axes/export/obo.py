@@ -2,9 +2,12 @@
 
 import re
 
+import pandas as pd
+
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.wording import verdict
+from bioaxes.axes.neighbourhood import member_symbols
+from bioaxes.axes.wording import label_basis, verdict
 from bioaxes.wording import plural
 
 ROOT = "BIOAXES:0000000"
@@ -23,13 +26,22 @@ def as_obo(atlas: Atlas) -> bytes:
         stanzas.append(
             _stanza(_id(2, theme), f"{label} (theme)", "A group of axes.", _id(1, branch))
         )
-    for axis in atlas.axes[atlas.axes["support"] == support.SUPPORTED].to_dict("records"):
+    supported = atlas.axes[atlas.axes["support"] == support.SUPPORTED]
+    members, terms = member_symbols(atlas), atlas.terms.sort_values("overlap_p", kind="stable")
+    attached = terms.groupby("axis")["term"].agg(list).to_dict()
+    for axis in supported.to_dict("records"):
         number, words = axis["axis"], ", ".join(axis["keywords"].split(", ")[:10])
-        about = f"{plural(axis['genes'], 'gene')}; {verdict(axis)}. Keywords: {words}."
-        name, terms = f"{axis['label']} (axis {number})", atlas.terms_of(number)["term"].tolist()
-        stanza = _stanza(_id(3, number), name, about, _id(2, axis["theme"]))
-        ids = (term for term in terms if re.fullmatch(r"\w+:[\w.-]+", term))
+        about = f"{plural(axis['members'], 'member')}; {verdict(axis)}. Members: {members[number]}."
+        about += f" Label: {label_basis(axis)}." * bool(axis["label_source"])
+        about += f" Keywords: {words}." * bool(words)
+        parent = _id(2, axis["theme"]) if pd.notna(axis["theme"]) else ROOT
+        stanza = _stanza(_id(3, number), f"{axis['label']} (axis {number})", about, parent)
+        if pd.notna(axis["inside"]) and axis["inside"] in supported.index:
+            stanza += f"relationship: part_of {_id(3, axis['inside'])}\n"
+        own = dict.fromkeys([axis["label_term"], *attached.get(number, [])])
+        ids = (term for term in own if re.fullmatch(r"\w+:[\w.-]+", term))
         stanzas.append(stanza + "".join(f"xref: {term}\n" for term in ids))
+    stanzas.append("[Typedef]\nid: part_of\nname: part of\nis_transitive: true\n")
     return "\n".join(stanzas).encode()
 
 

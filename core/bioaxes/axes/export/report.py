@@ -11,11 +11,12 @@ from bioaxes.axes.figures.evaluation import comparison
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
 from bioaxes.axes.figures.theme_map import theme_map
-from bioaxes.axes.wording import verdict
+from bioaxes.axes.neighbourhood import member_symbols, telling_first
+from bioaxes.axes.wording import label_basis, verdict
 from bioaxes.export.html import render
 from bioaxes.figures.style import Style
 
-HEATMAPS = 6
+HEATMAPS, SHOWN_MEMBERS = 6, 12
 
 
 def report_html(atlas: Atlas) -> str:
@@ -28,17 +29,20 @@ def report_html(atlas: Atlas) -> str:
         charts.append(comparison(atlas, style))
     if atlas.stability:
         charts += [stability_histogram(atlas, style), refit_curves(atlas, style)]
-    supported = axes[axes["support"] == support.SUPPORTED]
-    shown = supported.index[supported["terms"] > 1][:HEATMAPS]
+    listed = telling_first(axes.assign(symbols=member_symbols(atlas, SHOWN_MEMBERS)))
+    rows = listed.astype(object).where(listed.notna(), None).to_dict("records")
+    shown = listed.index[listed["support"] == support.SUPPORTED][:HEATMAPS]
     methods = methods_paragraph(atlas)
     return render(
         (files("bioaxes.axes.export") / "report.html").read_text("utf-8"),
         verdict=verdict,
+        label_basis=label_basis,
         title=atlas.name,
         atlas=atlas,
         charts=charts,
         heatmaps=[lin_heatmap(atlas, axis, Style(width=940, height=900)) for axis in shown],
-        supported=supported.astype(object).where(supported.notna(), None).to_dict("records"),
+        supported=[row for row in rows if row["support"] == support.SUPPORTED],
+        uncharacterised=[row for row in rows if row["support"] == support.UNCHARACTERISED],
         noted=axes[axes["note"] != ""].to_dict("records"),
         methods=methods,
         citations=[c for c in CITATIONS if f"{c.split()[0]} " in methods],

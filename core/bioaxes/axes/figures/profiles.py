@@ -10,22 +10,30 @@ from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.wording import capitalised, plural
 
+MOST_NEAR = 8
+
 
 def gene_bars(profile: GeneProfile, axes: pd.DataFrame, style: Style) -> Chart:
     symbol = profile.gene["symbol"]
-    caption = f"The largest coordinates of {symbol}. The first is its own axis."
+    caption = (
+        f"The coordinates of {symbol}: first where it is a member, then where it is only near."
+    )
+    if not profile.axes["member"].any():
+        caption = f"{symbol} is a member of no axis. These are the nearest."
     chart = Chart(f"The axes of {symbol}", caption, profile.axes, style)
-    values = profile.axes["coordinate"]
-    return _bars(chart, axes, values[values > 0], values.map("{:.1f}".format), "Coordinate")
+    is_member, values = profile.axes["member"], profile.axes["coordinate"]
+    near = values[~is_member & (values > 0)].head(MOST_NEAR)
+    texts = is_member.map({True: "member", False: "near"})
+    return _bars(chart, axes, pd.concat([values[is_member], near]), texts, "Coordinate")
 
 
 def term_bars(profile: TermProfile, axes: pd.DataFrame, style: Style) -> Chart:
-    caption = "The term's largest coordinates, and how many of its genes belong to each axis."
+    caption = "The term's largest coordinates, and how many of its genes are members of each axis."
     chart = Chart(f"The axes of “{profile.term['name']}”", caption, profile.axes, style)
-    values, texts = (
-        profile.axes["coordinate"],
-        profile.axes["genes"].map(lambda n: plural(n, "gene")),
-    )
+    rows = profile.axes.head(MOST_BARS)
+    values, near = rows["coordinate"], rows["genes"] - rows["members"]
+    texts = rows["members"].map(lambda count: plural(count, "member"))
+    texts += near.map(lambda count: f", {count} near" * (count > 0))
     if not profile.is_two_sided:
         return _bars(chart, axes, values[values > 0], texts, "Coordinate")
     signed = texts + values.map(lambda value: " (negative)" * (value < 0))

@@ -9,13 +9,8 @@ from bioaxes.arrays import Array
 from bioaxes.directions.figures import words
 from bioaxes.figures.cells import draw_cells
 from bioaxes.figures.chart import Chart, Spec
-from bioaxes.figures.style import Palette, Style
+from bioaxes.figures.style import DIVERGING, Palette, Style
 from bioaxes.figures.text import ems, escape, markup, shortened, wrap
-
-DIVERGING = {
-    "light": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
-    "dark": ("#8cc4f2", "#33638f", "#212533", "#a04a44", "#ffab8f"),
-}
 
 
 class _Diverging(Style):

@@ -1,10 +1,12 @@
-"""One axis's terms, genes and keywords as tables."""
+"""One axis's terms, members and keywords as tables."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.neighbourhood import MEMBER, genes_around, naming_genes
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes_dashboard.components.basics import notice
 from bioaxes_dashboard.components.grid import column, grid, number, words
@@ -16,7 +18,8 @@ def term_table(place: Place, axis: int) -> Any:
     atlas = place.atlas
     terms = atlas.terms_of(axis)
     if terms.empty:
-        return notice("No terms", "No term reached significance on this axis. See its genes.")
+        why = "The test attached none here: it gives each term to one axis at most. "
+        return notice("No terms", why + "The heatmap shows what the members have in common.")
     columns = [
         words("name", "Term"),
         column("term", "ID", width=90, cellRenderer="LinkCell"),
@@ -43,22 +46,26 @@ def term_table(place: Place, axis: int) -> Any:
 
 
 def gene_table(place: Place, axis: int) -> Any:
-    atlas = place.atlas
-    genes = atlas.genes_of(axis)
-    if genes.empty:
-        return notice("No genes", "No gene has its largest coordinate on this axis.")
+    """List the ranked members, and below them, paler, the genes that are only near the axis."""
+    atlas, listed = place.atlas, naming_genes(place.atlas, axis)
+    genes = genes_around(atlas, axis)
     genes = genes.assign(
         profile=[link("gene", run=place.run, gene=gene) for gene in genes["gene"].tolist()],
         text=atlas.dataset.gene_texts,
         link=(GENE_PAGE + genes["entrez"]).where(genes["entrez"] != ""),
         lit=genes["gene"].isin(lit_genes(atlas, axis, place.highlight)),
+        unsupported=genes["role"] != MEMBER,
+        listed=np.where(genes.index.isin(listed), "yes", "no"),
+        stays=genes["stays"].where(genes["axis"] == axis),
     )
     columns = [
-        column("symbol", "Gene", width=96, cellClass="strong wraps", cellRenderer="TwoLinesCell"),
+        column("symbol", "Gene", width=88, cellClass="strong wraps", cellRenderer="TwoLinesCell"),
         words("text", "Description"),
-        column("gene", "ID", width=84, cellRenderer="LinkCell"),
-        number("loading", "Coordinate", 82, ".1f"),
-        number("partners", "Partners", 66),
+        column("gene", "ID", width=76, cellRenderer="LinkCell"),
+        number("weight", "Weight", 66, ".2f", cellRenderer="WeightCell"),
+        number("binds", "Binds", 46),
+        number("partners", "Partners", 62),
+        column("listed", "In term", width=56, type="rightAligned", hide=not len(listed)),
         _stays(atlas),
     ]
     return _lit_first("gene-table", genes, columns)
@@ -87,6 +94,8 @@ def _stays(atlas: Atlas) -> dict[str, Any]:
 
 
 def _lit_first(name: str, rows: pd.DataFrame, columns: list[dict[str, Any]]) -> Any:
-    rows = rows.filter(["link", "profile", "lit", *(column["field"] for column in columns)])
+    rows = rows.filter(
+        ["link", "profile", "lit", "unsupported", *(column["field"] for column in columns)]
+    )
     columns[0] |= {"cellRendererParams": {"linked": True}}
     return grid(name, rows.sort_values("lit", ascending=False, kind="stable"), columns)

@@ -3,10 +3,12 @@
 from typing import Any
 
 import dash_mantine_components as dmc
+import pandas as pd
 from dash import html
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.neighbourhood import member_symbols, telling_first
 from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
@@ -39,7 +41,7 @@ def _filters(place: Place) -> html.Div:
     def select(everything: str, field: str, values: Any) -> Any:
         counts = atlas.axes[field].value_counts()
         options = [
-            {"value": value, "label": f"{capitalised(value)} ({counts[value]})"}
+            {"value": value, "label": f"{capitalised(value)} ({counts[value]:,})"}
             for value in values
             if value in counts
         ]
@@ -56,7 +58,7 @@ def _filters(place: Place) -> html.Div:
 
     text = dmc.TextInput(
         id=row_filter("axis-table"),
-        placeholder=f"Filter {len(atlas.axes)} axes",
+        placeholder=f"Filter {len(atlas.axes):,} axes",
         size="xs",
         **kept(place),
         **attributes(aria_label="Filter the axes"),
@@ -73,13 +75,19 @@ def _filters(place: Place) -> html.Div:
 
 
 def _table(atlas: Atlas) -> Any:
-    similarity, panel = atlas.similarity_column, len(atlas.dataset.taxa)
+    axes, similarity, panel = atlas.axes, atlas.similarity_column, len(atlas.dataset.taxa)
+    axis, label, verdict = axis_columns()
+    # The paper's measures are of an axis's terms, and would be mostly blank where few have any.
+    lacks_terms = bool((axes["terms"] > 0).mean() < 0.5)
+    similarity_title = "Lin" if similarity == "lin" else "Overlap"
     columns = [
-        *axis_columns(),
-        number("stability", "Stable", 48, ".2f", hide=atlas.stability is None),
-        number("terms", "Terms", 48),
-        number("genes", "Genes", 48),
-        number(similarity, "Lin" if similarity == "lin" else "Overlap", 38 if panel else 64, ".2f"),
+        axis,
+        label | {"cellRenderer": "LabelCell"},
+        number("members", "Members", 58),
+        verdict,
+        number("stability", "Stable", 48, ".2f", hide=bool(axes["stability"].isna().all())),
+        number("terms", "Terms", 46),
+        number(similarity, similarity_title, 38 if panel else 64, ".2f", hide=lacks_terms),
     ]
     if panel:
         colours = {"colours": CLASS_COLOURS}
@@ -88,19 +96,18 @@ def _table(atlas: Atlas) -> Any:
             column("conservation_class", "Class", width=54, cellRenderer="ClassCell")
             | {"cellRendererParams": colours, "comparator": {"function": "blanksLast"}},
             degree
-            | {"cellRendererParams": {"total": panel}}
+            | {"cellRendererParams": {"total": panel}, "hide": lacks_terms}
             | {"headerTooltip": f"{TIPS['conservation_degree']} This panel has {panel}."},
         ]
-    rows = atlas.axes.assign(
-        unsupported=atlas.axes["support"] != support.SUPPORTED,
-        words=(
-            atlas.axes["axis"].astype(str)
-            + " "
-            + atlas.axes["label"]
-            + " "
-            + atlas.axes["keywords"]
-            + " "
-            + atlas.axes["note"]
-        ).str.lower(),
+    return clickable_grid("axis-table", _rows(atlas), columns, getRowId="params.data.axis + ''")
+
+
+def _rows(atlas: Atlas) -> pd.DataFrame:
+    axes = telling_first(atlas.axes)
+    coverage = axes["label_genes"].astype(str) + "/" + axes["members"].astype(str)
+    words = [axes["label"], member_symbols(atlas), axes["keywords"], axes["note"]]
+    return axes.assign(
+        more=(axes["label_source"] + " " + coverage).where(axes["label_term"] != ""),
+        unsupported=axes["support"].isin([support.CHANCE_LEVEL, support.NO_TERMS]),
+        words=axes["axis"].astype(str).str.cat(words, " ").str.lower(),
     )
-    return clickable_grid("axis-table", rows, columns, getRowId="params.data.axis + ''")

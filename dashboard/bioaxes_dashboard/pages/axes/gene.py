@@ -1,23 +1,24 @@
 """One gene: its axes, its terms, and the functions suggested for it."""
 
-from typing import Any
+from typing import Any, cast
 
 from dash import html
 
 from bioaxes.axes.counterparts import counterparts
 from bioaxes.axes.export.questions import gene_of
+from bioaxes.axes.neighbourhood import axes_with
 from bioaxes.axes.profiles import GeneProfile
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.suggestions import METHODS, SHOWN
 from bioaxes.errors import BioaxesError
 from bioaxes.wording import capitalised, plural
-from bioaxes_dashboard.components.basics import card, notice, outside_link, switch, tip
+from bioaxes_dashboard.components.basics import axis_list, card, notice, outside_link, switch, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, number, words
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.databases import GENE_PAGE
-from bioaxes_dashboard.glossary import SUGGESTING
+from bioaxes_dashboard.glossary import SUGGESTING, TIPS
 from bioaxes_dashboard.state import Place, link, open_atlas
 
 REBUILT_BY = "run", "edits", "gene"
@@ -47,7 +48,13 @@ def layout(place: Place) -> Any:
     _profile(place)
     parts = [
         fragment("gene-head", "page-head"),
-        card("Its axes", figure_slot("gene"), tools=export_button("gene"), className="bars"),
+        card(
+            "Its axes",
+            fragment("memberships", "memberships"),
+            figure_slot("gene"),
+            tools=export_button("gene"),
+            className="bars",
+        ),
         fragment("suggestions", "card"),
         fragment("gene-terms", "card"),
     ]
@@ -87,6 +94,23 @@ def _origin(place: Place) -> list[Any]:
     return words
 
 
+def _memberships(place: Place) -> list[Any]:
+    atlas, gene = place.atlas, _profile(place).gene
+    axes = axes_with(atlas, cast(int, gene.name))
+    if axes.empty:
+        return []
+    links = [
+        link("axes", run=place.run, axis=axis, tab="network", highlight=gene["gene"])
+        for axis in axes.index.tolist()
+    ]
+    details = [
+        f"Binds {bound:.0f} of the {members - 1:.0f} other members; weight {weight:.2f}"
+        for bound, members, weight in axes[["binds", "members", "weight"]].to_numpy()
+    ]
+    title = html.P("Member of", className="caps", **tip(TIPS["members"]))
+    return [title, axis_list(axes, links, details)]
+
+
 def _suggestions(place: Place) -> list[Any]:
     found, test = _profile(place), place.atlas.suggestion_test
     names = {
@@ -105,7 +129,7 @@ def _suggestions(place: Place) -> list[Any]:
         words("name", "Term that the gene lacks", flex=1.3),
         number("precision", "Precision", 74, "percent"),
         number("partners", "Partners", 66, tip="voting_partners"),
-        number("axis", "Axis", 42, tip="suggesting_axis"),
+        number("axis", "Axis", 44, tip="suggesting_axis"),
         words("label", "Its label", tip="suggesting_axis"),
     ]
     links = [link("term", run=place.run, term=term) for term in found.suggestions["term"]]
@@ -120,7 +144,8 @@ def _suggestions(place: Place) -> list[Any]:
 def _terms(place: Place) -> list[Any]:
     terms = _profile(place).terms
     if terms.empty:
-        return [html.H2("No known terms"), html.P("This run has no annotation for the gene.")]
+        why = f"None of the {place.atlas.annotation_type} terms that this run tested has the gene."
+        return [html.H2("No known terms"), html.P(why)]
     columns = [
         words("name", "Term"),
         number("genes", "Genes", 58, tip="term_genes"),
@@ -133,6 +158,7 @@ def _terms(place: Place) -> list[Any]:
 
 FRAGMENTS: dict[str, Fragment] = {
     "gene-head": _head,
+    "memberships": _memberships,
     "suggestions": _suggestions,
     "gene-terms": _terms,
 }

@@ -8,7 +8,7 @@ from dash import html
 from bioaxes.axes.export.questions import term_of
 from bioaxes.axes.profiles import TermProfile
 from bioaxes.axes.settings import AxesView
-from bioaxes.axes.wording import verdict
+from bioaxes.axes.wording import label_basis, verdict
 from bioaxes.figures.text import q_value
 from bioaxes.wording import plural, sentence_case
 from bioaxes_dashboard.components.basics import card, notice, outside_link
@@ -41,7 +41,7 @@ def _profile(place: Place) -> TermProfile:
 
 def _head(place: Place) -> list[Any]:
     term = _profile(place).term
-    where: list[Any] = [f"On no axis: its largest coordinate has q {q_value(term['q'])}."]
+    where: list[Any] = [f"Attached to no axis: its largest coordinate has q {q_value(term['q'])}."]
     if pd.notna(axis := term["axis"]):
         href = link("axes", run=place.run, axis=axis, highlight=term["term"])
         name = html.A(f"axis {axis}, {place.atlas.axis(axis)['label']}", href=href)
@@ -49,20 +49,31 @@ def _head(place: Place) -> list[Any]:
         where.append(f" ({verdict(term)}).")
         if pd.notna(term["stays"]):
             where.append(f" It stays there in {term['stays']:.0%} of refits.")
+    named = place.atlas.axes[place.atlas.axes["label_term"] == term["term"]].head(1)
+    for own in named.to_dict("records"):
+        name = html.A(f"axis {own['axis']}", href=link("axes", run=place.run, axis=own["axis"]))
+        where = ["It names ", name, f" ({label_basis(own)}). ", *where]
     page = term_page(term["term"])
     title = html.Div([html.H1(sentence_case(term["name"])), html.P(where)])
     return [title, outside_link(term["term"], page) if page else None]
 
 
 def _genes(place: Place) -> list[Any]:
-    genes = _profile(place).genes.join(place.atlas.axes["label"], on="axis")
+    genes = _profile(place).genes
+    is_member = genes["member_of"].notna()
+    genes = genes.assign(axis=genes["member_of"].fillna(genes["axis"]))
     columns = [
         column("symbol", "Gene", width=92, cellClass="strong"),
         words("name", "Name"),
-        number("axis", "Axis", 42),
+        column("role", "It is", width=80, tip="member_of"),
+        number("axis", "Axis", 44),
         words("label", "Its label", tip="label"),
     ]
-    rows = genes.assign(link=[link("gene", run=place.run, gene=gene) for gene in genes["gene"]])
+    rows = genes.join(place.atlas.axes["label"], on="axis").assign(
+        link=[link("gene", run=place.run, gene=gene) for gene in genes["gene"]],
+        role=is_member.map({True: "member of", False: "only near"}).where(genes["axis"].notna()),
+        unsupported=~is_member,
+    )
     head = [html.H2(plural(len(genes), "gene")), export_button("term-genes")]
     return [html.Header(head, className="card-head"), clickable_grid("own-genes", rows, columns)]
 

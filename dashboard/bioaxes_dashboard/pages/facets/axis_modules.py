@@ -28,7 +28,7 @@ def axis_modules(place: Place, axis: int) -> Any:
     found = overlaps(facets, place.atlas)
     found = found[found["axis"] == axis].join(facets.modules.drop(columns="module"), on="module")
     if found.empty:
-        why = f"No module of “{facets.name}” has more of this axis's genes than chance would give."
+        why = f"No module of “{facets.name}” has more of these members than chance would give."
         see = html.A("See the facets", href=run_link(facets, run=place.run), className="button")
         return notice("No overlapping module", why, see)
     items = (

@@ -6,7 +6,7 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.support import CHANCE_LEVEL, SUPPORTED
+from bioaxes.axes.support import NO_TERMS
 from bioaxes.facets.links import module_edges
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
@@ -78,17 +78,17 @@ def _axes(facets: Facets, atlas: Atlas, module: int) -> pd.DataFrame:
     """Return the axes of an atlas that a module overlaps."""
     found = overlaps(facets, atlas)
     found = found[found["module"] == module]
-    return found.join(atlas.axes[["label", "support", "support_q"]], on="axis")
+    return found.join(atlas.axes[["label", "members", "support", "support_q"]], on="axis")
 
 
 def _best_axis(atlas: Atlas, axes: pd.DataFrame) -> list[Any]:
     if axes.empty:
         return [f"Overlaps no axis of “{atlas.name}”."]
     best = axes.to_dict("records")[0]
-    kind = {SUPPORTED: "supported ", CHANCE_LEVEL: "chance-level "}.get(best["support"], "")
+    kind = "" if best["support"] == NO_TERMS else f"{best['support'].replace(' ', '-')} "
     address = link("axes", run=atlas.record.id, axis=best["axis"])
     return [
-        html.Span(f"{best['shared']} genes on {kind}", **tip(TIPS["shared"])),
+        html.Span(f"{best['shared']} members of {kind}", **tip(TIPS["shared"])),
         html.A(f"axis {best['axis']}: {best['label']}", href=address),
     ]
 
@@ -116,14 +116,14 @@ def _axis_list(facets: Facets, atlas: Atlas, module: int) -> Any:
     axes = _axes(facets, atlas, module)
     if axes.empty:
         why = (
-            f"No axis of “{atlas.name}” has more of its genes than chance would give. To "
+            f"No axis of “{atlas.name}” has more members in it than chance would give. To "
             "use another atlas of this organism, choose it on the Axes page and come back."
         )
         return notice("No overlapping axis", why)
     links = [link("axes", run=atlas.record.id, axis=axis) for axis in axes["axis"].tolist()]
     details = [
-        f"{shared:.0f} shared genes (overlap q {q_value(q)})"
-        for shared, q in axes[["shared", "q"]].to_numpy()
+        f"{shared:.0f} of its {members:.0f} members (overlap q {q_value(q)})"
+        for shared, members, q in axes[["shared", "members", "q"]].to_numpy()
     ]
     about = html.P(f"Axes of “{atlas.name}”", className="caps", **tip(TIPS["q"]))
     return [about, axis_list(axes, links, details)]

@@ -45,7 +45,7 @@ TIPS = {
     "overlap": "The share of the row's proteins that the column's facet covers too.",
     "inside": "The protein's interaction partners in this module.",
     "partners": "The protein's interaction partners in the whole network that was decomposed.",
-    "shared": "Genes that are both in the module and on the axis.",
+    "shared": "Genes of the module that are members of the axis.",
     "q": (
         "The chance of sharing so many genes (hypergeometric), corrected for all pairs of a "
         f"module and an axis. Only those at or below {SIGNIFICANT} are listed."

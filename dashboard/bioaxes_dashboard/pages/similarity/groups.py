@@ -118,9 +118,9 @@ def _axis(place: Place) -> Any:
     matrix = drawn_matrix(scorer, tuple(queries.axis_genes(result.corpus, atlas, axis)))
     row = atlas.axis(axis)
     title = html.A(f"Axis {axis}: {row['label']}", href=link("axes", run=place.run, axis=axis))
-    genes = int(row["genes"])
+    genes = int(row["members"])
     shown = min(genes, queries.AXIS_GENES)
-    note = f"The strongest {shown} of its " * (shown < genes) + plural(genes, "gene")
+    note = f"The leading {shown} of its " * (shown < genes) + plural(genes, "member")
     return [
         heading(title, support_badge(row["support"], row["support_q"], short=True)),
         html.Small(f"{note}, in the atlas {atlas.name}."),
@@ -138,5 +138,5 @@ FRAGMENTS: dict[str, Fragment] = {
     "sim-list": _list,
     "sim-list-head": _head("Each gene against each other", "heatmap"),
     "sim-axis": _axis,
-    "sim-axis-head": _head("The axis's genes against each other", "axis"),
+    "sim-axis-head": _head("The axis's members against each other", "axis"),
 }

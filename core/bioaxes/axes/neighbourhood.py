@@ -1,0 +1,69 @@
+"""The genes in and around an axis, and the axes in and around an axis or a gene."""
+
+import numpy as np
+import pandas as pd
+
+from bioaxes.arrays import Array, row_members, row_sizes
+from bioaxes.axes import support
+from bioaxes.axes.atlas import Atlas
+
+MEMBER, NEAR, PARTNER = "member", "near", "shared partner"
+SHARED_BY = 0.3
+"""The share of the members that a shared partner must bind."""
+
+
+def genes_around(atlas: Atlas, axis: int, partners: int = 0) -> pd.DataFrame:
+    """Return an axis's ranked members, then the genes near it, then its best shared partners.
+
+    The rows of `atlas.genes` gain a `role`, a member's `weight`, and how many members each `binds`.
+    """
+    members, nearest = atlas.members_of(axis), atlas.genes_of(axis).index.to_numpy()
+    binds = np.bincount(atlas.dataset.adjacency[members.index].indices, minlength=len(atlas.genes))
+    near = nearest[~np.isin(nearest, members.index)]
+    shared = np.flatnonzero(binds >= max(2, SHARED_BY * len(members)))
+    shared = np.setdiff1d(shared, np.r_[members.index, near])
+    # A hub binds many of any group, so it comes after a partner that binds little else.
+    closeness = binds[shared] ** 2 / atlas.genes["partners"].to_numpy()[shared]
+    shared = shared[np.argsort(-closeness, kind="stable")[:partners]]
+    rows = np.r_[members.index, near, shared]
+    roles = np.repeat([MEMBER, NEAR, PARTNER], [len(members), len(near), len(shared)])
+    return atlas.genes.take(rows).assign(role=roles, weight=members["weight"], binds=binds[rows])
+
+
+def member_symbols(atlas: Atlas, most: int | None = None) -> "pd.Series[str]":
+    """List each axis's leading members in one text."""
+    ranked = np.split(atlas.members["symbol"].to_numpy(), atlas.membership.indptr[1:-1])
+    texts = [", ".join(own[:most]) + ", …" * (len(own) > (most or len(own))) for own in ranked]
+    return pd.Series(texts, dtype="str")
+
+
+def naming_genes(atlas: Atlas, axis: int) -> Array:
+    """Return the rows of the genes that the term in an axis's label lists, if there is one."""
+    row, naming = atlas.axis(axis), atlas.dataset.naming_sets
+    sets = naming.sets
+    found = sets.index[
+        (sets["term"] == row["label_term"]) & (sets["source"] == row["label_source"])
+    ]
+    return row_members(naming.genes, found[0]) if len(found) else np.array([], int)
+
+
+def telling_first(axes: pd.DataFrame) -> pd.DataFrame:
+    """Order axes by verdict. Of the supported ones, those that a term names come first."""
+    verdicts = pd.Index(support.VERDICTS).get_indexer(pd.Index(axes["support"]))
+    return axes.iloc[np.lexsort((axes["label_term"] == "", verdicts))]
+
+
+def axes_inside(atlas: Atlas, axis: int) -> pd.DataFrame:
+    """Return the axes that nest directly in this one."""
+    return telling_first(atlas.axes[atlas.axes["inside"] == axis])
+
+
+def axes_with(atlas: Atlas, gene: int) -> pd.DataFrame:
+    """Return the axes that have a gene's row as a member, the most telling first.
+
+    They gain its `weight`, and the number of other members that it `binds`.
+    """
+    weights = atlas.membership[:, [gene]].toarray()[:, 0].astype(float).round(3)
+    own = atlas.axes.index[weights[atlas.axes.index] > 0]
+    binds = row_sizes(atlas.membership[own][:, row_members(atlas.dataset.adjacency, gene)])
+    return telling_first(atlas.axes.loc[own].assign(weight=weights[own], binds=binds))
