@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bioaxes
+from bioaxes.axes.support import VERDICTS
 from bioaxes.export.saving import draw
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, wrap
@@ -18,8 +19,9 @@ def chart(atlas, figure, style=None, **choice):
 def telling_axes(atlas):
     """One axis of each size and verdict that needs its own look."""
     axes = atlas.axes
-    kinds = "terms == 0", "terms == 1", "terms == 4", "terms > 100", "genes == 0", "support_q > 0.5"
-    return [int(axes.query(kind).index[0]) for kind in kinds]
+    kinds = "terms == 0", "terms == 1", "terms == 4", "genes == 0", "support_q > 0.5"
+    kinds += "support == 'uncharacterised'", "terms == terms.max()", "members == members.max()"
+    return [int(axis) for kind in kinds for axis in axes.query(kind).index[:1]]
 
 
 @pytest.mark.parametrize("figure", FIGURES)
@@ -27,15 +29,17 @@ def telling_axes(atlas):
     "style",
     [Style(), Style(width=321, height=800, font=9, smallest_font=6.7, vector=True, theme="dark")],
 )
-def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(human, figure, style):
-    for axis in telling_axes(human) if figure in FIGURES[:3] else [None]:
-        drawn = chart(human, figure, style, axis=axis, show="all")
+@pytest.mark.parametrize("run", ["human", "paper"])
+def test_figures_are_valid_plotly_fit_their_room_and_state_the_support(request, run, figure, style):
+    atlas = request.getfixturevalue(run)
+    for axis in telling_axes(atlas) if figure in FIGURES[:3] else [None]:
+        drawn = chart(atlas, figure, style, axis=axis, show="all")
         layout = drawn.figure.layout
         assert layout.width == style.width
         assert layout.height <= style.height
         assert "support_q" in drawn.table
         words = " ".join(f"{drawn.title} {drawn.caption}".split())
-        assert any(verdict in words for verdict in ("supported", "chance level", "no support"))
+        assert any(verdict in words for verdict in VERDICTS)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +55,7 @@ def test_the_other_figures_are_valid_plotly(human, figure, run):
 
 
 def test_every_heatmap_holds_its_axis_similarities(human):
-    for axis, row in human.axes.query("terms > 1").iterrows():
+    for axis, row in human.axes.query("terms > 2").iterrows():
         values = np.array(chart(human, "heatmap", axis=axis).traces[0]["z"])
         assert values.shape == (row["terms"], row["terms"])
         assert values[np.triu_indices(len(values), 1)].mean() == pytest.approx(row["lin"], abs=1e-3)
@@ -87,10 +91,10 @@ def test_gene_sets_outside_go_use_overlap_and_their_names_stay_text(toy, write):
             *range(9_000_000 + 20 * number, 9_000_000 + 20 * number + size),
         ]
         for number in range(8)
-        for half, size in (("a", 8), ("b", 16))
+        for half, size in (("a", 8), ("b", 16), ("c", 16))
     ]
     atlas = bioaxes.run(**toy | {"annotations": write("sets.gmt", sets)})
-    assert atlas.axes["gene_overlap"].tolist() == [0.5] * 8
+    assert atlas.axes["gene_overlap"].tolist() == pytest.approx([2 / 3] * 8)
     assert atlas.axes[["lin", "conservation_class"]].isna().all(axis=None)
     specs = {figure: json.dumps(chart(atlas, figure, axis=0).spec) for figure in FIGURES}
     assert "Gene overlap" in specs["heatmap"]

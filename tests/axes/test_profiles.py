@@ -12,7 +12,7 @@ def test_the_methods_score_as_their_definitions_say():
     rng = np.random.default_rng(0)
     upper = np.triu(rng.random((40, 40)) < 0.2, 1)
     edges, members, embedding = upper | upper.T, rng.random((6, 40)) < 0.15, rng.random((40, 5))
-    voters = suggestions.Voters(sparse.csr_array(members), sparse.csr_array(edges), embedding)
+    voters = suggestions.Voters(*map(sparse.csr_array, (members, edges, embedding)))
     scores, known = voters.scores(np.arange(40)), members.any(axis=0)
     step = edges / np.sqrt(np.outer(edges.sum(axis=0), edges.sum(axis=0)))
     walks = sum(0.7**n * np.linalg.matrix_power(step, n) for n in (1, 2, 3)) * (1 - np.eye(40))
@@ -32,7 +32,7 @@ def test_hidden_terms_do_not_leak_into_the_measurement(human):
     genes = np.random.default_rng(0).permutation(len(human.genes))[:3000]
     members = human.dataset.term_genes[:, genes[::-1]]
     adjacency = human.dataset.adjacency[genes][:, genes]
-    found = suggestions.measure_precision(members, adjacency, human.embedding[genes], seed=0)
+    found = suggestions.measure_precision(members, adjacency, human.coordinates[genes], seed=0)
     assert max(m["precision"] for m in found["methods"].values()) < 0.06
 
 
@@ -60,7 +60,21 @@ def test_a_terms_profile_peaks_where_the_association_test_put_it(human):
         assert (best["axis"], best["genes"]) == (term["best_axis"], term["genes_on_axis"])
         assert best["coordinate"] == pytest.approx(term["coordinate"], 1e-4)
         assert len(found.genes) == term["genes"]
-        assert found.genes["axis"].unique().tolist() == found.axes.query("genes > 0").index.tolist()
+        own = human.members[human.members["gene"].isin(found.genes["gene"])]
+        ranked = own.set_index("axis").loc[found.axes.query("members > 0").index]
+        first = ranked.reset_index(names="axis").drop_duplicates("gene")
+        leading = found.genes.head(len(first))
+        assert leading["member_of"].tolist() == first["axis"].tolist()
+        assert {*leading["gene"]} == {*first["gene"]}
+        assert found.genes["member_of"].count() == len(first)
+
+
+def test_a_genes_profile_lists_all_its_memberships_before_the_axes_near_it(human):
+    own = human.members.query("symbol == 'RPL4'").set_index("axis")["weight"]
+    axes = bioaxes.gene_profile(human, "RPL4").axes
+    assert axes["member"].tolist() == [True] * len(own) + [False] * (len(axes) - len(own))
+    assert 1 < len(own) < len(axes)
+    assert axes["weight"].dropna().to_dict() == own.to_dict()
 
 
 @pytest.mark.parametrize("ask", [bioaxes.gene_profile, bioaxes.term_profile])

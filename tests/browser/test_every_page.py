@@ -30,7 +30,7 @@ def test_odd_addresses_explain_themselves(page):
         "/no/such/page": "No such page",
         "/?run=../../etc": "There is no run",
         "/evolution?run=<img src=x>": "There is no run '<img src=x>'",
-        "/axes?axis=9999": "This run has the axes 0 to 499",
+        "/axes?axis=9999": "There is no axis 9999. This run has the axes 0 to",
         "/axes?axis=-1e3&tab=odd&other=1": "is not the number of an axis",
         "/?run=pbmc": "belongs to the directions lens",
         "/facets?result=human": "belongs to the axes lens",

@@ -81,25 +81,29 @@ def test_the_command_exports_tables_gene_sets_and_graphs(human, tmp_path):
     )
 
     graph = nx.read_graphml(export("network", "--axis", axis, "--format", "graphml"))
-    own = [gene for gene, is_own in graph.nodes(data="on_axis") if is_own]
-    rows = human.genes_of(int(axis)).index
-    assert graph.subgraph(own).number_of_edges() == human.dataset.adjacency[rows][:, rows].nnz / 2
+    members = human.members_of(int(axis))
+    own = [gene for gene, role in graph.nodes(data="role") if role == "member"]
+    assert own == members["gene"].tolist()
+    among = sum(is_among for *_, is_among in graph.edges(data="among_members"))
+    assert among == human.dataset.adjacency[members.index][:, members.index].nnz / 2
+    on_axis = {gene for gene, is_own in graph.nodes(data="on_axis") if is_own}
+    assert on_axis == {*own, *human.genes_of(int(axis))["gene"]} < {*graph}
     assert graph.graph["support"] == "supported"
 
-    assert export("axes", "--format", "gmt").endswith("human-500-axes-go-bp_axes.gmt")
+    assert export("axes", "--format", "gmt").endswith("human-go-bp_axes.gmt")
     sets = [
         line.split("\t") for line in next(tmp_path.glob("*.gmt")).read_text("utf-8").splitlines()
     ]
-    assert len(sets) == human.summary["axes_with_genes"]
+    assert len(sets) == len(human.axes)
     assert sets[0][1].startswith("supported, q")
-    assert sets[0][2:] == human.genes_of(int(axis))["symbol"].tolist()
+    assert sets[0][2:] == members["symbol"].tolist()
 
     assert export("heatmap", "--format", "tsv") == "Error: This shows one axis. Give --axis."
     assert export("terms", "--format", "svg") == "Error: 'terms' comes as tsv, xlsx, not svg."
 
 
 def test_the_report_is_true_to_its_run_and_keeps_notes_as_text(toy, tmp_path):
-    run = bioaxes.run(**toy, seed=7).record.id
+    run = bioaxes.run(**toy | {"method": "onmtf"}, seed=7).record.id
     bioaxes.annotate(run, name=HOSTILE, note=HOSTILE)
     bioaxes.annotate(run, axis=0, name=HOSTILE, note=HOSTILE)
     path = bioaxes.save(bioaxes.load(run), "report", tmp_path)
@@ -136,14 +140,14 @@ def packed(sent, tmp_path):
     return files, import_with
 
 
-def test_a_run_travels_as_one_file_and_replaces_nothing(packed, home, tmp_path):
+def test_a_run_travels_as_one_file_and_replaces_nothing(packed, human, tmp_path):
     files, import_with = packed
     record = json.dumps(json.loads(files["run.json"]) | {"id": "human"})
     atlas = import_with({"run.json": record, "../../escape.txt": "x"})
     assert atlas.axis(1)["label"] == "Shared label"
     assert atlas.record.id.startswith("imported-")
     assert atlas.record.stages == {}
-    assert len(bioaxes.load("human").axes) == 500
+    assert bioaxes.load("human").summary == human.summary
     assert not list(tmp_path.parent.rglob("escape.txt"))
     assert import_with({"run.json": record}).record.id == atlas.record.id
 

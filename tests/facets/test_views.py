@@ -44,9 +44,9 @@ def test_links_between_modules_are_the_networks(shipped, human):
     assert len(module_edges(shipped, numbers[0])) == shipped.module(numbers[0])["edges"]
 
 
-def test_modules_overlap_axes_by_a_hypergeometric_test(shipped, human):
+def test_modules_overlap_members_by_a_hypergeometric_test(shipped, human):
     found = axis_overlaps(shipped, human)
-    on_axis = human.genes["axis"].to_numpy(float)[:, None] == np.arange(500)
+    on_axis = human.membership.astype(bool).T.toarray()
     shared = shipped.members.astype(np.float32) @ on_axis
     sizes, drawn = np.broadcast_arrays(shipped.modules[["proteins"]], on_axis.sum(axis=0))
     p, tested = np.ones(shared.shape), shared >= 2

@@ -3,7 +3,8 @@ import re
 from playwright.sync_api import expect
 
 import bioaxes
-from browsing import CLIPPED_TEXTS, click_mark, go, held_back
+from bioaxes.axes.neighbourhood import telling_first
+from browsing import CLIPPED_TEXTS, choose, click_mark, go, held_back
 from support import wait_until
 
 
@@ -34,70 +35,115 @@ def test_from_the_overview_to_an_axis_and_back(page, human):
     expect(page.locator(".verdict.supported")).to_be_visible()
 
 
+def axis_of(atlas, *symbols):
+    """Return the smallest axis with these members."""
+    counts = atlas.members[atlas.members["symbol"].isin(symbols)]["axis"].value_counts()
+    return atlas.axes["members"][counts.index[counts == len(symbols)]].idxmin()
+
+
 def test_search_and_keywords_light_up_terms_and_genes(page, human):
     go(page, "/")
-    page.fill("#search", "telomere")
+    page.fill("#search", "chaperonin")
     page.press("#search", "Enter")
-    expect(page.locator(".axis-head h1")).to_contain_text("telomere")
+    expect(page.locator(".axis-head h1")).to_have_text("Chaperonin-containing T-complex")
     page.click(".keyword >> text=Cajal")
     lit = page.locator(".ytick tspan[style*='194, 24, 91'], .ytick tspan[style*='c2185b']")
     expect(lit.first).to_contain_text("Cajal")
     page.click(".tabs >> text=Terms")
+    terms = human.terms_of(axis_of(human, "TCP1", *(f"CCT{n}" for n in "234578")))["name"]
     expect(page.locator("#term-table .ag-row.lit [col-id=name]")).to_have_text(
-        [re.compile("Cajal")] * 4
+        [re.compile("Cajal")] * terms.str.contains("Cajal").sum()
     )
     expect(page.locator("#term-table [col-id=term] a").first).to_have_attribute(
         "href", re.compile("amigo.*GO:")
     )
 
     page.keyboard.press("/")
-    page.keyboard.type("TERT")
+    page.keyboard.type("MED12")
+    expect(page.locator(".hit .where").first).to_contain_text(re.compile("Member of.*Mediator"))
     page.keyboard.press("Enter")
-    shows_axis(page, human.genes.query("symbol == 'TERT'")["axis"].item())
-    expect(page.locator("#gene-table .ag-row.lit [col-id=symbol]")).to_have_text("TERT")
+    expect(page.locator(".axis-head h1")).to_have_text("Mediator complex")
+    expect(page.locator("#gene-table .ag-row.lit [col-id=symbol]")).to_have_text("MED12")
     page.click(".tabs >> text=Network")
-    expect(page.locator(".textpoint >> text=TERT")).to_be_visible()
+    expect(page.locator(".textpoint >> text='MED12'")).to_be_visible()
     assert page.evaluate(CLIPPED_TEXTS) == []
     page.click(".tabs >> text=Taxa")
-    expect(page.locator(".ytick", has_text="Escherichia coli")).to_be_visible()
+    expect(page.locator(".ytick", has_text="Drosophila")).to_be_attached()
 
 
-def test_each_kind_of_axis_fits_the_screen_and_states_its_support(page, human):
+def test_a_machine_leads_with_its_members_and_links_to_the_axes_in_and_around_it(page, human):
+    whole = human.axes.query("label == 'Cytosolic ribosome'").iloc[0]
+    go(page, "/axes")
+    shows_axis(page, whole["axis"])
+    source = page.locator(".axis-name a")
+    expect(source).to_contain_text(f"{whole['label_genes']} of {whole['members']} members, GO CC")
+    expect(source).to_have_attribute("href", re.compile("GO:0022626$"))
+    ranked = human.members_of(whole["axis"])["symbol"].tolist()
+    assert page.locator(".members a").all_text_contents()[:5] == ranked[:5]
+
+    part = page.locator(".nesting > a").first
+    label = part.text_content()
+    part.click()
+    expect(page.locator(".axis-head h1")).to_have_text(label)
+    expect(page.locator(".nesting .caps").first).to_have_text("Inside")
+    page.locator(".nesting > a").first.click()
+    shows_axis(page, whole["axis"])
+
+    page.click(".tabs >> text=Members")
+    expect(page.locator("#gene-table [row-index='0'] [col-id=symbol]")).to_have_text(ranked[0])
+    page.evaluate(f"dash_ag_grid.getApi('gene-table').ensureIndexVisible({len(ranked)})")
+    near = page.locator(f"#gene-table [row-index='{len(ranked)}'] [col-id=weight]")
+    expect(near).to_have_text("only near")
+    page.locator(".members a").first.click()
+    expect(page.locator("h1")).to_have_text(ranked[0])
+    page.locator(".memberships").get_by_text("Cytosolic ribosome", exact=True).click()
+    expect(page.locator("figcaption")).to_contain_text("members, and their interactions")
+    shows_axis(page, whole["axis"])
+
+
+def test_each_kind_of_axis_fits_the_screen_and_states_its_support(page, human, paper):
     go(page, "/axes?tab=keywords")
-    for kind, verdict, caption in [
-        ("terms == 0", "No terms", "and their interactions"),
-        ("terms == 1", "Supported", "One term"),
-        ("terms == 4", "Supported", "its 4 terms"),
-        ("terms > 130", "Supported", "Named: the best-supported"),
-        ("terms == 3 and support_q > 0.2", "Do not report its terms as a finding", "its 3 terms"),
+    for atlas, kind, verdict, caption in [
+        (human, "label == 'Mediator complex'", "Supported", "Lin similarity of the"),
+        (human, "terms == 1", "Supported", "attached only 1 term"),
+        (human, "terms == 4", "Supported", "its 4 terms"),
+        (human, "support == 'uncharacterised' and terms == 0", "Uncharacterised", "no term"),
+        (human, "terms == 0 and support_p == 1", "Chance level|Unchar", "their partners"),
+        (paper, "terms > 100", "Supported", "Named: the best-supported"),
+        (paper, "terms == 3 and support == 'chance level'", "Do not report it", "its 3 terms"),
     ]:
-        go(page, f"/axes?axis={human.axes.query(kind).index[0]}")
-        expect(page.locator(".verdict")).to_contain_text(verdict)
+        go(page, f"/axes?run={atlas.record.id}&axis={atlas.axes.query(kind).index[0]}")
+        expect(page.locator(".verdict")).to_contain_text(re.compile(verdict))
         expect(page.locator("figcaption")).to_contain_text(caption)
-        expect(page.locator(".main-svg text").first).to_be_visible()
+        expect(page.locator(".hm image")).to_be_visible()
         expect(page.locator(".main-svg").first).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".keyword").first).to_be_visible()
         assert page.evaluate(CLIPPED_TEXTS) == []
 
 
 def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
     go(page, "/axes")
     top = page.locator(".axis-table [row-index='0']")
-    page.click(".ag-header-cell[col-id=terms]")
-    expect(top.locator("[col-id=terms]")).to_have_text("0")
+    page.click(".ag-header-cell[col-id=members]")
+    expect(top.locator("[col-id=members]")).to_have_text("3")
     page.get_by_role("textbox", name="Any support").click()
-    page.click("role=option[name=/^Supported/]")
-    expect(top.locator("[col-id=terms]")).to_have_text("1")
-    page.get_by_label("Filter the axes").fill("scarna")
-    expect(top).to_contain_text("telomere")
+    expect(page.get_by_role("option")).to_have_text(
+        [re.compile(f"^{name}") for name in ("Supported", "Uncharacterised", "Chance level")]
+    )
+    page.click("role=option[name=/^Uncharacterised/]")
+    expect(top.locator(".badge.uncharacterised")).to_be_visible()
+    choose(page, "Any support", re.compile("^Supported"))
+    page.get_by_label("Filter the axes").fill("med12 med31")
+    expect(top).to_contain_text(re.compile(r"Mediator complexGO CC \d+/\d+"))
     top.locator("[col-id=label]").press("Enter")
-    expect(page.locator(".axis-head h1")).to_contain_text("telomere")
+    expect(page.locator(".axis-head h1")).to_contain_text("Mediator")
 
     page.click("text=Label and note")
     page.fill("#edit-note", "Ask Ana")
     page.click("#edit-save")
     expect(page.locator(".axis-note")).to_have_text("Ask Ana")
-    expect(page.get_by_label("Filter the axes")).to_have_value("scarna")
-    expect(top).to_contain_text("telomere")
+    expect(page.get_by_label("Filter the axes")).to_have_value("med12 med31")
+    expect(top).to_contain_text("Mediator")
     go(page, "/runs")
     go(page, "/axes")
     expect(page.get_by_label("Filter the axes")).to_be_empty()
@@ -156,7 +202,7 @@ def test_the_run_and_the_theme_are_kept(page):
     page.click("#run-picker")
     page.click("role=option[name=/Mouse/]")
     expect(page.get_by_label("Filter the axes")).to_have_attribute(
-        "placeholder", re.compile("300 axes")
+        "placeholder", f"Filter {len(bioaxes.load('mouse').axes):,} axes"
     )
     page.click("#theme-toggle")
     page.click("#side-bar >> text=Overview")
@@ -195,4 +241,5 @@ def test_a_slow_answer_about_one_run_never_lands_on_anothers_page(page, human):
         wait_until(lambda: page.wait_for_timeout(20) or held, 15)
         page.evaluate("bioaxes.go('/axes?run=mouse')")
         wait_until(lambda: page.wait_for_timeout(20) or len(held) >= 3, 15)
-    expect(page.locator(".axis-head h1")).to_have_text(bioaxes.load("mouse").axes["label"].iloc[0])
+    first = telling_first(bioaxes.load("mouse").axes)["label"].iloc[0]
+    expect(page.locator(".axis-head h1")).to_have_text(first)
