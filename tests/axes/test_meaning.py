@@ -70,10 +70,11 @@ def test_the_degree_counts_the_union_of_the_terms_taxa(human):
         )
 
 
-def test_telomere_leads_to_the_supported_axis_with_most_telomere_terms(human):
+def test_telomere_leads_to_shelterin_and_also_to_the_axis_with_most_telomere_terms(human):
     best = human.terms[human.terms["name"].str.contains("telomere")]["axis"].mode()[0]
-    hit = search(human, " Telomere ")[0]
-    assert (hit.kind, hit.axis, human.axis(hit.axis)["support"]) == ("axis", best, "supported")
+    hits = search(human, " Telomere ")
+    assert hits[0].title == "Shelterin complex"
+    hit = next(hit for hit in hits if (hit.kind, hit.axis) == ("axis", best))
     assert len(lit_terms(human, hit.axis, hit.highlight)) >= 6
 
 

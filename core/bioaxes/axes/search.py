@@ -122,7 +122,7 @@ def _axes(atlas: Atlas, terms: pd.DataFrame, query: str) -> Iterator[Hit]:
         "is_exact": axes["label"].str.lower() == query.lower(),
         "is_whole": is_whole,
         "is_labelled": is_labelled,
-        "fit": fits["f1"].reindex(axes.index, fill_value=0) * ~is_labelled,
+        "fit": fits["merit"].reindex(axes.index, fill_value=0) * ~is_labelled,
         "weight": (matching + is_labelled) * (1 + is_labelled) * ~is_whole,
     }
     ranked = axes.assign(**keys)[is_labelled | is_fit | (matching > 0)]
@@ -145,11 +145,11 @@ def _fitting_sets(atlas: Atlas, query: str) -> pd.DataFrame:
     shared = (genes.astype(np.int32) @ membership.astype(bool).T).tocoo()
     f1 = 2 * shared.data / (row_sizes(genes)[shared.row] + row_sizes(membership)[shared.col])
     good = np.flatnonzero((f1 >= GOOD_FIT) & (shared.data > 2))
-    good = good[np.lexsort((shared.row[good], -f1[good]))]
-    names = naming.sets["name"].array[rows[shared.row[good]]]
-    fits = pd.DataFrame(
-        {"name": names, "shared": shared.data[good], "f1": f1[good]}, shared.col[good]
-    )
+    sets, counts = naming.sets.take(rows[shared.row[good]]), shared.data[good]
+    # A complex or a place says what a machine is; a process may only be something that it serves.
+    merit = f1[good] * np.sqrt(counts) * np.where(sets["source"] == "GO CC", 2, 1)
+    fits = sets.assign(shared=counts, merit=merit).set_axis(shared.col[good])
+    fits = fits.sort_values(["merit", "term"], ascending=[False, True], kind="stable")
     return fits[~fits.index.duplicated()]
 
 

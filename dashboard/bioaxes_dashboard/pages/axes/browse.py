@@ -105,7 +105,7 @@ def _table(atlas: Atlas) -> Any:
 def _rows(atlas: Atlas) -> pd.DataFrame:
     axes = telling_first(atlas.axes)
     coverage = axes["label_genes"].astype(str) + "/" + axes["members"].astype(str)
-    words = [axes["label"], member_symbols(atlas), axes["keywords"], axes["note"]]
+    words = axes[["label", "keywords", "note"]].assign(members=member_symbols(atlas))
     return axes.assign(
         more=(axes["label_source"] + " " + coverage).where(axes["label_term"] != ""),
         unsupported=axes["support"].isin([support.CHANCE_LEVEL, support.NO_TERMS]),
