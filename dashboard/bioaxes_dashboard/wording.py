@@ -35,6 +35,7 @@ ROLES = {
     "genes": "Gene table",
     "descriptions": "Descriptions",
     "panel": "Taxon panel",
+    "orthologs": "Orthologues",
     "embedding": "Embedding",
 }
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from bioaxes.arrays import Array, Arrays, Matrix, Sparse, dense, row_members, unpack
+from bioaxes.axes.age import age_columns, gene_ages
 from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
 from bioaxes.axes.geometry import stored_factor
 from bioaxes.axes.members import (
@@ -25,6 +26,7 @@ from bioaxes.data.dataset import Dataset
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.naming_sets import NAMING_FILES
 from bioaxes.data.report import annotation_type
+from bioaxes.data.run_orthologs import ORTHOLOG_FILES
 from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
 from bioaxes.result import Result
@@ -44,6 +46,7 @@ class Atlas(Result):
     )
     OPTIONAL_FILES = frozenset(
         {EVALUATION_FILE, STABILITY_FILE, REFITS_FILE, MEMBERS_FILE, SUPPORT_FILE, *NAMING_FILES}
+        | {*ORTHOLOG_FILES}
         | {f"{name}.{kind}" for name in ("embedding", "basis") for kind in ("npz", "parquet")}
     )
 
@@ -71,6 +74,7 @@ class Atlas(Result):
         axes["note"] = [note.text for note in notes]
         axes["stability"] = self._mean_over_refits("cosines", len(axes))[axes["axis"]]
         axes = axes.set_axis(axes["axis"].to_numpy())
+        axes = axes.join(age_columns(self.membership, self.dataset.orthologs, self.gene_ages))
         if self.record.format_version == 1:  # It keeps its own labels and verdicts.
             axes = axes.join(member_columns(self.membership, self.dataset.adjacency))
             unknown = pd.Series(index=axes.index, dtype="Int64")
@@ -98,6 +102,11 @@ class Atlas(Result):
         )
         table.insert(0, "axis", entries.row[order].astype(int))
         return table
+
+    @cached_property
+    def gene_ages(self) -> Array:
+        """Each gene's age, as its place in `age.AGES`."""
+        return gene_ages(self.dataset.orthologs, self.record.settings.get("taxon_class"))
 
     @cached_property
     def own_genes(self) -> Sparse:
@@ -285,6 +294,7 @@ class Atlas(Result):
             (stored_factor(self.bundle, "embedding").shape, (genes, axes)),
             (self.stored_basis.shape, (genes, axes)),
             (self.membership.shape, (axes, genes)),
+            (dataset.orthologs.fits(), True),
             (dataset.naming_sets.genes.shape, (len(dataset.naming_sets.sets), genes)),
             (heatmaps["values"].shape, (np.square(heatmaps["sizes"]).sum(),)),
             (sorted(self.axes.index), list(range(self.summary["dimensions"]))),

@@ -9,6 +9,7 @@ from bioaxes.bundle import Bundle
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.naming_sets import SETS_FILE, NamingSets
 from bioaxes.data.report import Report, annotation_type
+from bioaxes.data.run_orthologs import RunOrthologs
 
 
 class Dataset:
@@ -48,6 +49,10 @@ class Dataset:
     def taxa(self) -> pd.DataFrame:
         """The conservation panel: taxon, name, latin and taxon_class. Empty outside GO."""
         return self.bundle.table("input_taxa.parquet")
+
+    @cached_property
+    def orthologs(self) -> RunOrthologs:
+        return RunOrthologs.of_run(self.bundle, self.genes, self.report.taxon)
 
     @cached_property
     def adjacency(self) -> Sparse:

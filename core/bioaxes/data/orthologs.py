@@ -1,6 +1,7 @@
 """Which genes of two species are orthologues, from the shipped HomoloGene and HCOP tables."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 
 import pandas as pd
@@ -40,11 +41,14 @@ def shipped_groups() -> pd.DataFrame:
     HCOP gives one group for each human gene, so other species meet through their human orthologue.
     A `gene` is empty where an orthologue is known but has no Entrez ID.
     """
-    homologene = _shipped("homologene.tsv.gz", "group", "taxon", "gene", "symbol")
-    hcop = _shipped("human_orthologs.tsv.gz", "group", "taxon", "gene")
+    with ThreadPoolExecutor(1) as second_core:
+        reading = second_core.submit(_shipped, "human_orthologs.tsv.gz", "group", "taxon", "gene")
+        homologene = _shipped("homologene.tsv.gz", "group", "taxon", "gene", "symbol")
+    hcop = reading.result()
     human = hcop["group"].drop_duplicates()
     anchors = pd.DataFrame({"group": human, "taxon": SPECIES["human"], "gene": human.astype("str")})
-    hcop = pd.concat([anchors, hcop]).assign(group=lambda rows: -rows["group"], symbol="")
+    hcop = pd.concat([anchors, hcop]).assign(symbol="")
+    hcop["group"] = pd.factorize(hcop["group"])[0] + homologene["group"].max() + 1
     groups = pd.concat([homologene, hcop], ignore_index=True)
     return groups.assign(taxon=groups["taxon"].replace(SAME_AS))
 

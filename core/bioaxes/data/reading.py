@@ -20,8 +20,11 @@ from bioaxes.data.gene_matching import (
 from bioaxes.data.inputs import InputFile
 from bioaxes.data.naming_sets import NamingSets, naming_sets
 from bioaxes.data.ontology import Ontology, read_ontology
+from bioaxes.data.ortholog_table import match_orthologs
+from bioaxes.data.orthologs import shipped_groups
 from bioaxes.data.panel import read_panel, term_taxa
 from bioaxes.data.report import FileReport, Report
+from bioaxes.data.run_orthologs import RunOrthologs
 from bioaxes.data.settings import ReadSettings
 from bioaxes.data.terms import Terms, are_ontology_terms, gene_sets, ontology_terms
 from bioaxes.errors import InputError
@@ -38,7 +41,8 @@ def read_dataset(
 ) -> Files:
     """Read and match the files, keyed by their role, into the files of a `Dataset`.
 
-    `whole` keeps the network's weights and smaller parts, and `naming` adds the naming sets.
+    `whole` keeps the network's weights and smaller parts, and `naming` adds what describes an
+    axis: the naming sets and the genes' orthologues.
     """
     try:
         return _read_dataset(inputs, settings, progress, whole, naming)
@@ -65,6 +69,8 @@ def _read_dataset(
     progress(READING, 0)
     with ThreadPoolExecutor(1) as second_core:
         reading_ontology = second_core.submit(_prepared_ontology, paths["ontology"])
+        if naming:
+            second_core.submit(shipped_groups)  # It keeps its result.
         matched = match_genes(paths, settings, reports, whole=whole)
         ontology = reading_ontology.result()
     genes = matched.network.genes.assign(description="")
@@ -95,6 +101,8 @@ def _read_dataset(
         del reports["ontology"], reports["panel"]
 
     further = _naming_sets(matched, paths, reports, ontology).files() if naming else {}
+    if naming:
+        further |= _orthologs(matched, paths, reports).files()
     if "embedding" in paths:
         further["embedding.parquet"] = match_vectors(
             paths["embedding"], matched, reports["embedding"]
@@ -140,6 +148,14 @@ def _naming_sets(
         more = match_more_annotations(paths["naming"], matched, reports["naming"])
         files.append((more, reports["naming"]))
     return naming_sets(files, len(matched.network.genes), ontology)
+
+
+def _orthologs(
+    matched: Matched, paths: dict[str, Path], reports: dict[str, FileReport]
+) -> RunOrthologs:
+    path = paths.get("orthologs")
+    own = match_orthologs(path, matched, reports["orthologs"]) if path else None
+    return RunOrthologs(matched.network.genes, matched.taxon or 0, own)
 
 
 def _prepared_ontology(path: Path) -> Ontology:

@@ -37,9 +37,14 @@ class Sources(Settings):
         None, description="Alliance file, gene_info, or a table of genes and texts."
     )
     panel: Path | None = Field(
-        None, description="Taxa for conservation: a table of tax_id and GO_ID, or a gene2go."
+        None,
+        description="Taxa for conservation by terms: a table of tax_id and GO_ID, or a gene2go.",
     )
-
+    orthologs: Path | None = Field(
+        None,
+        description="Orthologues to add to the shipped ones: a table of gene, tax_id and ortholog, "
+        "or of group, tax_id and gene; or NCBI's gene_orthologs.",
+    )
     embedding: Path | None = Field(
         None, description="Your own embedding to interpret: word2vec text, a table or npz."
     )

@@ -5,13 +5,23 @@ from typing import Any, Literal, NamedTuple
 
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
-CLASS_COLOURS = {
+AGE_COLOURS = {
     "prokaryotes": "#0072B2",
     "eukaryotes": "#009E73",
+    "plants": "#8C6D31",
+    "fungi": "#CC79A7",
+    "animals": "#56B4E9",
+    "insects": "#D4C520",
     "vertebrates": "#E69F00",
+    "mammals": "#D55E00",
     "unknown": "#8A94A3",
 }
-"""From Okabe and Ito's colour-blind-safe set, and used for nothing else."""
+"""The ages from the oldest. Their colours follow Okabe and Ito's colour-blind-safe set."""
+
+CLASS_COLOURS = {
+    name: AGE_COLOURS[name] for name in ("prokaryotes", "eukaryotes", "vertebrates", "unknown")
+}
+"""The paper's classes, by where terms are annotated."""
 
 DIVERGING = {
     "light": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),

@@ -27,7 +27,7 @@ def _without(model: type[Settings], *names: str) -> type[Settings]:
 
 @click.command()
 @options_from(
-    _without(Sources, "embedding"),
+    _without(Sources, "embedding", "orthologs"),
     SweepSettings,
     _without(AxesSettings, "method", "dimensions"),
     ReadSettings,
