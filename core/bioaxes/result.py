@@ -75,6 +75,10 @@ class Result(ABC):
         """Return the genes among which a user's list is looked up."""
         raise SettingError(f"A run of the {self.LENS} lens takes no gene list.")
 
+    def same_axes(self, other: "Result", axes: list[int]) -> dict[int, int]:
+        """Map those of another run's `axes` that this run has too to their numbers here."""
+        return {}
+
     def require_axis(self, axis: int) -> None:
         """Raise an error unless the run has this axis, to put a label or a note on."""
         raise SettingError(f"A run of the {self.LENS} lens has no axes.", field="axis")

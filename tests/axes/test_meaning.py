@@ -6,7 +6,7 @@ import pytest
 
 from bioaxes.axes.conservation import conservation_class
 from bioaxes.axes.search import lit_terms, search
-from bioaxes.semantics.keywords import keywords, words
+from bioaxes.semantics.keywords import keywords, mentions, words
 
 AXIS_51_TERMS = """0032204 0032206 0032210 0032212 1904356 1904358 0051972 0051973 1904816 1904851
 2001252 0070203 1904814 0033044 0090666 0090670 1904872 1904874 0031647 0050821 0070202 1903829
@@ -20,7 +20,7 @@ AXIS_51 = [f"GO:{digits}" for digits in AXIS_51_TERMS.split()]
 def test_the_papers_axis_51_gives_its_keywords(go, paper):
     documents = paper.terms.groupby("axis")["name"].agg(list).to_dict()
     documents[-1] = [go.terms["name"][go.position[term]] for term in AXIS_51]
-    found = keywords(documents).query("axis == -1")["keyword"]
+    found = keywords(documents, form=str.lower).query("axis == -1")["keyword"]
     assert set(found) == {*AXIS_51_KEYWORDS.split(), "region"}
 
 
@@ -32,6 +32,19 @@ def test_scores_are_tf_idf_and_words_of_every_axis_are_left_out():
     found = keywords({0: ["repair of DNA", "DNA process"], 1: ["Repair process"], 2: ["process"]})
     assert found["keyword"].tolist() == ["DNA", "repair", "repair"]
     assert found["score"][0] == pytest.approx((1 + math.log(2)) * math.log(3))
+
+
+def test_the_forms_of_a_word_are_one_keyword():
+    texts = ["telomere capping", "telomeres", "telomeric RAS organ", "telomere organization"]
+    found = keywords({0: texts, 1: ["RA capped"]}).query("axis == 0")
+    assert dict(found[["keyword", "count"]].to_numpy()) == {
+        "telomere": 4,
+        "organ": 1,
+        "organization": 1,
+        "RAS": 1,
+    }
+    assert mentions("Repair of telomeric DNA", "dna telomeres")
+    assert not mentions("chromosome organization", "organs")
 
 
 def test_capitals_that_name_things_are_no_stop_words():

@@ -5,17 +5,19 @@ import io
 import json
 import shutil
 
+import pandas as pd
 import pytest
 
 import bioaxes
 from bioaxes import paths
-from bioaxes.axes import drafts, tasks
+from bioaxes.axes import drafts, running, tasks
 from bioaxes.axes.drafts import Start
 from bioaxes.axes.running import Request
 from bioaxes.errors import InputError, SettingError, StorageError
 from bioaxes.paths import PRECOMPUTED
 from bioaxes.record import InputRecord
 from bioaxes.store import known_files, runs
+from support import ROOT
 
 
 def test_a_shipped_run_is_edited_as_a_copy_and_can_be_reset():
@@ -46,7 +48,8 @@ def test_a_copy_does_not_hide_a_newer_shipped_run(
     def ship(dimensions, day):
         folder = tmp_path / f"release-{day}/runs/toy"
         folder.parent.mkdir(parents=True)
-        runs.find(bioaxes.run(**toy | {"dimensions": dimensions}).record.id).rename(folder)
+        made = bioaxes.run(**toy | {"dimensions": dimensions, "method": "nmtf", "seed": day})
+        runs.find(made.record.id).rename(folder)
         record = json.loads((folder / "run.json").read_bytes())
         record |= {"id": "toy", "created": f"2026-01-0{day}T00:00:00Z"}
         (folder / "run.json").write_text(json.dumps(record))
@@ -113,14 +116,70 @@ def test_recompute_finds_a_runs_files_and_notices_a_changed_one(toy, tmp_path):
     start = Start.named(f"run:{run}")
     assert start.inputs["network"].path == network
     assert drafts.preview(start.request({}, start.settings | {"threshold": 0.1})).reuses_embedding
-    assert not drafts.preview(start.request({}, start.settings | {"seed": 1})).reuses_embedding
+    assert not drafts.preview(
+        start.request({}, start.settings | {"dimensions": 5})
+    ).reuses_embedding
     assert drafts.preview(start.request({}, start.settings | {"draws": 5})).error.field == "draws"
 
     network.write_text("changed")
     start = Start.named(f"run:{run}")
     assert drafts.preview(start.request({}, start.settings)).report.genes == 160
-    with pytest.raises(SettingError, match=r"mine\.tsv is not on this computer, or has changed"):
-        drafts.preview(start.request({}, start.settings | {"min_genes": 5}))
+    network = start.request({}, start.settings | {"min_genes": 5}).inputs["network"]
+    assert network.name == "mine.as-held-by-the-run.tsv"
+
+
+def test_an_imported_run_is_recomputed_from_what_it_holds(toy, tmp_path, monkeypatch):
+    own = {role: shutil.copy(toy[role], tmp_path) for role in ("network", "annotations")}
+    theirs = bioaxes.run(**toy | own)
+    bioaxes.annotate(theirs.record.id, axis=3, name="Theirs")
+    archive = bioaxes.save(bioaxes.load(theirs.record.id), "run", tmp_path)
+    expected = bioaxes.run(**toy | own, threshold=0.01).terms
+    other_terms = bioaxes.run(**toy | own, min_genes=12).terms
+    monkeypatch.setenv("BIOAXES_HOME", str(tmp_path / "colleague"))
+    start = Start.named(f"run:{bioaxes.import_run(archive).record.id}")
+
+    request = start.request({}, start.settings | {"threshold": 0.01})
+    assert drafts.preview(request).report.genes == 160
+    again = bioaxes.load(running.compute(request))
+    pd.testing.assert_frame_equal(again.terms, expected)
+    assert again.axis(3)["label"] == "Theirs"
+    assert bioaxes.run(**toy | own, threshold=0.01).record.id != again.record.id
+
+    # Reading the annotations anew needs their file, but not the network's.
+    monkeypatch.setenv("BIOAXES_HOME", str(tmp_path / "another"))
+    start = Start.named(f"run:{bioaxes.import_run(archive).record.id}")
+    options = start.settings | {"min_genes": 12}
+    with pytest.raises(SettingError, match="is not on this computer") as refusal:
+        drafts.preview(start.request({}, options))
+    assert refusal.value.field == "annotations"
+    uploads = {
+        role: known_files.store_upload(toy[role].name, io.BytesIO(toy[role].read_bytes()))
+        for role, file in start.inputs.items()
+        if role != "network" and not file.path.exists()
+    }
+    again = bioaxes.load(running.compute(start.request(uploads, options)))
+    pd.testing.assert_frame_equal(again.terms, other_terms)
+
+
+def test_a_run_of_format_1_is_recomputed_with_its_labels():
+    archive = ROOT / "tests/saved_runs/format-1/axes.zip"
+    start = Start.named(f"run:{bioaxes.import_run(archive).record.id}")
+    again = bioaxes.load(running.compute(start.request({}, start.settings)))
+    assert again.axis(3)[["label", "note"]].tolist() == ["My label", "A note on an axis"]
+
+
+def test_recompute_keeps_the_taxon_that_its_form_shows_and_drops_a_removed_file(toy, write):
+    genes = bioaxes.run(**toy).genes["gene"]
+    words = write("words.tsv", [(gene, f"The protein made by gene {gene}") for gene in genes])
+    start = Start.named(f"run:{bioaxes.run(**toy, descriptions=words, taxon=7955).record.id}")
+    uploads = {
+        role: known_files.store_upload(role, io.BytesIO(toy[role].read_bytes()))
+        for role in ("network", "annotations")
+    }
+    request = start.request(uploads, start.settings)
+    assert (request.reading.taxon, request.inputs["descriptions"].path) == (7955, words)
+    assert "descriptions" in start.optional
+    assert "descriptions" not in start.request({}, start.settings, {"descriptions"}).inputs
 
 
 def test_a_rerun_keeps_the_name_and_a_cancelled_check_starts_again(toy):

@@ -51,7 +51,7 @@ def test_labels_belong_to_the_axis(toy):
     bioaxes.annotate(first, name="First")
     second = bioaxes.run(**toy, threshold=0.01)
     assert (written(second.record.id), second.notes.run.name) == (["Mine", "Ask Ana"], "")
-    assert not bioaxes.run(**toy | {"dimensions": 5}).notes.axes
+    assert not bioaxes.run(**toy | {"method": "nmtf", "dimensions": 5}).notes.axes
 
     bioaxes.annotate(second.record.id, axis=3, note="")
     assert written(first) == ["Mine", ""]

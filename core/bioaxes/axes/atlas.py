@@ -31,6 +31,9 @@ from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import SettingError
 from bioaxes.result import Result
 
+SAME_AXIS = 0.999
+"""The cosine from which two axes differ by no more than rounding."""
+
 
 class Atlas(Result):
     """What each axis of one embedding means. Axes count from 0."""
@@ -280,6 +283,18 @@ class Atlas(Result):
 
     def gene_list_index(self) -> GeneIndex:
         return self.dataset.gene_index
+
+    def same_axes(self, other: Result, axes: list[int]) -> dict[int, int]:
+        if not isinstance(other, Atlas) or other.settings.method != self.settings.method:
+            return {}
+        rows = pd.Index(other.genes["gene"]).get_indexer(pd.Index(self.genes["gene"]))
+        if len(rows) != len(other.genes) or (rows < 0).any():
+            return {}
+        own, theirs = self.coordinates, other.coordinates[rows][:, axes]
+        lengths = np.sqrt(np.outer(theirs.power(2).sum(axis=0), own.power(2).sum(axis=0)))
+        cosines = (theirs.T @ own).toarray() / np.maximum(lengths, 1e-30)
+        found = zip(axes, cosines, strict=True)
+        return {axis: int(row.argmax()) for axis, row in found if row.max() >= SAME_AXIS}
 
     def require_axis(self, axis: int) -> None:
         self.axis(axis)

@@ -6,6 +6,7 @@ from typing import Any
 
 from bioaxes.axes import cost
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.held_inputs import with_held_inputs
 from bioaxes.axes.running import Request, fitted_settings, remaining_seconds
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.bundle import Bundle
@@ -18,6 +19,7 @@ from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.progress import EMBEDDING
 from bioaxes.record import InputRecord
 from bioaxes.store import known_files, runs, stages
+from bioaxes.store.datasets import held_files
 
 
 @dataclass(frozen=True)
@@ -29,19 +31,22 @@ class Start:
     species: str | None = None
     reactome: InputFile | None = None
     """The species' pathways, which can stand in for its GO annotations."""
+    atlas: Atlas | None = None
+    """The run that is recomputed."""
 
     @classmethod
     def named(cls, start: str) -> "Start":
         kind, _, name = start.partition(":")
         if kind == "run" and runs.find(name):
-            record = runs.of_kind(Atlas, name).record
+            atlas = runs.of_kind(Atlas, runs.opened(name))
+            record = atlas.record
             inputs = {role: known_files.locate(file) for role, file in record.inputs.items()}
             settings = dict(record.settings)
             species = next((s for s, taxon in SPECIES.items() if taxon == settings["taxon"]), "")
             own = _species_files(species)
             if "reactome" in own and own["reactome"].sha256 == inputs["annotations"].sha256:
                 inputs["annotations"], settings["aspect"] = own["annotations"], "reactome"
-            return cls(inputs, settings, reactome=own.get("reactome"))
+            return cls(inputs, settings, reactome=own.get("reactome"), atlas=atlas)
         if kind == "species" and name in SPECIES:
             own = default_files() | _species_files(name)
             return cls(own, {}, name, own.pop("reactome", None))
@@ -78,7 +83,7 @@ class Start:
             options = {"taxon": SPECIES[self.species]} | options
         elif self.species and "descriptions" not in uploads:  # Nothing is left of the species.
             inputs.pop("descriptions", None)
-        if options.get("aspect") == "reactome":
+        if is_reactome := options.get("aspect") == "reactome":
             options = options | {"aspect": None}
             if "annotations" not in uploads:
                 if self.reactome is None:
@@ -90,7 +95,13 @@ class Start:
         chosen = {role: inputs[role] for role in ROLES if role in inputs}
         if "annotations" in chosen:
             chosen = with_naming(chosen, reading.taxon)
-        return Request(chosen, reading, settings)
+        request = Request(chosen, reading, settings)
+        if self.atlas is None:
+            return request
+        has_other_files = bool(uploads or removed) or is_reactome != (
+            self.settings["aspect"] == "reactome"
+        )
+        return with_held_inputs(request, self.atlas, has_other_files=has_other_files)
 
 
 def _species_files(species: str) -> dict[str, InputFile]:
@@ -113,12 +124,15 @@ class Preview:
 
 def preview(request: Request) -> Preview | None:
     """Say what a run would use and take, or None if its inputs have not been read yet."""
-    files = stages.earlier(request.inputs_key)
+    files = held_files(request.held) if request.held else stages.earlier(request.inputs_key)
     if files is None:
         for role, file in request.inputs.items():
             if not file.path.is_file():
-                problem = f"{file.name} is not on this computer, or has changed. Upload it again."
-                raise SettingError(problem, field=role)
+                raise SettingError(
+                    f"{file.name} is not on this computer, or has changed. Upload it, or keep the "
+                    "run's other files and the settings for reading them.",
+                    field=role,
+                )
         return None
     dataset = Dataset(Bundle(files))
     try:

@@ -51,7 +51,7 @@ VERSIONS = {
     "association": 2,
     "baseline": 1,
     "suggestions": 3,
-    "atlas": 4,
+    "atlas": 5,
 }
 """Raise a stage's version whenever its result changes, and rebuild precomputed/."""
 
@@ -179,7 +179,7 @@ def compute(
         request.inputs,
         request.reading.model_dump() | settings.model_dump(),
         lambda: _atlas_files(request, dataset, settings, stages),
-        version=VERSIONS,
+        version=[VERSIONS, request.held] if request.held else VERSIONS,
         stages=stages,
         name=name,
         target=target,
@@ -192,6 +192,7 @@ def _atlas_files(
     from bioaxes.axes import stages as work
     from bioaxes.axes.interpretation import baseline, interpret
     from bioaxes.axes.stability.refits import local_refits
+    from bioaxes.semantics.keywords import stemmer
 
     progress, seed, keys = stages.progress, settings.seed, _stage_keys(dataset, settings)
 
@@ -202,9 +203,13 @@ def _atlas_files(
     def refit() -> Files:
         return local_refits(dataset.network, stored_factor(stages.bundle, "basis"), seed, progress)
 
+    def on_the_side() -> Files:
+        stemmer()  # The keywords will need it, and it is slow to import.
+        return baseline(dataset, settings.information)
+
     # Much of the embedding runs on one core, which leaves the other for this.
     baseline_key = _key("baseline", request.inputs_key, settings.information)
-    begun = stages.begin(baseline_key, lambda: baseline(dataset, settings.information))
+    begun = stages.begin(baseline_key, on_the_side)
     stages.get(EMBEDDING, keys[EMBEDDING], embed)
     stages.get("Members", keys["members"], lambda: work.gather_members(dataset, stages.bundle))
     if settings.method == "local":

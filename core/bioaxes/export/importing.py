@@ -21,7 +21,7 @@ from bioaxes.export.items import items_of
 from bioaxes.export.saving import Export
 from bioaxes.notes import NOTES_FILE
 from bioaxes.result import Result, result_class
-from bioaxes.store import damage, runs
+from bioaxes.store import damage, runs, writes
 
 MOST_BYTES = 2**30
 """Of the archive's content, and of each of its files once decoded."""
@@ -56,7 +56,7 @@ def import_run(path: Path | str) -> Any:
         cause = error.file if isinstance(error, DamageError) else cause
         problem = f"the run in it is damaged or too large ({cause}). Ask for it again."
         raise InputError(path.name, problem) from error
-    return runs.load(runs.save(Bundle(files), record, runs.own_runs() / record.id))
+    return runs.load(writes.save(Bundle(files), record, runs.own_runs() / record.id))
 
 
 def _unpack(path: Path) -> Files:

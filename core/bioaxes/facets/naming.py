@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from bioaxes.semantics.keywords import keywords, words
+from bioaxes.semantics.keywords import keywords, stem, words
 
 MOST_KEYWORDS, LABEL_WORDS = 12, 3
 PASSING = 1 / 3
@@ -26,11 +26,11 @@ def facet_keywords(names: Sequence[Sequence[str]]) -> pd.DataFrame:
         [word for word in words(" ".join(own)) if len(word) > 1 and word.lower() not in _LINKING]
         for own in names
     ]
-    counts = pd.DataFrame([Counter(map(str.lower, own)) for own in found]).fillna(0)
+    counts = pd.DataFrame([Counter(map(stem, own)) for own in found]).fillna(0)
     rates = counts.div([len(own) for own in names], axis=0)
     kept = (rates >= PASSING * rates.max()).to_dict("index")
     documents = {
-        number + 1: [word for word in own if kept[number][word.lower()]]
+        number + 1: [word for word in own if kept[number][stem(word)]]
         for number, own in enumerate(found)
     }
     return keywords(documents, most=MOST_KEYWORDS).rename(columns={"axis": "facet"})

@@ -35,7 +35,7 @@ from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 from bioaxes.wording import plural
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the result changes, and rebuild the shipped run."""
 
 MODELS = FacetsSources, FacetsSettings, ReadSettings

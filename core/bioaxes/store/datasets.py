@@ -1,6 +1,6 @@
 """A network with its annotations, read once for all the lenses and runs that use it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bioaxes.bundle import Files
 from bioaxes.data import READERS_VERSION, taxa
@@ -11,6 +11,7 @@ from bioaxes.data.settings import ReadSettings
 from bioaxes.errors import InputError
 from bioaxes.progress import READING
 from bioaxes.settings import Settings
+from bioaxes.store import runs
 from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import input_records
 from bioaxes.store.stages import Stages
@@ -23,6 +24,8 @@ class DatasetRequest:
 
     inputs: dict[str, InputFile]
     reading: ReadSettings
+    held: str = field(default="", kw_only=True)
+    """A saved run whose dataset stands in for these files, which are not on this computer."""
 
     @property
     def extent(self) -> dict[str, bool]:
@@ -31,17 +34,29 @@ class DatasetRequest:
 
     @property
     def inputs_key(self) -> str:
+        if self.held:  # A stranger's dataset must never pass for what the files would give.
+            return stage_key("held", READERS_VERSION, self.held)
         files = {role: record.model_dump() for role, record in input_records(self.inputs).items()}
         return stage_key("inputs", READERS_VERSION, files, self.reading.model_dump() | self.extent)
 
 
 def read_inputs(request: DatasetRequest, stages: Stages) -> Dataset:
     def read() -> Files:
+        if request.held:
+            return held_files(request.held)
         from bioaxes.data.reading import read_dataset
 
         return read_dataset(request.inputs, request.reading, stages.progress, **request.extent)
 
     return Dataset(stages.get(READING, request.inputs_key, read))
+
+
+def held_files(run: str) -> Files:
+    """Return the files of the dataset that a saved run holds."""
+    result = runs.opened(run)
+    outside = "embedding.parquet" if "embedding" in result.record.inputs else None
+    names = (name for name in result.bundle.files if name.startswith("input_") or name == outside)
+    return {name: result.bundle.read(name) for name in names}
 
 
 def require_terms(dataset: Dataset, reading: ReadSettings) -> None:

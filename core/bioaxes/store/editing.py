@@ -1,16 +1,17 @@
 """Changing saved runs: names, labels, notes and deletion."""
 
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from bioaxes.atomic import staging, write_file
 from bioaxes.bundle import Bundle
-from bioaxes.errors import SettingError, StorageError
+from bioaxes.errors import BioaxesError, SettingError, StorageError
 from bioaxes.notes import LONGEST_NAME, LONGEST_NOTE, NOTES_FILE, Note, Notes
 from bioaxes.result import Result
-from bioaxes.store import damage, runs
+from bioaxes.store import damage, runs, writes
 
 
 def annotate(
@@ -31,7 +32,7 @@ def annotate(
         ) from None
     stated = {part for part, text in (("name", name), ("text", note)) if text is not None}
     changes = given.model_dump(include=stated)
-    with runs.locked():
+    with writes.locked():
         result = runs.load(run)
         if axis is not None:
             result.require_axis(axis := int(axis))
@@ -44,15 +45,27 @@ def annotate(
             _change(folder, axis, {part: changes[part] for part in shared})
 
 
-def complete_notes(folder: Path) -> None:
-    """Give a run that was just computed its axes' labels, and repair its notes if need be."""
-    shared = runs.shared_notes(runs.read_record(folder)).axes
-    is_damaged = damage.has_damaged_notes(Bundle.of_folder(folder))
-    if is_damaged or shared.keys() - runs.notes_in(folder).axes.keys():
-        with runs.locked():
-            notes = runs.notes_in(folder)
-            notes.axes = runs.shared_notes(runs.read_record(folder)).axes | notes.axes
-            _write(folder, notes)
+def inherit_notes(folder: Path) -> None:
+    """Give a run that was just computed the labels and notes that its axes have in other runs."""
+    result = runs.load(folder)
+    found: dict[int, Note] = {}
+    for at, record in reversed(runs.saved().items()):
+        # An imported run, or one from another release, can have the same axes under another key.
+        theirs = runs.notes_in(at).axes
+        if theirs and record.embedding_key != result.record.embedding_key:
+            with suppress(BioaxesError, IndexError):  # That run is damaged.
+                same = result.same_axes(runs.load(at), list(theirs))
+                found |= {own: theirs[axis] for axis, own in same.items()}
+    with writes.locked():
+        notes, found = runs.notes_in(folder), found | runs.shared_notes(result.record).axes
+        if found.keys() - notes.axes.keys():
+            _write(folder, notes.model_copy(update={"axes": found | notes.axes}))
+
+
+def repair_notes(folder: Path) -> None:
+    if damage.has_damaged_notes(Bundle.of_folder(folder)):
+        with writes.locked():
+            _write(folder, runs.notes_in(folder))
 
 
 def _change(folder: Path, axis: int | None, changes: dict[str, str]) -> None:
@@ -79,7 +92,7 @@ def own_folder(result: Result) -> Path:
         raise StorageError("This run is not among your saved ones. Import it first.")
     if folder.parent == runs.own_runs():
         return folder
-    return runs.save(result.bundle, result.record, runs.copy_folder(run))
+    return writes.save(result.bundle, result.record, runs.copy_folder(run))
 
 
 def delete(run: str) -> None:
@@ -87,5 +100,5 @@ def delete(run: str) -> None:
     folder = runs.find(run)
     if folder is None or folder.parent != runs.own_runs():
         raise StorageError(f"You have no run '{run}' of your own. See them with: bioaxes list")
-    with runs.locked(), staging(folder.parent) as scratch:
+    with writes.locked(), staging(folder.parent) as scratch:
         folder.rename(scratch / "deleted")

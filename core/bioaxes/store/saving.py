@@ -16,7 +16,7 @@ from bioaxes.lenses import LensName
 from bioaxes.notes import LONGEST_NAME
 from bioaxes.progress import WHOLE_RUN_REUSED
 from bioaxes.record import InputRecord, RunRecord
-from bioaxes.store import damage, editing, known_files, runs
+from bioaxes.store import damage, editing, known_files, runs, writes
 from bioaxes.store.cache import stage_key
 from bioaxes.store.stages import Stages
 
@@ -68,11 +68,12 @@ def compute_once(
             crc32={file: zlib.crc32(content) for file, content in results.items()},
         )
         if stages.fresh or damaged:
-            runs.replace(Bundle(results), record, target, damaged)
+            writes.replace(Bundle(results), record, target, damaged)
         else:
-            runs.save(Bundle(results), record, target)
-    if target.parent == runs.own_runs():
-        editing.complete_notes(target)
+            writes.save(Bundle(results), record, target)
+        if target.parent == runs.own_runs():
+            editing.inherit_notes(target)
+    editing.repair_notes(target)
     for file in inputs.values():
         if file.path.is_file():
             known_files.remember(file)
