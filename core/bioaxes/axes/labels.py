@@ -29,13 +29,14 @@ FAMILY, LEADING_GENES = "gene family", "leading genes"
 """The sources of labels that claim no function."""
 WHOLE, PART, HOLDER, SHARER = range(4)
 """How an axis relates to a set: the first three and the fifth case above."""
-FEWEST_SHARED, FAMILY_SHARE, SHOWN_GENES = 3, 0.6, 3
+FEWEST_SHARED, FEWEST_IN_A_PROCESS = 3, 5
+FAMILY_SHARE, SHOWN_GENES = 0.6, 3
 
 _PREFERENCES = {"GO CC": 1.0, "GO MF": 0.95, "GO BP": 0.9}
 _COMPLEXES, _OTHER_SOURCES = 1.4, 0.85
 _INDIRECT = (
     r"(?i)regulat(?:ion of|es|ed)|response to|development|morphogenesis|differentiation|binding$|"
-    r"^sumoylation of|mediated events"
+    r"^sumoylation of|mediated events|involved in"
 )
 """Such terms tell what a machine affects or meets, not what it is."""
 _DISEASE = (
@@ -84,8 +85,9 @@ def _best_fits(membership: Sparse, naming: NamingSets) -> pd.DataFrame:
     coverage, recall, f1 = count / members, count / sizes, 2 * count / (members + sizes)
 
     is_direct = is_complex | ~names.str.contains(_INDIRECT)
-    # Among thousands of processes and pathways, some small one fits three genes by accident.
     needed_f1 = np.select([is_complex, is_direct & (count > FEWEST_SHARED)], [0.4, 0.5], 0.75)
+    # Among thousands of processes and pathways, some small one fits a few genes by accident.
+    needed_f1[fits["source"].isin(["GO BP", "Reactome"]) & (count < FEWEST_IN_A_PROCESS)] = np.inf
     largest_shared = fits["source"].map({"GO CC": 700, "GO MF": 200}).fillna(0)
     relations = {
         WHOLE: (coverage >= np.where(is_complex, 0.5, 0.6)) & (f1 >= needed_f1),
