@@ -23,8 +23,9 @@ from bioaxes.statistics import benjamini_hochberg
 
 BLOCK_COUNTS = range(192, 95, -1)
 FAMILIES_AT_ONCE, AXES_AT_ONCE, TERMS_AT_ONCE = 32, 64, 512
-ENOUGH_HITS = 300
-"""A pair stops once this many draws reach it: its p is then known to about 6%."""
+ENOUGH_HITS, USUAL_AXES = 300, 500
+"""A pair stops once this many draws reach it: its p is then known to about 6%. With more
+axes than usual, it stops sooner in proportion."""
 
 
 def block_count(genes: int) -> int:
@@ -97,7 +98,10 @@ def p_values(
         observed[some] = np.abs(sums) if two_sided else sums
 
     list(thread_map(observe, range(0, axes, AXES_AT_ONCE)))
-    enough = np.where(never_stop[by_size].T, np.int32(draws + 1), np.int32(ENOUGH_HITS)).copy("C")
+    del weights  # The largest array of a run.
+    # Among more axes, only smaller p can decide a term's q, and those get every draw anyway.
+    hits_needed = np.int32(ENOUGH_HITS * min(USUAL_AXES / axes, 1))
+    enough = np.where(never_stop[by_size].T, np.int32(draws + 1), hits_needed).copy("C")
     hits, used = np.zeros_like(observed), np.zeros_like(observed)
 
     def test_axis(families: Families, remaining: int, axis: int) -> None:
@@ -112,9 +116,10 @@ def p_values(
         families = Families.draw(rng, genes, FAMILIES_AT_ONCE)
         list(thread_map(partial(test_axis, families, draws - done), range(axes)))
     progress(ASSOCIATION, 1)
-    p = np.empty((len(sizes), axes))
-    p[by_size] = ((hits + 1) / (used + 1)).T
-    return p
+    p = np.empty((axes, len(sizes)))
+    for axis in range(axes):
+        p[axis, by_size] = (hits[axis] + 1) / (used[axis] + 1)
+    return p.T
 
 
 @kernel
@@ -196,18 +201,23 @@ def associate(
 
     With two `sides`, largest is by absolute value, and the coordinate keeps its sign.
     """
-    weights = gene_weights(basis)
     axis, coordinate = _largest_coordinates(members, basis, sides)
     best = np.arange(len(axis)), axis
     is_best = np.zeros((len(axis), basis.shape[1]), bool)
     is_best[best] = True
     p = p_values(
-        members, weights, draws=draws, seed=seed, never_stop=is_best, sides=sides, progress=progress
+        members,
+        gene_weights(basis),
+        draws=draws,
+        seed=seed,
+        never_stop=is_best,
+        sides=sides,
+        progress=progress,
     )
 
     def corrected(first: int) -> Array:
         some = slice(first, first + TERMS_AT_ONCE)
-        return np.asarray(benjamini_hochberg(p[some])[is_best[some]])
+        return np.asarray(benjamini_hochberg(p[some].copy())[is_best[some]])
 
     q = np.concatenate(list(thread_map(corrected, range(0, len(p), TERMS_AT_ONCE))))
     return {"axis": axis, "coordinate": coordinate, "p": p[best], "q": q}
@@ -216,5 +226,6 @@ def associate(
 def _largest_coordinates(members: Sparse, basis: Matrix, sides: str) -> tuple[Array, Array]:
     coordinates = (members.astype(np.float64) @ basis) @ inverse_gram(basis)
     # Rounded, so that axes which tie are chosen alike on every processor.
-    axis = (np.abs(coordinates) if sides == "two" else coordinates).round(9).argmax(axis=1)
+    coordinates.round(10, out=coordinates)
+    axis = (np.abs(coordinates) if sides == "two" else coordinates).argmax(axis=1)
     return axis, coordinates[np.arange(len(axis)), axis]

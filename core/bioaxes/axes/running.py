@@ -48,7 +48,7 @@ VERSIONS = {
     "members": 1,
     "refits": 1,
     "support": 1,
-    "association": 2,
+    "association": 3,
     "baseline": 1,
     "suggestions": 3,
     "atlas": 5,
