@@ -4,19 +4,14 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import time_command
-from support import REFERENCE, flags, species_inputs
 
 
 def main(scratch):
-    human = "run", *flags(species_inputs("human")), "--out", scratch / "out"
-    time_command("human, 500 axes", scratch / "a", *human, "--fresh")
+    human = "run", "--species", "human", "--out", scratch / "out"
+    time_command("human", scratch / "a", *human, "--fresh")
     time_command("the same again", scratch / "a", *human)
-    sizes = {"mouse": 300} | (
-        {"yeast": 200, "pombe": 200, "rat": 100} if REFERENCE.is_dir() else {}
-    )
-    for species, axes in sizes.items():
-        options = flags(species_inputs(species) | {"dimensions": axes})
-        time_command(f"{species}, {axes} axes", scratch / species, "run", *options, "--fresh")
+    time_command("human by ONMTF", scratch / "paper", *human, "--method", "onmtf", "--fresh")
+    time_command("mouse", scratch / "mouse", "run", "--species", "mouse", "--fresh")
     shipped = "run", "--species", "human"
     time_command("shipped human, a new threshold", scratch / "b", *shipped, "--threshold", 0.01)
     time_command("shipped human, all evidence codes", scratch / "c", *shipped, "--evidence", "all")

@@ -96,7 +96,7 @@ def similarity(atlas, scratch):
 
 
 if __name__ == "__main__":
-    human = bioaxes.load("human")
+    human = bioaxes.load("human-paper")
     association(human)
     with tempfile.TemporaryDirectory() as folder:
         similarity(human, Path(folder))
