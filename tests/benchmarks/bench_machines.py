@@ -27,9 +27,8 @@ def few_triangles(adjacency, share=0.3):
 def compare(title, network, known):
     known, start = distinct_complexes(known), time.perf_counter()
     axes = factorise_locally(network).basis.T.tocsr()
-    cells = [
-        f"{axes.shape[0]:>5} axes: {recovered(axes, known):>3} in {time.perf_counter() - start:4.1f} s"
-    ]
+    seconds = time.perf_counter() - start
+    cells = [f"{axes.shape[0]:>5} axes: {recovered(axes, known):>3} in {seconds:4.1f} s"]
     for name, weighted in ("Leiden", False), ("weighted", True):
         start = time.perf_counter()
         clusterings = leiden(network.astype(bool), weighted=weighted).values()

@@ -91,13 +91,13 @@ def p_values(
     integers, observed = np.empty((axes, genes), np.int32), np.empty((axes, len(sizes)), np.int32)
     terms = members[by_size].astype(np.int32)
 
-    def observe(first: int) -> None:
+    def observe(weights: Array, first: int) -> None:
         some = slice(first, first + AXES_AT_ONCE)
         integers[some] = fixed_point(weights[:, some].astype(np.float64))
         sums = (terms @ integers[some].T).T
         observed[some] = np.abs(sums) if two_sided else sums
 
-    list(thread_map(observe, range(0, axes, AXES_AT_ONCE)))
+    list(thread_map(partial(observe, weights), range(0, axes, AXES_AT_ONCE)))
     del weights  # The largest array of a run.
     # Among more axes, only smaller p can decide a term's q, and those get every draw anyway.
     hits_needed = np.int32(ENOUGH_HITS * min(USUAL_AXES / axes, 1))
