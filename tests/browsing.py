@@ -71,6 +71,8 @@ VIEWS = [
     "/",
     "/axes?axis=76",
     "/axes?axis=76&tab=genes",
+    "/discoveries",
+    "/discoveries?tab=axes",
     "/evolution",
     "/interactions",
     "/evaluation",

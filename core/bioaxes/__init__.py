@@ -15,6 +15,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas as Atlas
     from bioaxes.axes.comparison import compare as compare
+    from bioaxes.axes.discoveries import discoveries as discoveries
     from bioaxes.axes.enrichment import enrich as enrich
     from bioaxes.axes.families import evaluate as evaluate
     from bioaxes.axes.families import side_by_side as side_by_side
@@ -50,6 +51,7 @@ _MODULES = {
     "annotate": "store.editing",
     "compare": "axes.comparison",
     "enrich": "axes.enrichment",
+    "discoveries": "axes.discoveries",
     "gene_profile": "axes.profiles",
     "term_profile": "axes.profiles",
     "theme_table": "axes.theme_tree",

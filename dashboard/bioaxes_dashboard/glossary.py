@@ -1,6 +1,7 @@
 """What each number means, as tooltips say it."""
 
 from bioaxes.axes import support
+from bioaxes.axes.discoveries import FEW_TERMS, SPECIFIC
 
 TIPS = {
     "axis": "The axis's number in this run. Numbers do not carry over to other runs.",
@@ -19,6 +20,16 @@ TIPS = {
     ),
     "binds": "How many of the axis's members the gene interacts with.",
     "listed": "Whether the term in the axis's label lists the gene.",
+    "known": (
+        f"How many specific terms, of any type and with at most {SPECIFIC} genes, list the gene: "
+        f"none, little (up to {FEW_TERMS}), or more, but other than this machine's."
+    ),
+    "binds_listed": "How many of the members that the naming term lists the gene interacts with.",
+    "member_edges": "Interactions among the members.",
+    "evidence": (
+        "From 0 to 1, and high for a gene that binds most members and little else: the geometric "
+        "mean of those two shares. An axis has the median of its members'."
+    ),
     "density": "The share of the pairs of its members that interact.",
     "inside": "Axes may nest: one lies inside a larger one that has four fifths of its members.",
     "member_of": "An axis that has the gene as a member: of several, the one nearest the term.",

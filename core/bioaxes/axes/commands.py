@@ -115,6 +115,19 @@ def themes(run: str, out: Path | None) -> None:
 
 @click.command()
 @click.argument("run")
+@_out
+def discoveries(run: str, out: Path | None) -> None:
+    """Show machines' unlisted members, and axes that no term names."""
+    found = bioaxes.discoveries(_atlas(run))
+    _write(out, **found.tables())
+    members = found.members[["symbol", "known", "binds", "of", "evidence", "axis", "label"]]
+    terminal.show_table(members, "Members that their machine's term does not list", most=SHOWN)
+    axes = found.axes[["axis", "support", "members", "edges", "evidence", "label"]]
+    terminal.show_table(axes, "Dense, stable axes that no term names", most=SHOWN)
+
+
+@click.command()
+@click.argument("run")
 @click.argument("gene")
 @click.option("--method", metavar="axes|neighbours|propagation", help="[default: the best]")
 @_out
@@ -152,4 +165,4 @@ def compare(run: str, other: str, by: Any, out: Path | None) -> None:
     click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
 
 
-COMMANDS = run, inspect, evaluate, stability, themes, gene, term, compare
+COMMANDS = run, inspect, evaluate, stability, themes, discoveries, gene, term, compare

@@ -1,9 +1,11 @@
 """The genes in and around an axis, and the axes in and around an axis or a gene."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Array, row_members, row_sizes
+from bioaxes.arrays import Sparse, incidence, row_members, row_sizes
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 
@@ -37,14 +39,17 @@ def member_symbols(atlas: Atlas, most: int | None = None) -> "pd.Series[str]":
     return pd.Series(texts, dtype="str")
 
 
-def naming_genes(atlas: Atlas, axis: int) -> Array:
-    """Return the rows of the genes that the term in an axis's label lists, if there is one."""
-    row, naming = atlas.axis(axis), atlas.dataset.naming_sets
-    sets = naming.sets
-    found = sets.index[
-        (sets["term"] == row["label_term"]) & (sets["source"] == row["label_source"])
-    ]
-    return row_members(naming.genes, found[0]) if len(found) else np.array([], int)
+@lru_cache(maxsize=4)
+def naming_genes(atlas: Atlas) -> Sparse:
+    """Return axes × genes: the genes that the term in each axis's label lists, if any."""
+    naming = atlas.dataset.naming_sets
+    labels = atlas.axes[["axis", "label_source", "label_term"]]
+    found = labels.merge(
+        naming.sets.reset_index(),
+        left_on=["label_source", "label_term"],
+        right_on=["source", "term"],
+    )
+    return incidence(found["axis"], found["index"], (len(labels), len(naming.sets))) @ naming.genes
 
 
 def telling_first(axes: pd.DataFrame) -> pd.DataFrame:

@@ -17,6 +17,7 @@ def build(step: int) -> Response:
     gene, term = place.atlas.genes["gene"].iloc[0], place.atlas.terms["term"].iloc[0]
     steps = [
         ({"page": "axes"}, "axis"),
+        ({"page": "discoveries"}, "evidence"),
         ({"page": "evolution"}, "matrix"),
         ({"page": "interactions"}, "pair"),
         ({"page": "evaluation"}, "sweep"),

@@ -16,6 +16,7 @@ from bioaxes_dashboard.pages import directions, facets, runs, similarity
 from bioaxes_dashboard.pages.axes import (
     browse,
     compare,
+    discoveries,
     evaluation,
     evolution,
     gene,
@@ -28,6 +29,7 @@ from bioaxes_dashboard.pages.axes import (
 PAGES = {
     "": overview,
     "axes": browse,
+    "discoveries": discoveries,
     "evolution": evolution,
     "interactions": interactions,
     "evaluation": evaluation,
@@ -44,7 +46,8 @@ PAGES = {
 SIDE_BAR = {
     "Axes lens": {
         "": "Start here: what this network is made of",
-        "axes": "Each axis, with its genes and terms",
+        "axes": "Each axis, with its members and terms",
+        "discoveries": "New members of known machines, and machines without a name",
         "evolution": "How old each axis's functions are",
         "interactions": "Distant functions that share an axis",
         "evaluation": "How far the axes can be trusted",

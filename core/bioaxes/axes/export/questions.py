@@ -1,10 +1,11 @@
-"""The figures and tables about a gene, a term or another run."""
+"""The figures and tables about a gene, a term, another run, or what is new."""
 
 import threading
 from functools import lru_cache
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.comparison import Comparison, compare
+from bioaxes.axes.discoveries import discoveries
 from bioaxes.axes.figures.comparison import beside_chance, flow
 from bioaxes.axes.figures.profiles import gene_bars, term_bars
 from bioaxes.axes.profiles import (
@@ -22,6 +23,7 @@ from bioaxes.store import runs
 _one_at_a_time = threading.Lock()
 """Make calls wait for each other, so that simultaneous ones compute a cached answer once."""
 _gene_profile = lru_cache(maxsize=4)(gene_profile)
+discoveries_of = lru_cache(maxsize=4)(discoveries)
 _term_profile = lru_cache(maxsize=4)(term_profile)
 
 
@@ -62,6 +64,8 @@ def _term_genes(atlas: Atlas, view: AxesView) -> Sheets:
 
 
 ITEMS = {
+    "discoveries": Item(sheets=lambda atlas, view: discoveries_of(atlas).tables()),
+    "unnamed-axes": Item(sheets=lambda atlas, view: {"unnamed_axes": discoveries_of(atlas).axes}),
     "gene": Item(
         lambda atlas, view, style: gene_bars(gene_of(atlas, view), atlas.axes, style),
         lambda atlas, view: {

@@ -65,7 +65,7 @@ def gene_network(
         genes = genes.assign(value=values.reindex(members.index).astype(float))
         unmarked, is_marked = "Member without a value", genes["value"].notna()[members.index]
     else:
-        listed = naming_genes(atlas, axis)
+        listed = row_members(naming_genes(atlas), axis)
         unmarked = "Member that the naming term does not list"
         is_marked = pd.Series(members.index.isin(listed) | (not len(listed)), members.index)
     genes = genes.assign(kind=kinds.where(is_marked, unmarked))

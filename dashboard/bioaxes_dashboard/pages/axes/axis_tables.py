@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bioaxes.arrays import row_members
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.neighbourhood import MEMBER, genes_around, naming_genes
 from bioaxes.axes.search import lit_genes, lit_terms
@@ -47,7 +48,7 @@ def term_table(place: Place, axis: int) -> Any:
 
 def gene_table(place: Place, axis: int) -> Any:
     """List the ranked members, and below them, paler, the genes that are only near the axis."""
-    atlas, listed = place.atlas, naming_genes(place.atlas, axis)
+    atlas, listed = place.atlas, row_members(naming_genes(place.atlas), axis)
     genes = genes_around(atlas, axis)
     genes = genes.assign(
         profile=[link("gene", run=place.run, gene=gene) for gene in genes["gene"].tolist()],
