@@ -15,7 +15,7 @@ def test_a_filtered_and_sorted_table_survives_back_and_is_exported_as_shown(page
     table = page.locator(".grid")
     expect(table).to_have_attribute("data-count", re.compile(r"^[\d,]+ rows$"))
     everything = len(page.evaluate(SHOWN)["rows"])
-    page.get_by_label("Filter by term or axis").fill("RNA")
+    page.get_by_label("Filter by term or axis").fill("regulation")
     choose(page, "Any genes", "Own genes")
     page.click(".ag-header-cell >> text=Edges")
     expect(page).to_have_url(re.compile(r"pair-table\.sort=edges"))
@@ -26,7 +26,7 @@ def test_a_filtered_and_sorted_table_survives_back_and_is_exported_as_shown(page
     go(page, "/nowhere")
     page.go_back()
     expect(table).to_have_attribute("data-count", f"{len(shown['rows'])} of {everything:,} rows")
-    expect(page.get_by_label("Filter by term or axis")).to_have_value("RNA")
+    expect(page.get_by_label("Filter by term or axis")).to_have_value("regulation")
     assert page.evaluate(SHOWN) == shown
 
     page.click(".pair-head >> text=Export")

@@ -19,6 +19,8 @@ FEWEST_TERMS = 3
 """With fewer, a heatmap shows next to nothing."""
 MOST_TERMS, MOST_MEMBERS = 14, 24
 LARGEST_P = 1e-4
+GENERAL = 0.1
+"""A term with more than this share of the genes says nothing about a machine."""
 TESTED_SHARE, ANY_SHARE = 0.15, 0.4
 """How many members must have a term. Tested terms rest on fewer kinds of evidence."""
 
@@ -60,7 +62,9 @@ def partner_overlap(atlas: Atlas, genes: Array) -> Array:
 def _most_shared(table: pd.DataFrame, sets: Sparse, members: Array, share: float) -> pd.DataFrame:
     held = sets[:, members]
     counts, sizes = row_sizes(held), row_sizes(sets)
-    rows = np.flatnonzero(counts >= max(2, share * len(members)))
+    is_general = sizes > max(GENERAL * sets.shape[1], 2 * len(members))
+    fewest = max(2 if len(members) < 6 else 3, share * len(members))
+    rows = np.flatnonzero((counts >= fewest) & ~is_general)
     log_p = log_tail(counts[rows], sizes[rows], len(members), sets.shape[1]).round(6)
     order = np.argsort(log_p, kind="stable")
     rows = rows[order[log_p[order] <= np.log(LARGEST_P)]]

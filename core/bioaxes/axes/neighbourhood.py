@@ -52,10 +52,15 @@ def naming_genes(atlas: Atlas) -> Sparse:
     return incidence(found["axis"], found["index"], (len(labels), len(naming.sets))) @ naming.genes
 
 
+def has_whole_name(axes: pd.DataFrame) -> "pd.Series[bool]":
+    """Tell which labels are just a term. One that goes on with genes is of a part or a mixture."""
+    return (axes["label_term"] != "") & ~axes["computed_label"].str.contains(r"(?::| with) \S+, ")
+
+
 def telling_first(axes: pd.DataFrame) -> pd.DataFrame:
-    """Order axes by verdict. Of the supported ones, those that a term names come first."""
+    """Order axes by verdict, and then by how fully a term names them."""
     verdicts = pd.Index(support.VERDICTS).get_indexer(pd.Index(axes["support"]))
-    return axes.iloc[np.lexsort((axes["label_term"] == "", verdicts))]
+    return axes.iloc[np.lexsort((~has_whole_name(axes), axes["label_term"] == "", verdicts))]
 
 
 def axes_inside(atlas: Atlas, axis: int) -> pd.DataFrame:
@@ -71,4 +76,5 @@ def axes_with(atlas: Atlas, gene: int) -> pd.DataFrame:
     weights = atlas.membership[:, [gene]].toarray()[:, 0].astype(float).round(3)
     own = atlas.axes.index[weights[atlas.axes.index] > 0]
     binds = row_sizes(atlas.membership[own][:, row_members(atlas.dataset.adjacency, gene)])
-    return telling_first(atlas.axes.loc[own].assign(weight=weights[own], binds=binds))
+    axes = atlas.axes.loc[own].assign(weight=weights[own], binds=binds)
+    return telling_first(axes.sort_values("weight", ascending=False, kind="stable"))

@@ -14,7 +14,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.common_ground import common_ground, has_own_terms
 from bioaxes.axes.geometry import FAR_OUT
-from bioaxes.axes.neighbourhood import axes_with, genes_around, telling_first
+from bioaxes.axes.neighbourhood import axes_with, genes_around, has_whole_name, telling_first
 from bioaxes.semantics.keywords import mentions
 
 LONGEST_QUERY = 200
@@ -115,8 +115,7 @@ def _axes(atlas: Atlas, terms: pd.DataFrame, query: str) -> Iterator[Hit]:
     axes, fits = telling_first(atlas.axes), _fitting_sets(atlas, query)
     matching = terms["axis"].value_counts().reindex(axes.index, fill_value=0).astype(int)
     is_labelled, is_fit = _contains(axes["label"], query), axes.index.isin(fits.index)
-    # A label that goes on with genes is of a part or a mixture, and less likely to be meant.
-    is_whole = is_labelled & (axes["label_term"] != "") & ~axes["label"].str.contains(", ")
+    is_whole = is_labelled & has_whole_name(axes)
     keys = {
         "is_supported": axes["support"] == support.SUPPORTED,
         "is_exact": axes["label"].str.lower() == query.lower(),

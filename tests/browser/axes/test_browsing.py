@@ -46,13 +46,13 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     page.fill("#search", "chaperonin")
     page.press("#search", "Enter")
     expect(page.locator(".axis-head h1")).to_have_text("Chaperonin-containing T-complex")
-    page.click(".keyword >> text=Cajal")
+    page.click(".keyword >> text=folding")
     lit = page.locator(".ytick tspan[style*='194, 24, 91'], .ytick tspan[style*='c2185b']")
-    expect(lit.first).to_contain_text("Cajal")
+    expect(lit.first).to_contain_text("folding")
     page.click(".tabs >> text=Terms")
     terms = human.terms_of(axis_of(human, "TCP1", *(f"CCT{n}" for n in "234578")))["name"]
     expect(page.locator("#term-table .ag-row.lit [col-id=name]")).to_have_text(
-        [re.compile("Cajal")] * terms.str.contains("Cajal").sum()
+        [re.compile("folding")] * terms.str.contains("folding").sum()
     )
     expect(page.locator("#term-table [col-id=term] a").first).to_have_attribute(
         "href", re.compile("amigo.*GO:")

@@ -67,7 +67,7 @@ def test_human_is_compared_with_mouse_and_with_itself(page):
 
 def test_another_run_is_asked_the_same_question(page):
     for view, then in {
-        "/gene?gene=TERT&tab=odd": r"/gene\?run=mouse&gene=TERT$",
+        "/gene?gene=TERT&tab=odd": r"/gene\?run=mouse&source=human&of=TERT&gene=21752$",
         "/compare?other=mouse": r"/compare\?run=mouse&other=human$",
     }.items():
         go(page, view)

@@ -83,7 +83,7 @@ def _table(atlas: Atlas) -> Any:
     columns = [
         axis,
         label | {"cellRenderer": "LabelCell"},
-        number("members", "Members", 58),
+        number("members", "Members", 64),
         verdict,
         number("stability", "Stable", 48, ".2f", hide=bool(axes["stability"].isna().all())),
         number("terms", "Terms", 46),

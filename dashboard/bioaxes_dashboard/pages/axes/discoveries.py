@@ -30,12 +30,12 @@ REBUILT_BY = "run", "edits", "tab"
 KEPT_ACROSS_RUNS = ("tab",)
 INTRODUCTIONS = {
     "members": (
-        "Members of a named machine that its term does not list, the least annotated first. Each "
-        "is a lead for an experiment: a bait that was studied a lot can look the same."
+        "Members of a named machine that its term does not list, the least annotated first. These "
+        "are leads to test: a regulator or a substrate can look the same."
     ),
     "axes": (
         "Dense, stable axes that no term names: the uncharacterised ones, then those with some "
-        "annotation in common. One screen's proteins can look the same, so check the source."
+        "annotation in common. An artefact of one large screen can look the same."
     ),
 }
 
@@ -92,7 +92,7 @@ def layout(place: Place) -> Any:
 
 def _members(rows: pd.DataFrame) -> Any:
     columns = [
-        column("symbol", "Gene", width=98, cellClass="strong"),
+        column("symbol", "Gene", width=108, cellClass="strong"),
         column("known", "Annotation", width=76),
         words("label", "Member of"),
         number("binds", "Binds", 46, tip="binds_listed"),
