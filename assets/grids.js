@@ -17,6 +17,7 @@ window.bioaxes = window.bioaxes || {};
       if (isBlank(a) || isBlank(b)) return (isBlank(a) - isBlank(b)) * (descending ? -1 : 1);
       return a < b ? -1 : Number(a > b);
     },
+    inOrder: (values) => (a, b) => values.indexOf(a) - values.indexOf(b),
     openRow({ type, event, data }) {
       if (type !== "rowClicked" && event.key !== "Enter") return;
       if (data.query) bioaxes.setQuery(data.query);
@@ -36,11 +37,12 @@ window.bioaxes = window.bioaxes || {};
       const className = `badge ${data.support.replace(" ", "-")}`;
       return element("span", { className, "data-tip": tip }, text);
     },
-    ClassCell({ value, colours }) {
+    AgeCell({ value, colours, short }) {
       if (!value) return null;
       const dot = element("span", { className: "dot", style: { background: colours[value] } });
-      const short = { prokaryotes: "Prok", eukaryotes: "Euk", vertebrates: "Vert" }[value] || "?";
-      return element("span", { "data-tip": value }, dot, short);
+      const name = value[0].toUpperCase() + value.slice(1);
+      const brief = { eukaryotes: "Euk", mammals: "Mam", unknown: "?" }[value] ?? name.slice(0, 4);
+      return element("span", { "data-tip": short ? name : undefined }, dot, short ? brief : name);
     },
     TwoLinesCell({ value, data, linked }) {
       const href = linked ? data.profile : undefined;

@@ -56,10 +56,15 @@ TIPS = {
     "voting_partners": "The gene's interaction partners that have the term.",
     "suggesting_axis": "The one of the gene's axes that speaks most for the term.",
     "relation": (
-        "Match: each is the other's nearest. Split: it is nearest to several axes of the "
-        "second run. Merge: the reverse. Only: nothing in the other run is close enough."
+        "Match: each is the other's nearest. Nested: a part, or the whole, of an axis that is "
+        "nearer still. Split: it is nearest to several separate axes of the second run. Merge: the "
+        "reverse. Only: nothing in the other run is close enough."
     ),
-    "similarity": "The cosine of the two axes, from 0 to 1; for a lone axis, with its nearest.",
+    "shared": "The members, or by terms the terms, that the two axes have in common.",
+    "similarity": (
+        "From 0 to 1: the cosine of the two axes, over what both runs have. For a lone axis, with "
+        "its nearest. Axes that share only one member have 0."
+    ),
     "chance": "The two axes' best similarities in 19 shuffles, averaged. A link must beat it.",
     "terms": "Terms whose largest coordinate is on this axis, and significantly so.",
     "genes": "Genes whose largest coordinate is on this axis.",
@@ -68,9 +73,17 @@ TIPS = {
         "Chance-level axes score high too, so it does not show that an axis is real."
     ),
     "gene_overlap": "Mean share of genes that two of the axis's sets have in common (Jaccard).",
+    "age": (
+        "The oldest clade with orthologues of a third of the axis's members, and of at least two. "
+        "Distant orthologues are easily missed, so the axis may be older."
+    ),
+    "ortholog_degree": (
+        "The number of species, its own included, with orthologues of a third of the axis's "
+        "members, and of at least two."
+    ),
     "conservation_class": (
-        "The oldest group in which one of the axis's terms is annotated: prokaryotes, eukaryotes "
-        "(other than vertebrates), or vertebrates only."
+        "The oldest group in which one of the axis's terms is annotated. One general term is "
+        "enough, so this is not the axis's age."
     ),
     "conservation_degree": (
         "The number of taxa in which at least one of the axis's terms is annotated. It compares "

@@ -9,7 +9,7 @@ from bioaxes.export.saving import draw
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, wrap
 
-FIGURES = "heatmap", "network", "taxa", "map", "themes", "conservation", "matrix"
+FIGURES = "heatmap", "network", "taxa", "map", "themes", "ages", "conservation", "matrix"
 
 
 def chart(atlas, figure, style=None, **choice):
@@ -65,22 +65,6 @@ def test_a_tall_heatmap_names_every_term(human):
     axis = int(human.axes["terms"].idxmax())
     drawn = chart(human, "heatmap", Style(width=620, height=16_000), axis=axis)
     assert len(drawn.layout["yaxis"]["ticktext"]) == human.axis(axis)["terms"]
-
-
-@pytest.mark.parametrize(
-    ("show", "count"), [("supported", "supported_axes"), ("all", "annotated_axes")]
-)
-def test_the_histogram_has_one_tile_for_each_axis_over_its_degree(human, show, count):
-    bars = [
-        trace for trace in chart(human, "conservation", show=show).traces if trace["type"] == "bar"
-    ]
-    tiles = [
-        (link["axis"], x, base)
-        for bar in bars
-        for link, x, base in zip(bar["customdata"], bar["x"], bar["base"], strict=True)
-    ]
-    assert len({tile[1:] for tile in tiles}) == len(tiles) == human.summary[count]
-    assert all(round(x) == human.axis(axis)["conservation_degree"] for axis, x, _ in tiles)
 
 
 def test_gene_sets_outside_go_use_overlap_and_their_names_stay_text(toy, write):

@@ -61,7 +61,8 @@ def test_a_figure_that_a_run_lacks_is_a_message_or_nothing(toy):
     files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
     for page, run, slots in (
         ("evaluation", bare, "comparison degrees stability refits sweep"),
-        ("evolution", "human-reactome", "conservation matrix"),
+        ("evolution", "human-reactome", "conservation"),
+        ("evolution", bare, "ages"),
         ("interactions", "human-reactome", "pair"),
         ("facets", find_facets(**files, facets=2, starts=1).record.id, "facet-6 gene-6 gold"),
     ):

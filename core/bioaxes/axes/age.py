@@ -12,8 +12,8 @@ AGES = tuple(AGE_COLOURS)
 """From the oldest."""
 UNKNOWN = AGES[-1]
 NO_ORTHOLOGS = (
-    "The age is unknown: no orthologue table has this run's genes. Recompute it with your own "
-    "(--orthologs)."
+    "The age is unknown: the shipped orthologues have none of this run's genes. Recompute it with "
+    "your own table."
 )
 _STATED = {"prokaryotes": ("prokaryotes",), "vertebrates": LINEAGES[7955]}
 """The lineage of an organism outside the tree, where the class that the user gave tells it."""

@@ -154,15 +154,21 @@ def term(run: str, term: str, out: Path | None) -> None:
 @click.command()
 @click.argument("run")
 @click.argument("other")
-@click.option("--by", metavar="genes|terms", help="[default: genes within a species]")
+@click.option("--by", metavar="genes|terms", help="[default: genes, or their orthologues]")
+@click.option("--axis", type=int, help="Show this axis beside its counterpart, member by member.")
 @_out
-def compare(run: str, other: str, by: Any, out: Path | None) -> None:
+def compare(run: str, other: str, by: Any, axis: int | None, out: Path | None) -> None:
     """Match the axes of two runs."""
     found = bioaxes.compare(_atlas(run), _atlas(other), by=by)
     _write(out, matches=found.pairs)
     columns = ["axis", "other_axis", "relation", "similarity", "chance", "label", "other_label"]
-    terminal.show_table(found.pairs[columns], f"By {found.common:,} {found.by}", most=SHOWN)
-    click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
+    if axis is None:
+        terminal.show_table(found.pairs[columns], f"By {found.common:,} {found.by}", most=SHOWN)
+        click.echo(", ".join(f"{name}: {count}" for name, count in found.counts.items()))
+    else:
+        terminal.show_table(found.about(axis)[columns])
+        _write(out, counterpart=(members := found.members(axis)))
+        terminal.show_table(members, most=len(members))
 
 
 COMMANDS = run, inspect, evaluate, stability, themes, discoveries, gene, term, compare

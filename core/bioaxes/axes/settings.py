@@ -155,10 +155,15 @@ class AxesView(Settings):
     genes: str = Field("", description="A gene list: a file, or genes between spaces or commas.")
     background: str = Field("", description="The genes that could have been on the list.")
     other: str = Field("", description="The run to compare with.")
-    by: Literal["genes", "terms"] | None = Field(None, description="What to compare runs by.")
-    relation: Literal["all", "match", "split", "merge", "only in first", "only in second"] = Field(
-        "all", description="Which of a comparison's links to show."
+    other_axis: int | None = Field(None, ge=0, description="The other run's axis to show.")
+    by: Literal["genes", "orthologs", "terms"] | None = Field(
+        None, description="What to compare runs by, or to find axes in other species by."
     )
+    age: str = Field("", description="The age, or by terms the taxon class, whose axes to list.")
+    degree: int | None = Field(None, ge=1, description="The conservation degree to list.")
+    relation: Literal[
+        "all", "match", "nested", "split", "merge", "only in first", "only in second"
+    ] = Field("all", description="Which of a comparison's links to show.")
 
     @property
     def needed_axis(self) -> int:

@@ -15,6 +15,7 @@ from bioaxes.axes.atlas import Atlas
 SHUFFLES = 19
 """With this many, an axis beats every shuffle by chance once in 20."""
 AXES_PER_GENE = 5
+EXAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,33 @@ class Vectors:
     def _own(self) -> Sparse:
         return _unit(self.first)[:, self.compared[0]].T.tocsr()
 
-    def cosines(self, against: Sparse) -> Array:
+    @property
+    def common(self) -> int:
+        return len(self.names)
+
+    def similarities(self) -> Array:
+        return self._cosines(self.second)
+
+    def _cosines(self, against: Sparse) -> Array:
         return np.asarray((self._own @ _unit(against)).toarray()[:, self.compared[1]].round(4))
 
-    def chance(self) -> tuple[Array, Array]:
-        """Return the best cosine of each axis of either run, as shuffles × axes."""
+    def chance(self) -> Array:
+        """Return each axis's best cosine when the other run's genes are shuffled."""
         rng = np.random.default_rng(0)
-        found = (self.cosines(self.shuffled(rng)) for _ in range(SHUFFLES))
-        own, other = zip(*((one.max(axis=1), one.max(axis=0)) for one in found), strict=True)
-        return np.array(own), np.array(other)
+        return np.array([self._cosines(self.shuffled(rng)).max(axis=1) for _ in range(SHUFFLES)])
+
+    def shared(self, links: pd.DataFrame) -> pd.DataFrame:
+        """Count and name the genes or terms that make each link."""
+        own, other = self.first.tocsc(), self.second.tocsc()
+        both = own[:, links["axis"].to_numpy(int)] * other[:, links["other_axis"].to_numpy(int)]
+        both, found = both.tocsc(), []
+        for start, end in zip(both.indptr[:-1], both.indptr[1:], strict=True):
+            weights, items = both.data[start:end], both.indices[start:end]
+            # Genes with a trace on both axes do not count as shared.
+            order = np.argsort(-weights, kind="stable")[: (weights >= weights.max() / 20).sum()]
+            found.append((len(order), "; ".join(self.names[items[order[:EXAMPLES]]])))
+        table = pd.DataFrame(found, links.index, ["shared", "examples"])
+        return table.astype({"shared": "Int64", "examples": "str"})
 
 
 def _unit(vectors: Sparse) -> Sparse:
@@ -60,7 +79,8 @@ def common_genes(first: Atlas, second: Atlas) -> tuple[Array, Array]:
     return max(found, key=lambda rows: len(rows[0]))
 
 
-def by_genes(first: Atlas, second: Atlas) -> Vectors:
+def by_basis(first: Atlas, second: Atlas) -> Vectors:
+    """The axes of the paper's methods reach far beyond their members."""
     rows, other_rows = common_genes(first, second)
     own, other = _leading(first)[rows], _leading(second)[other_rows]
     return Vectors(
@@ -75,8 +95,6 @@ def by_genes(first: Atlas, second: Atlas) -> Vectors:
 @lru_cache(maxsize=4)
 def _leading(atlas: Atlas) -> Sparse:
     """Keep of the basis each gene's largest entries, and each axis's largest."""
-    if sparse.issparse(atlas.stored_basis):
-        return atlas.stored_basis
     sizes = np.abs(atlas.basis)
     least = np.partition(sizes, -min(AXES_PER_GENE, sizes.shape[1]), axis=1)
     kept = sizes >= least[:, [-min(AXES_PER_GENE, sizes.shape[1])]]

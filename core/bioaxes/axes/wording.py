@@ -41,16 +41,13 @@ def axis_hovers(axes: pd.DataFrame) -> list[str]:
         "terms",
         "members",
         "stability",
-        "panel_size",
     ]
     hovers = []
-    for axis in axes[[*columns, "conservation_class", "conservation_degree"]].to_dict("records"):
+    for axis in axes[[*columns, "age"]].to_dict("records"):
         lines = [verdict(axis), f"members: {axis['members']}, terms: {axis['terms']}"]
         if pd.notna(axis["stability"]):
             lines.insert(1, f"stability {axis['stability']:.2f}")
-        if pd.notna(axis["conservation_class"]):
-            taxa = f"{axis['conservation_degree']} of {axis['panel_size']} taxa"
-            lines.append(f"{axis['conservation_class']}, {taxa}")
+        lines.append(f"age: {axis['age']}")
         name = markup(wrap(f"Axis {axis['axis']}: {axis['label']}", 26))
         hovers.append(f"<b>{name}</b><br>{markup(lines)}")
     return hovers

@@ -45,8 +45,11 @@ def save(
     genes: Path | str | None = None,
     background: Path | str | None = None,
     other: str | None = None,
-    by: Literal["genes", "terms"] | None = None,
-    relation: Literal["all", "match", "split", "merge", "only in first", "only in second"]
+    other_axis: int | None = None,
+    by: Literal["genes", "orthologs", "terms"] | None = None,
+    age: str | None = None,
+    degree: int | None = None,
+    relation: Literal["all", "match", "nested", "split", "merge", "only in first", "only in second"]
     | None = None,
     label: str | None = None,
     region: str | None = None,

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes import support
-from bioaxes.figures.style import CLASS_COLOURS
+from bioaxes.figures.style import AGE_COLOURS
 from bioaxes.figures.text import q_value
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
@@ -42,7 +42,7 @@ def support_badge(verdict: str, q: float, *, short: bool = False) -> html.Span:
 
 
 def class_dot(name: str) -> html.Span:
-    return html.Span(className="dot", style={"background": CLASS_COLOURS[name]})
+    return html.Span(className="dot", style={"background": AGE_COLOURS[name]})
 
 
 def stat(value: Any, meaning: str, explanation: str) -> html.Div:

@@ -8,6 +8,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import ALL, MATCH, Dash, Input, Output, dcc
 
+from bioaxes.figures.style import AGE_COLOURS
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.glossary import TIPS
@@ -36,6 +37,14 @@ def axis_columns() -> list[dict[str, Any]]:
     """An axis's number, label and support. The rows also need the column `support`."""
     support = number("support_q", "Support", 70, cellRenderer="SupportCell")
     return [number("axis", "Axis", 40), words("label", "Label", minWidth=120), support]
+
+
+def age_column(field: str = "age", title: str = "Age", *, short: bool = False) -> dict[str, Any]:
+    """A column of ages or taxon classes, which sorts from the oldest."""
+    return column(field, title, width=58 if short else 100, cellRenderer="AgeCell") | {
+        "cellRendererParams": {"colours": AGE_COLOURS, "short": short},
+        "comparator": {"function": f"inOrder({[*AGE_COLOURS]})"},
+    }
 
 
 def clickable_grid(

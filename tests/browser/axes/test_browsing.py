@@ -149,20 +149,6 @@ def test_the_table_filters_sorts_and_works_by_keyboard(page, human):
     expect(page.get_by_label("Filter the axes")).to_be_empty()
 
 
-def test_evolution_tiles_lead_to_their_axes(page, human):
-    go(page, "/evolution")
-    tiles = page.locator(".histogram .barlayer .point")
-    expect(tiles).to_have_count(human.summary["supported_axes"])
-    expect(page.locator(".classes h2")).to_have_text(["Prokaryotes", "Eukaryotes", "Vertebrates"])
-    page.click("text=All with terms")
-    expect(tiles).to_have_count(human.summary["annotated_axes"])
-    assert page.evaluate(CLIPPED_TEXTS) == []
-    number = tiles.last.text_content()
-    click_mark(page, tiles.last.locator("path"))
-    shows_axis(page, number)
-    expect(page.locator(".verdict.chance-level")).to_be_visible()
-
-
 def test_annotation_types_stand_side_by_side(page):
     go(page, "/axes?tab=types")
     expect(page.locator(".types h2")).to_have_text(["GO BP", "GO MF", "GO CC", "Reactome"])
@@ -171,9 +157,11 @@ def test_annotation_types_stand_side_by_side(page):
     expect(page.locator("#run-picker")).to_have_value(re.compile("Reactome"))
     expect(page.locator("figcaption")).to_contain_text("Gene overlap")
     shows_axis(page, axis)
-    for name, reason in ("Evolution", "needs GO terms"), ("Interactions", "not part of GO"):
-        page.click(f"#side-bar >> text={name}")
-        expect(page.locator(".notice")).to_contain_text(reason)
+    page.click("#side-bar >> text=Evolution")
+    expect(page.locator(".histogram.conservation")).to_contain_text("needs GO terms")
+    expect(page.locator(".classes")).to_contain_text("Eukaryotes")
+    page.click("#side-bar >> text=Interactions")
+    expect(page.locator(".notice")).to_contain_text("not part of GO")
 
 
 def test_a_pair_of_terms_shows_its_genes(page, human):

@@ -50,21 +50,6 @@ def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
     assert page.evaluate(CLIPPED_TEXTS) == []
 
 
-def test_human_is_compared_with_mouse_and_with_itself(page):
-    go(page, "/compare")
-    page.locator("#match-table").get_by_text("Spliceosomal snRNP assembly").click()
-    expect(page.locator(".shared")).to_contain_text("via spliceosome")
-    expect(page.locator(".annotation-text").nth(1)).to_contain_text("Spliceosomal")
-    assert page.evaluate(CLIPPED_TEXTS) == []
-    page.get_by_role("textbox", name="The run to compare with").click()
-    page.get_by_role("option", name="Human, 500 axes, GO BP").click()
-    expect(page.locator(".relations")).to_contain_text("Matches 500")
-    page.go_back()
-    expect(page.get_by_role("textbox", name="The run to compare with")).to_have_value(
-        re.compile("^Mouse")
-    )
-
-
 def test_another_run_is_asked_the_same_question(page):
     for view, then in {
         "/gene?gene=TERT&tab=odd": r"/gene\?run=mouse&source=human&of=TERT&gene=21752$",

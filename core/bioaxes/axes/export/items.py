@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.evaluation.tables import evaluation_tables
-from bioaxes.axes.export import questions, report
+from bioaxes.axes.export import evolution, questions, report
 from bioaxes.axes.export.obo import as_obo
 from bioaxes.axes.families import side_by_side
 from bioaxes.axes.figures.axis_map import axis_map
-from bioaxes.axes.figures.conservation import axis_taxa, conservation_histogram, taxon_matrix
 from bioaxes.axes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
@@ -89,7 +88,6 @@ ITEMS = {
     "report": Item(files={"html": lambda atlas, view: report.report_html(atlas).encode()}),
     "heatmap": Item(_heatmap, tall=True),
     "network": Item(_network, files={"graphml": _network_file}),
-    "taxa": Item(lambda atlas, view, style: axis_taxa(atlas, view.needed_axis, style)),
     "pair": Item(
         _pair, lambda atlas, view: pair_tables(atlas, view.needed_axis, view.highlight.split(","))
     ),
@@ -101,12 +99,7 @@ ITEMS = {
             "obo": lambda atlas, view: as_obo(atlas),
         },
     ),
-    "conservation": Item(
-        lambda atlas, view, style: conservation_histogram(atlas, style, chance=view.show == "all")
-    ),
-    "matrix": Item(
-        lambda atlas, view, style: taxon_matrix(atlas, style, chance=view.show == "all")
-    ),
+    **evolution.ITEMS,
     "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
     "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
     "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),

@@ -2,6 +2,7 @@
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.data import orthologs
 from bioaxes.data.report import FileReport
 from bioaxes.data.settings import ASPECTS
 
@@ -54,6 +55,12 @@ def methods_paragraph(atlas: Atlas) -> str:
             f"Terms were compared by the similarity of Lin (1998), with information content from "
             f"their {source}. An axis's conservation degree is the number of taxa, of "
             f"{summary['panel_size']} ({files['panel']}), in which any of its terms is annotated."
+        )
+    if species := len(atlas.dataset.orthologs.taxa):
+        tables = "; ".join(filter(None, [orthologs.SOURCES, files.get("orthologs")]))
+        sentences.append(
+            f"An axis's age is the oldest clade, over {species} species, with orthologues "
+            f"({tables}) of a third of its members and of at least two."
         )
     return " ".join(sentences)
 

@@ -18,6 +18,8 @@ from bioaxes.axes.profiles import (
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
 from bioaxes.export.items import Item, Sheets
+from bioaxes.figures.chart import Chart
+from bioaxes.figures.style import Style
 from bioaxes.store import runs
 
 _one_at_a_time = threading.Lock()
@@ -63,6 +65,15 @@ def _term_genes(atlas: Atlas, view: AxesView) -> Sheets:
     return {"genes": term_of(atlas, view).genes.assign(of_term=_term_id(atlas, view))}
 
 
+def _flow(atlas: Atlas, view: AxesView, style: Style) -> Chart:
+    found = comparison(atlas, view)
+    return flow(found, style, view.relation, view.axis, view.other_axis)
+
+
+def _counterpart(atlas: Atlas, view: AxesView) -> Sheets:
+    return {"counterpart": comparison(atlas, view).members(view.needed_axis, view.other_axis)}
+
+
 ITEMS = {
     "discoveries": Item(sheets=lambda atlas, view: discoveries_of(atlas).tables()),
     "unnamed-axes": Item(sheets=lambda atlas, view: {"unnamed_axes": discoveries_of(atlas).axes}),
@@ -80,10 +91,8 @@ ITEMS = {
         subject=_term_id,
     ),
     "term-genes": Item(sheets=_term_genes, subject=_term_id),
-    "flow": Item(
-        lambda atlas, view, style: flow(comparison(atlas, view), style, view.relation, view.axis),
-        tall=True,
-    ),
+    "flow": Item(_flow, tall=True),
+    "counterpart": Item(sheets=_counterpart),
     "chance": Item(lambda atlas, view, style: beside_chance(comparison(atlas, view), style)),
     "matches": Item(
         sheets=lambda atlas, view: {"matches": comparison(atlas, view).chosen(view.relation)}

@@ -4,9 +4,10 @@ from importlib.resources import files
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.conservation import Conservation
 from bioaxes.axes.export.methods import CITATIONS, methods_paragraph
 from bioaxes.axes.figures.axis_map import axis_map
-from bioaxes.axes.figures.conservation import conservation_histogram, taxon_matrix
+from bioaxes.axes.figures.conservation import histogram, species_matrix
 from bioaxes.axes.figures.evaluation import comparison
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
@@ -23,8 +24,10 @@ def report_html(atlas: Atlas) -> str:
     """Return the main figures, the supported axes, the user's notes, the inputs and the methods."""
     axes, style = atlas.axes, Style(width=940, height=640)
     charts = [theme_map(atlas, style), axis_map(atlas, style)]
-    if atlas.dataset.report.in_ontology:
-        charts += [conservation_histogram(atlas, style), taxon_matrix(atlas, style)]
+    ways = [Conservation(atlas, by_terms) for by_terms in (False, True)]
+    ways = [way for way in ways if not way.obstacle]
+    charts += [histogram(way, style, chance=False) for way in ways]
+    charts += [species_matrix(way, style, chance=False) for way in ways[:1]]
     if atlas.evaluation:
         charts.append(comparison(atlas, style))
     if atlas.stability:

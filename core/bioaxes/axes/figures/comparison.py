@@ -5,7 +5,7 @@ import pandas as pd
 
 from bioaxes.arrays import Array, incidence
 from bioaxes.axes import support
-from bioaxes.axes.comparison import MATCH, MERGE, SPLIT, Comparison
+from bioaxes.axes.comparison import MATCH, MERGE, NESTED, NOUNS, SPLIT, WEAKEST, Comparison
 from bioaxes.axes.shared_vectors import SHUFFLES
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable, strokes
 from bioaxes.figures.side_by_side import lay_out_panels, titled
@@ -14,25 +14,37 @@ from bioaxes.figures.text import escape, markup, shortened
 from bioaxes.wording import capitalised, plural
 
 _CURVE = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
+_ENDS = ["axis", "other_axis"]
 _EDGES = np.linspace(0, 1, 21)
 
 
-def flow(found: Comparison, style: Style, relation: str = "all", axis: int | None = None) -> Chart:
-    """Draw as many links as fit, those of supported and similar axes first, or of `axis` first."""
+def flow(
+    found: Comparison,
+    style: Style,
+    relation: str = "all",
+    axis: int | None = None,
+    other_axis: int | None = None,
+) -> Chart:
+    """Draw as many links as fit: the given axis's first, then those of supported, similar axes."""
     title = f"{found.first.name} against {found.second.name}"
     chart = Chart(title, "", found.chosen(relation), style)
     links = chart.table.dropna(subset=["axis", "other_axis"])
     if links.empty:
         return chart.say("No links to draw. The table lists the axes that are in only one run.")
-    colours = {MATCH: style.colours.scale[2], SPLIT: style.colours.highlight}
-    colours[MERGE] = style.colours.muted
+    colours = {MATCH: style.colours.scale[3], NESTED: style.colours.scale[1]}
+    colours |= {SPLIT: style.colours.highlight, MERGE: style.colours.muted}
+    asked = {"other_axis": other_axis} if axis is None else {"axis": axis}
+    links = links.assign(is_asked=links[[*asked]].isin([*asked.values()]).any(axis=1))
+    count = len(links)
+    if relation == "all":  # Nested links would repeat each machine at every scale.
+        links = links[(links["relation"] != NESTED) | links["is_asked"]]
     font, width = style.smallest_font, style.width - 2 * PADDING
-    chart.caption = f"A band's width is the similarity of two axes' {found.by}. "
+    chart.caption = f"A band's width is the similarity of two axes, by {NOUNS[found.by]}. "
     below, top = chart.legend([capitalised(name) for name in colours]), 2.2 * font
     row = 2.8 * font
-    shown = _families(found, links, axis, int(max((chart.room - below - top) // row - 1, 2)))
-    if len(shown) < len(links):
-        chart.caption += f"The first {len(shown)} of {plural(len(links), 'link')} are drawn."
+    shown = _families(found, links, int(max((chart.room - below - top) // row - 1, 2)))
+    if len(shown) < count:
+        chart.caption += f"{len(shown)} of {plural(count, 'link')} are drawn."
     left, right = 0.41 * width, 0.59 * width
     height = float(shown[["row", "other_row"]].to_numpy().max() + 1) * row
     notes = []
@@ -52,13 +64,13 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
             text = shortened(f"{link[f'{side}axis']} {link[f'{side}label']}", left / font - 1, 2)
             is_weak = link[f"{side}support"] != support.SUPPORTED
             look = {"size": font, "color": style.colours.muted if is_weak else style.colours.ink}
-            look |= {"weight": 700} if link["axis"] == axis else {}
+            look |= {"weight": 700} if link["is_asked"] else {}
             y = (link[f"{side}row"] + 0.5) * row
             label = {"text": markup(text), "y": y, "font": look}
-            notes.append(place | label | clickable(query={"axis": int(link["axis"])}))
+            notes.append(place | label | clickable(query={end: int(link[end]) for end in _ENDS}))
     for name, colour in colours.items():
         if len(own := shown[shown["relation"] == name]):
-            chart.traces += _bands(own, name, colour, (left, right), row, found.by)
+            chart.traces += _bands(own, name, colour, (left, right), row, NOUNS[found.by])
     chart.layout["annotations"] = notes
     chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [0, width]}
     chart.layout["yaxis"] = HIDDEN_AXIS | {"range": [height, -top]}
@@ -66,7 +78,7 @@ def flow(found: Comparison, style: Style, relation: str = "all", axis: int | Non
     return chart
 
 
-def _families(found: Comparison, links: pd.DataFrame, axis: int | None, rows: int) -> pd.DataFrame:
+def _families(found: Comparison, links: pd.DataFrame, rows: int) -> pd.DataFrame:
     """Give each axis a row, placing the links that share an axis next to each other."""
     from scipy.sparse.csgraph import connected_components
 
@@ -74,10 +86,10 @@ def _families(found: Comparison, links: pd.DataFrame, axis: int | None, rows: in
     own, other = links["axis"].to_numpy(int), links["other_axis"].to_numpy(int) + count
     size = count + len(found.second.axes)
     family = connected_components(incidence(own, other, (size, size)), directed=False)[1][own]
-    order = np.lexsort((links["support"].to_numpy() != support.SUPPORTED, own != axis))
+    order = np.lexsort((links["support"].to_numpy() != support.SUPPORTED, ~links["is_asked"]))
     parts, used = list[pd.DataFrame](), 0
     for number in pd.unique(family[order]):
-        part = links[family == number].head(rows)
+        part = links.iloc[order[family[order] == number][:rows]]
         places = {f"{side}row": pd.factorize(part[f"{side}axis"])[0] for side in ("", "other_")}
         needed = max(int(place.max()) for place in places.values()) + 1
         if used + needed > rows:
@@ -111,19 +123,22 @@ def _bands(
         {"type": "scatter", "mode": "markers", "showlegend": False, "hoverinfo": "text"}
         | {"x": across[:, 8].tolist(), "y": middle[:, 8].tolist(), "hovertext": hovers}
         | {"marker": {"size": row, "opacity": 0}}
-        | {"customdata": [{"query": {"axis": axis}} for axis in links["axis"].tolist()]},
+        | {"customdata": [{"query": ends} for ends in links[_ENDS].to_dict("records")]},
     ]
 
 
 def beside_chance(found: Comparison, style: Style) -> Chart:
     """Draw each axis's best similarity, with real and with shuffled genes."""
+    real, shuffled = found.best[found.best > 0], found.chance[found.chance > 0]
+    weakest = WEAKEST[found.by]
     caption = (
-        f"Median {np.median(found.best):.2f}, against {np.median(found.chance):.2f} in "
-        f"{SHUFFLES} shuffles of the second run's genes."
+        f"Of {len(found.best):,} axes, {(real >= weakest).sum():,} reach {weakest}, against "
+        f"{(shuffled >= weakest).sum() / SHUFFLES:.1f} in a shuffle of the second run's genes "
+        f"(mean of {SHUFFLES}). The {len(found.best) - len(real):,} at 0 are not drawn."
     )
     counts = {
-        "Real": np.histogram(found.best, _EDGES)[0],
-        "Shuffled": np.histogram(found.chance, _EDGES)[0] / SHUFFLES,
+        "Real": np.histogram(real, _EDGES)[0],
+        "Shuffled": np.histogram(shuffled, _EDGES)[0] / SHUFFLES,
     }
     table = pd.DataFrame({"from": _EDGES[:-1], "to": _EDGES[1:]} | counts).rename(columns=str.lower)
     chart = Chart("Best matches beside chance", caption, table, style)
@@ -134,6 +149,6 @@ def beside_chance(found: Comparison, style: Style) -> Chart:
             | {"x": (_EDGES[1:] - 0.025).round(3).tolist()}
             | {"hovertemplate": "%{y:.3~g} axes<extra></extra>"}
         )
-    across = titled(f"Similarity of {found.by} to the nearest axis", range=[0, 1])
+    across = titled(f"Similarity to the nearest axis, by {NOUNS[found.by]}", range=[0, 1])
     lay_out_panels(chart, [(across, titled("Axes", nticks=4))], list(counts))
     return chart

@@ -1,233 +1,238 @@
-"""Figures of evolutionary conservation."""
-
-import math
+"""Figures of all axes' conservation, by genes or by terms."""
 
 import numpy as np
 import pandas as pd
 
+from bioaxes.arrays import Array
 from bioaxes.axes import support
-from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.conservation import conserved_axes
-from bioaxes.axes.wording import axis_links, axis_title
+from bioaxes.axes.conservation import RANDOM_DRAWS, Conservation, with_random_terms
+from bioaxes.axes.wording import axis_links
+from bioaxes.data.taxa import short_name
 from bioaxes.figures.cells import COLOUR_BAR, draw_cells
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec
-from bioaxes.figures.style import CLASS_COLOURS, Style
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable
+from bioaxes.figures.style import AGE_COLOURS, Style
 from bioaxes.figures.text import ems, escape
 from bioaxes.wording import capitalised, plural
 
-NEEDS_GO = "Conservation needs GO terms, and this run's gene sets are not part of GO."
-CHANCE = "Chance level (hollow)"
-_COLUMNS = ["axis", "label", "support", "support_q", "conservation_class", "conservation_degree"]
+PALE, RANDOM = "Not supported (pale)", "Random terms"
+_NO_AXES = "No axis to show. Include the axes without support, or recompute with more annotations."
 
 
-def conservation_histogram(atlas: Atlas, style: Style, *, chance: bool = True) -> Chart:
-    """Stack one tile for each axis over its conservation degree, coloured by taxon class."""
-    axes, panel = conserved_axes(atlas.axes, chance=chance), len(atlas.dataset.taxa)
-    caption = f"Each tile is one of the {_counted(axes)}."
-    table = axes[[*_COLUMNS, "panel_size"]]
-    chart = Chart("Conservation degree of the axes, by taxon class", caption, table, style)
+def histogram(
+    way: Conservation, style: Style, *, chance: bool, chosen: tuple[str, int | None] = ("", None)
+) -> Chart:
+    """Count the axes of each degree, stacked by class. A `chosen` class or degree is outlined."""
+    axes, panel = way.axes(chance=chance), len(way.species)
+    if way.by_terms:
+        title = "where the axes' terms are annotated, by taxon class"
+        caption = f"The paper's degree, of {_counted(axes)} with terms. It is not their age."
+        across = f"Conservation degree by terms (of {panel} taxa)"
+    else:
+        title = "conservation of the axes' genes, by age"
+        caption = f"{_counted(axes)}. A species counts if it has orthologues of a third of an "
+        caption += "axis's members, and of at least two."
+        if unknown := len(way.atlas.axes if chance else _supported(way.atlas.axes)) - len(axes):
+            caption += f" Age unknown: {unknown:,} more."
+        across = f"Conservation degree by genes (of {panel} species)"
+    table = axes[_columns(way)].assign(panel_size=panel)
+    chart = Chart(_titled(way, title), caption, table, style)
     if axes.empty:
-        return chart.say(_why_empty(atlas))
+        chart.caption = ""
+        return chart.say(way.obstacle or _NO_AXES)
 
-    degrees = axes["conservation_degree"].to_numpy(int)
-    rank = axes.groupby("conservation_degree").cumcount().to_numpy()
-    names = [capitalised(name) for name in axes["conservation_class"].unique()]
-    hollow = (axes["support"] != support.SUPPORTED).to_numpy()
-    left = 3.6 * style.font
-    below = 3.6 * style.font + chart.legend([*names, *[CHANCE] * bool(hollow.any())])
-    column = 0.9 * (style.width - 2 * PADDING - left) / panel
-    across, height = _tiling(column, chart.room - below - style.font, rank.max() + 1, style)
-    font = min(column / across / 2.05, height / 1.2, style.font)
+    totals = np.bincount(axes[way.degree].to_numpy(int), minlength=panel + 1)
+    width, shift = (0.56, -0.14) if way.by_terms else (0.84, 0)
+    chart.traces += [bars | {"width": width} for bars in _stacks(way, axes, shift, chosen, style)]
+    keys, tallest = class_keys(axes[way.group]) + _pale_key(axes, style), totals.max()
+    if way.by_terms:
+        expected = _add_random_terms(chart, way, axes)
+        keys, tallest = [*keys, _key(RANDOM, style.colours.faint)], max(tallest, expected.max())
+    if style.titled:
+        chart.caption += f" Species: {', '.join(way.species)}."
 
-    tiles = axes.assign(
-        x=degrees + 0.9 * ((rank % across + 0.5) / across - 0.5), base=rank // across * across
-    )
-    for (name, is_hollow), group in tiles.groupby(["conservation_class", hollow], sort=False):
-        chart.traces.append(_tiles(group, str(name), bool(is_hollow), across, font, style))
-    chart.traces += [_key(name, CLASS_COLOURS[name.lower()], "square") for name in names]
-    if hollow.any():
-        chart.traces.append(_key(CHANCE, style.colours.muted, "square-open"))
-    rows = rank.max() // across + 1
+    left, font = 3.8 * style.font, style.smallest_font
+    column = (style.width - 2 * PADDING - left) / panel
+    is_tight = column < (ems(str(totals.max())) + 0.2) * font
+    chart.layout["annotations"] = [
+        {"x": degree + shift, "y": int(total), "text": str(total), "yanchor": "bottom"}
+        | {"showarrow": False, "borderpad": 0, "font": {"size": font}, "textangle": -90 * is_tight}
+        | clickable(query=_query(way, None, degree))
+        for degree, total in enumerate(totals)
+        if total
+    ]
     chart.layout |= {
         "barmode": "overlay",
-        "xaxis": {"range": [0.5, panel + 0.5], "dtick": 1, "ticks": "outside", "tickangle": 0}
-        | {"title": {"text": f"Conservation degree (of {panel} taxa)"}, "fixedrange": True},
-        "yaxis": {"range": [0, rows * across], "nticks": min(rows + 1, 8)}
-        | {"title": {"text": "Axes"}, "showgrid": True, "fixedrange": True},
+        "xaxis": {"range": [0.4, panel + 0.6], "ticks": "outside", "tickangle": 0, "showline": True}
+        | {"dtick": int(np.ceil(1.4 * style.font / column)), "title": {"text": across}},
+        "yaxis": {"range": [0, float(tallest)], "nticks": min(int(tallest) + 1, 6)}
+        | {"title": {"text": "Axes"}, "showgrid": True},
     }
-    chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
-    chart.frame(max(rows * height, 4 * style.font), left=left, top=style.font / 2, bottom=below)
+    for edge in "xaxis", "yaxis":
+        chart.layout[edge]["fixedrange"] = True
+    top = (ems(str(totals.max())) + 0.6 if is_tight else 1.5) * font
+    below = 3.6 * style.font + add_legend(chart, keys)
+    height = max(min(chart.room - below - top, 0.8 * style.width), 4 * style.font)
+    chart.frame(height, left=left, top=top, bottom=below)
     return chart
 
 
-def _tiling(column: float, room: float, tallest: int, style: Style) -> tuple[int, float]:
-    """Choose the tiles in a row, and their height, so that their numbers are largest."""
-    options = [
-        (across, min(room / math.ceil(tallest / across), column / across, 2.2 * style.font))
-        for across in range(1, 31)
-    ]
-    return max(options, key=lambda tile: min(column / tile[0] / 2.05, tile[1] / 1.2, style.font))
+def _stacks(
+    way: Conservation,
+    axes: pd.DataFrame,
+    shift: float,
+    chosen: tuple[str, int | None],
+    style: Style,
+) -> list[Spec]:
+    """One trace for each class, and one for its unsupported axes, each standing on the last."""
+    traces, base = [], np.zeros(len(way.species) + 1, int)
+    for name, of_class in axes.groupby(way.group, sort=False):
+        for is_pale, own in of_class.groupby(of_class["support"] != support.SUPPORTED):
+            counts = np.bincount(own[way.degree].to_numpy(int), minlength=len(base))
+            degrees = np.flatnonzero(counts)
+            is_chosen = np.full(len(degrees), chosen != ("", None) and chosen[0] in ("", name))
+            is_chosen &= chosen[1] is None or degrees == chosen[1]
+            outline = {"color": style.colours.ink, "width": (1.5 * is_chosen).tolist()}
+            look = {"color": AGE_COLOURS[str(name)], "opacity": 0.4 if is_pale else 1}
+            which = f"{name}{', not supported' * bool(is_pale)}"
+            traces.append(
+                {
+                    "type": "bar",
+                    "name": name,
+                    "showlegend": False,
+                    "marker": look | {"line": outline},
+                }
+                | {"x": (degrees + shift).tolist(), "y": counts[degrees].tolist()}
+                | {"base": base[degrees].tolist(), "hoverinfo": "text"}
+                | {"customdata": [{"query": _query(way, str(name), at)} for at in degrees.tolist()]}
+                | {
+                    "hovertext": [
+                        f"<b>{plural(counts[at], 'axis', 'axes')}</b> of degree {at}: {which}"
+                        for at in degrees
+                    ]
+                }
+            )
+            base = base + counts
+    return traces
 
 
-def _tiles(
-    axes: pd.DataFrame, name: str, hollow: bool, across: int, font: float, style: Style
-) -> Spec:
-    colour, colours = CLASS_COLOURS[name], style.colours
-    on_colour = "#ffffff" if name == "prokaryotes" else "#0b1410"
-    return axis_links(axes) | {
-        "type": "bar",
-        "showlegend": False,
-        "x": axes["x"].tolist(),
-        "base": (axes["base"] + 0.07 * across).tolist(),
-        "y": [0.86 * across] * len(axes),
-        "width": 0.9 * 0.89 / across,
-        "marker": {
-            "color": colours.paper if hollow else colour,
-            "line": {"color": colour, "width": 0.7 * hollow},
-        },
-        "text": axes["axis"].astype(str).tolist(),
-        "textposition": "inside" if font >= 0.7 * style.smallest_font else "none",
-        "insidetextanchor": "middle",
-        "constraintext": "none",
-        "textangle": 0,
-        "textfont": {"size": font, "color": colours.muted if hollow else on_colour},
-    }
-
-
-def _key(name: str, colour: str, symbol: str) -> Spec:
-    """A legend entry with no data of its own."""
-    marker = {"color": colour, "symbol": symbol, "size": 11}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [None],
-        "y": [None],
-        "name": name,
-        "marker": marker,
-    }
-
-
-def taxon_matrix(atlas: Atlas, style: Style, *, chance: bool = True) -> Chart:
-    """Draw, for each axis and taxon, the share of the axis's terms that are annotated there."""
-    axes, taxa = conserved_axes(atlas.axes, chance=chance), atlas.dataset.taxa
-    attached = atlas.terms["axis"]
-    shares = pd.DataFrame(atlas.dataset.term_taxa, dtype=float).groupby(attached).mean()
-    axes = axes.assign(mean=shares.mean(axis=1).reindex(axes.index))
-    axes = pd.concat(
-        [axes.head(0)]
-        + [
-            group.sort_values(["conservation_degree", "mean"], ascending=False)
-            for _, group in axes.groupby(["conservation_class", "support"], sort=False)
-        ]
+def _add_random_terms(chart: Chart, way: Conservation, axes: pd.DataFrame) -> Array:
+    """Draw and describe what random terms give. Return the mean number of axes of each degree."""
+    degrees, prokaryotic = with_random_terms(way.atlas, axes)
+    expected = np.bincount(degrees.ravel(), minlength=len(way.species) + 1) / RANDOM_DRAWS
+    chart.table = chart.table.assign(random_degree=degrees.mean(axis=0).round(2))
+    chart.caption += (
+        f" Mean degree {axes[way.degree].mean():.1f}, and {degrees.mean():.1f} with as many random "
+        f"terms; prokaryotes {(axes[way.group] == 'prokaryotes').mean():.0%} and {prokaryotic:.0%}."
     )
-    shares = shares.loc[axes.index].set_axis(taxa["name"], axis=1)
-    caption = f"Each column is one of the {_counted(axes)}. The bar above gives its class."
-    table = axes[_COLUMNS].join(shares.set_axis(axes.index))
-    chart = Chart("Where each axis's terms are annotated", caption, table, style)
-    if axes.empty:
-        return chart.say(_why_empty(atlas))
+    chart.traces.append(
+        {"type": "bar", "name": RANDOM, "showlegend": False, "width": 0.26}
+        | {"x": (np.arange(1, len(expected)) + 0.29).tolist(), "y": expected[1:].round(2).tolist()}
+        | {"marker": {"color": chart.style.colours.faint}}
+        | {"hovertemplate": "%{y:.1f} axes with random terms<extra></extra>"}
+    )
+    return expected
 
-    links, rows = axis_links(axes), len(taxa)
-    hollow = (axes["support"] != support.SUPPORTED).to_numpy()
-    names = [capitalised(name) for name in axes["conservation_class"].unique()]
-    below = chart.legend([*names, *["Chance level (pale)"] * bool(hollow.any())]) + style.font / 2
-    height = min(chart.room - below - style.font, (rows + 1) * 2 * style.font)
+
+def _query(way: Conservation, group: str | None, degree: int) -> Spec:
+    return {"by": "terms" if way.by_terms else "genes", "age": group, "degree": degree}
+
+
+def species_matrix(way: Conservation, style: Style, *, chance: bool) -> Chart:
+    """Draw, for each axis and species, the share of the axis's members or terms that it has."""
+    axes, species = way.axes(chance=chance), way.species
+    what, group = ("terms", "class") if way.by_terms else ("members", "age")
+    title = "where each axis's terms are annotated" if way.by_terms else "each axis's orthologues"
+    caption = f"Each column is one of {_counted(axes)}. The bar above gives its {group}."
+    chart = Chart(_titled(way, title), caption, axes[_columns(way)], style)
+    if axes.empty:
+        chart.caption = ""
+        return chart.say(way.obstacle or _NO_AXES)
+
+    shares, is_pale = way.shares(axes.index), (axes["support"] != support.SUPPORTED).to_numpy()
+    degrees, classes = axes[way.degree].to_numpy(int), pd.factorize(axes[way.group])[0]
+    order = np.lexsort((-shares.mean(axis=1).round(6), -degrees, is_pale, classes))
+    axes, shares, is_pale, rows = axes.iloc[order], shares[order], is_pale[order], len(species)
+    chart.table = axes[_columns(way)].join(pd.DataFrame(shares, axes.index, species))
+    below = add_legend(chart, class_keys(axes[way.group]) + _pale_key(axes, style)) + style.font / 2
+    height = min(chart.room - below - style.font, (rows + 1) * 1.6 * style.font)
     draw_cells(
         chart,
-        shares.to_numpy().T,
-        bar="Share of terms",
+        shares.T,
+        bar=f"Share of {what}",
         bar_length=min(height, 14 * style.font),
         gap=0,
-        interactive={
-            "customdata": [links["customdata"]] * rows,
-            "text": [links["hovertext"]] * rows,
-            "hovertemplate": "%{text}<br><b>%{z:.0%} of its terms in %{y}</b><extra></extra>",
-        },
+        interactive={"hoverinfo": "skip"},
     )
     chart.traces[-1]["showlegend"] = False
-    chart.traces.append(
-        links
-        | {"type": "bar", "x": list(range(len(axes))), "y": [0.6] * len(axes), "base": -1.3}
-        | {"width": 1, "showlegend": False}
-        | {
-            "marker": {
-                "color": axes["conservation_class"].map(CLASS_COLOURS).tolist(),
-                "opacity": np.where(hollow, 0.3, 1).tolist(),
-                "line": {"width": 0},
-            }
+    bar = {"type": "bar", "showlegend": False, "base": -1.3}
+    for (name, pale), run in pd.Series(range(len(axes))).groupby([axes[way.group].array, is_pale]):
+        look = {
+            "color": AGE_COLOURS[str(name)],
+            "opacity": 0.4 if pale else 1,
+            "line": {"width": 0},
         }
-    )
-    chart.traces += [_key(name, CLASS_COLOURS[name.lower()], "square") for name in names]
-    if hollow.any():
-        chart.traces.append(_key("Chance level (pale)", style.colours.faint, "square"))
+        place = {"x": [run.mean()], "y": [0.6], "width": len(run)}
+        chart.traces.append(bar | place | {"marker": look, "hoverinfo": "skip"})
+    if not style.vector:  # An unseen bar over each column explains it, and leads to its axis.
+        place = {"x": list(range(len(axes))), "y": [rows + 0.8] * len(axes), "width": 1}
+        chart.traces.append(bar | place | axis_links(axes) | {"opacity": 0})
+    chart.layout["barmode"] = "overlay"
     chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [-0.5, len(axes) - 0.5]}
-    chart.layout["yaxis"] = _taxon_edge(taxa["name"].tolist()) | {"range": [rows - 0.5, -1.35]}
-    chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
-    left = max(map(ems, taxa["name"])) * style.font + 12
+    chart.layout["yaxis"] = species_edge(species, min(style.font, height / (rows + 1) / 1.1))
+    chart.layout["yaxis"]["range"] = [rows - 0.5, -1.35]
+    left = max(map(ems, species)) * style.font + 12
     chart.frame(height, left=left, right=COLOUR_BAR * style.font, top=style.font / 2, bottom=below)
     return chart
 
 
-def axis_taxa(atlas: Atlas, axis: int, style: Style) -> Chart:
-    """Draw how many of an axis's terms are annotated in each taxon of the panel."""
-    row, taxa = atlas.axis(axis), atlas.taxa_of(axis)
-    table = taxa.assign(axis=axis, support=row["support"], support_q=row["support_q"])
-    chart = Chart(axis_title(row), "Conservation is measured on an axis's GO terms.", table, style)
-    if pd.isna(row["conservation_degree"]):
-        return chart.say(NEEDS_GO if taxa.empty else "This axis has no terms to look for.")
-
-    chart.caption = (
-        f"Its terms are annotated in {row['conservation_degree']} of {len(taxa)} taxa; the oldest "
-        f"class among them is {row['conservation_class']}."
-    )
-    for name, group in taxa.groupby("taxon_class", sort=False):
-        chart.traces.append(
-            {"type": "bar", "orientation": "h", "name": capitalised(str(name)), "width": 0.68}
-            | {"x": group["terms"].tolist(), "y": group.index.tolist(), "hoverinfo": "skip"}
-            | {"text": group["terms"].astype(str).tolist(), "textposition": "outside"}
-            | {"marker": {"color": CLASS_COLOURS[str(name)]}, "cliponaxis": False}
-            | {"constraintext": "none"}
-        )
-    wide = style.width > 45 * style.font
-    names = taxa["name"].tolist()
-    latin = [f" ({name})" if name and wide else "" for name in taxa["latin"]]
-    edge = _taxon_edge(names)
-    edge["ticktext"] = [
-        f"{a}<i>{escape(b)}</i>" for a, b in zip(edge["ticktext"], latin, strict=True)
-    ]
-    chart.layout["yaxis"] = edge | {"range": [len(taxa) - 0.5, -0.5], "showline": True}
-    chart.layout["xaxis"] = {
-        "title": {"text": f"Terms annotated there (of {row['terms']})"},
-        "range": [0, row["terms"]],
-        "dtick": math.ceil(row["terms"] / 6),
-        **{"showgrid": True, "fixedrange": True},
-    }
-    chart.layout["barmode"] = "overlay"
-    left = max(ems(a + b) for a, b in zip(names, latin, strict=True)) * style.font + 12
-    below = 3.6 * style.font + chart.legend([trace["name"] for trace in chart.traces])
-    height = min(chart.room - below, len(taxa) * 3.6 * style.font)
-    chart.frame(height, left=left, right=2.6 * style.font, bottom=below)
-    return chart
-
-
-def _taxon_edge(names: list[str]) -> Spec:
+def species_edge(names: list[str], font: float) -> Spec:
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [escape(capitalised(name)) for name in names],
-        "ticks": "outside",
-        "fixedrange": True,
+        **{"tickfont": {"size": font}, "ticks": "outside", "fixedrange": True},
     }
 
 
+def class_keys(classes: "pd.Series[str]") -> list[Spec]:
+    present = set(classes)
+    return [_key(capitalised(name), AGE_COLOURS[name]) for name in AGE_COLOURS if name in present]
+
+
+def add_legend(chart: Chart, keys: list[Spec]) -> float:
+    """Return the height that the legend takes."""
+    chart.traces += keys
+    height = chart.legend([key["name"] for key in keys])
+    chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
+    return height
+
+
+def _pale_key(axes: pd.DataFrame, style: Style) -> list[Spec]:
+    is_needed = (axes["support"] != support.SUPPORTED).any()
+    return [_key(PALE, style.colours.grid)] if is_needed else []
+
+
+def _key(name: str, colour: str) -> Spec:
+    """A legend entry with no data of its own."""
+    marker = {"color": colour, "symbol": "square", "size": 11}
+    nowhere = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
+    return nowhere | {"name": name, "marker": marker}
+
+
+def _columns(way: Conservation) -> list[str]:
+    return ["axis", "label", "support", "support_q", way.group, way.degree]
+
+
+def _titled(way: Conservation, title: str) -> str:
+    taxon = way.atlas.dataset.report.taxon
+    return capitalised(f"{short_name(taxon)}: {title}" if taxon else title)
+
+
+def _supported(axes: pd.DataFrame) -> pd.DataFrame:
+    return axes[axes["support"] == support.SUPPORTED]
+
+
 def _counted(axes: pd.DataFrame) -> str:
-    supported = int((axes["support"] == support.SUPPORTED).sum())
-    counted = plural(supported, "supported axis", "supported axes")
+    supported = len(_supported(axes))
     if supported < len(axes):
-        counted = f"{len(axes)} axes with terms, of which {supported} are supported"
-    return f"{counted} (q ≤ {support.SUPPORTED_Q})"
-
-
-def _why_empty(atlas: Atlas) -> str:
-    if not atlas.dataset.report.in_ontology:
-        return NEEDS_GO
-    return "No axis to show. Include the chance-level axes, or recompute with more annotations."
+        return f"{len(axes):,} axes, {supported:,} of them supported"
+    return plural(supported, "supported axis", "supported axes")

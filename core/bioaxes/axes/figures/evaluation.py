@@ -4,8 +4,8 @@ import pandas as pd
 
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
+from bioaxes.axes.conservation import NEEDS_GO
 from bioaxes.axes.evaluation.tables import evaluation_tables
-from bioaxes.axes.figures.conservation import NEEDS_GO
 from bioaxes.figures.chart import PADDING, Chart, Spec
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, wrap

@@ -6,6 +6,7 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes import support
+from bioaxes.axes.age import UNKNOWN
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.common_ground import has_own_terms
 from bioaxes.axes.neighbourhood import axes_inside
@@ -59,12 +60,11 @@ def _facts(atlas: Atlas, row: "pd.Series[Any]") -> html.Div:
         name = "Lin" if column == "lin" else "Overlap"
         at_random = f"Two random terms have {atlas.summary[f'{column}_random']:.2f}."
         facts.append(html.Span(f"{name} {row[column]:.2f}", **tip(f"{TIPS[column]} {at_random}")))
-    if pd.notna(age := row["conservation_class"]):
-        degree = f"In {row['conservation_degree']} of {row['panel_size']} taxa"
-        facts.append(
-            html.Span([class_dot(age), capitalised(age)], **tip(TIPS["conservation_class"]))
-        )
-        facts.append(html.Span(degree, **tip(TIPS["conservation_degree"])))
+    age = "Age unknown" if row["age"] == UNKNOWN else capitalised(row["age"])
+    facts.append(html.Span([class_dot(row["age"]), age], **tip(TIPS["age"])))
+    if pd.notna(row["ortholog_degree"]):
+        degree = f"In {row['ortholog_degree']} of {len(atlas.dataset.orthologs.taxa)} species"
+        facts.append(html.Span(degree, **tip(TIPS["ortholog_degree"])))
     if row["note"]:
         facts.append(html.Span(row["note"], className="axis-note", **tip(row["note"])))
     editing = edit_button("Label and note", atlas.record.id, int(row["axis"]))

@@ -20,7 +20,7 @@ from bioaxes_dashboard.pages.axes.axis_head import axis_head
 from bioaxes_dashboard.pages.axes.axis_tables import gene_table, keyword_table, term_table
 from bioaxes_dashboard.pages.axes.axis_types import types_side_by_side
 from bioaxes_dashboard.pages.facets.axis_modules import axis_modules
-from bioaxes_dashboard.state import Place
+from bioaxes_dashboard.state import Place, link
 
 ALL_NAMES_FIT = 20
 DRAWN = "heatmap", "network", "taxa"
@@ -106,6 +106,9 @@ def _tabs(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     if tab == "heatmap" and row["terms"] > ALL_NAMES_FIT:
         text, names = ("Fit", None) if place.names == "all" else ("All names", "all")
         tools.append(html.A(text, href=place.link(names=names), className="button small"))
+    if tab == "taxa":
+        href = link("compare", run=place.run, axis=row["axis"])
+        tools.append(html.A("Counterpart", href=href, className="button small"))
     if tab != "modules":  # Modules come from a Facets run, and have their own Export button.
         tools.append(export_button("members" if tab == "genes" else tab, axis=int(row["axis"])))
     links = {name: place.link(tab=name) for name in titles}

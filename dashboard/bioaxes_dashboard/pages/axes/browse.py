@@ -7,21 +7,20 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes import support
+from bioaxes.axes.age import AGES
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.neighbourhood import member_symbols, telling_first
-from bioaxes.figures.style import CLASS_COLOURS
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import (
+    age_column,
     axis_columns,
     clickable_grid,
-    column,
     number,
     row_filter,
 )
 from bioaxes_dashboard.components.live import kept
-from bioaxes_dashboard.glossary import TIPS
 from bioaxes_dashboard.pages.axes import axis_panel
 from bioaxes_dashboard.state import Place
 
@@ -67,7 +66,7 @@ def _filters(place: Place) -> html.Div:
         [
             text,
             select("Any support", "support", support.VERDICTS),
-            select("Any class", "conservation_class", CLASS_COLOURS),
+            select("Any age", "age", AGES),
             export_button("axes", axis=None),
         ],
         className="filters",
@@ -75,7 +74,8 @@ def _filters(place: Place) -> html.Div:
 
 
 def _table(atlas: Atlas) -> Any:
-    axes, similarity, panel = atlas.axes, atlas.similarity_column, len(atlas.dataset.taxa)
+    axes, similarity = atlas.axes, atlas.similarity_column
+    species = len(atlas.dataset.orthologs.taxa)
     axis, label, verdict = axis_columns()
     # The paper's measures are of an axis's terms, and would be mostly blank where few have any.
     lacks_terms = bool((axes["terms"] > 0).mean() < 0.5)
@@ -87,18 +87,13 @@ def _table(atlas: Atlas) -> Any:
         verdict,
         number("stability", "Stable", 48, ".2f", hide=bool(axes["stability"].isna().all())),
         number("terms", "Terms", 46),
-        number(similarity, similarity_title, 38 if panel else 64, ".2f", hide=lacks_terms),
+        number(
+            similarity, similarity_title, 38 if similarity == "lin" else 64, ".2f", hide=lacks_terms
+        ),
+        age_column(short=True),
+        number("ortholog_degree", "Species", 54, cellRenderer="OutOfCell")
+        | {"cellRendererParams": {"total": species}, "hide": lacks_terms or not species},
     ]
-    if panel:
-        colours = {"colours": CLASS_COLOURS}
-        degree = number("conservation_degree", "Degree", 54, cellRenderer="OutOfCell")
-        columns += [
-            column("conservation_class", "Class", width=54, cellRenderer="ClassCell")
-            | {"cellRendererParams": colours, "comparator": {"function": "blanksLast"}},
-            degree
-            | {"cellRendererParams": {"total": panel}, "hide": lacks_terms}
-            | {"headerTooltip": f"{TIPS['conservation_degree']} This panel has {panel}."},
-        ]
     return clickable_grid("axis-table", _rows(atlas), columns, getRowId="params.data.axis + ''")
 
 

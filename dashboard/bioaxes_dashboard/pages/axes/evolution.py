@@ -1,104 +1,139 @@
-"""How old the axes' functions are."""
+"""How old the axes are."""
 
 from typing import Any
 
 from dash import html
 
-from bioaxes.axes.conservation import class_keywords, conserved_axes
-from bioaxes.axes.figures.conservation import NEEDS_GO
+from bioaxes.axes import support
+from bioaxes.axes.conservation import Conservation, typical_words
+from bioaxes.axes.neighbourhood import member_symbols, telling_first
+from bioaxes.axes.settings import AxesView
 from bioaxes.wording import capitalised, plural
-from bioaxes_dashboard.components.basics import axis_list, card, class_dot, notice, stat, switch
+from bioaxes_dashboard.components.basics import attributes, card, class_dot, switch
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
+from bioaxes_dashboard.components.grid import (
+    age_column,
+    axis_columns,
+    clickable_grid,
+    number,
+    word_filter,
+)
 from bioaxes_dashboard.components.live import Fragment, fragment
-from bioaxes_dashboard.glossary import TIPS
-from bioaxes_dashboard.state import Place, link
+from bioaxes_dashboard.state import Place
 
 TITLE = "Evolution"
-EXAMPLES = 5
-MEANINGS = {
-    "prokaryotes": "At least one term is annotated in a prokaryote.",
-    "eukaryotes": "Annotated beyond vertebrates, but in no prokaryote.",
-    "vertebrates": "Annotated in vertebrates only.",
-    "unknown": "Annotated in an organism whose class was not given, and in no prokaryote.",
-}
+INTRODUCTION = (
+    "An axis is at least as old as the oldest clade with orthologues of a third of its members. "
+    "Click a bar or an age for its axes."
+)
+EXAMPLES = 3
 
 
 def layout(place: Place) -> Any:
-    atlas = place.atlas
-    if atlas.dataset.taxa.empty:
-        back = html.A("See the axes", href=link("axes", run=place.run), className="button")
-        return notice("No conservation for this run", NEEDS_GO, back)
-    introduction = (
-        f"An axis's conservation degree is the number of taxa, of a panel of "
-        f"{len(atlas.dataset.taxa)}, in which at least one of its terms is annotated. Axes with "
-        "more terms reach more taxa, and a missing annotation does not prove a missing function."
+    head = [html.Div([html.H1("Evolution"), html.P(INTRODUCTION)]), fragment("evolution-switch")]
+    histograms = [
+        card(title, figure_slot(item), tools=export_button(item), className=f"histogram {item}")
+        for item, title in (
+            ("ages", "By genes: where the members have orthologues"),
+            ("conservation", "By terms: where they are annotated"),
+        )
+    ]
+    lists = [fragment("classes", "card classes"), fragment("class-axes", "card class-axes")]
+    matrix = card(
+        "Each axis in each species",
+        figure_slot("matrix"),
+        tools=export_button("matrix"),
+        className="matrix",
     )
-    head = [html.Div([html.H1("Evolution"), html.P(introduction)]), fragment("evolution-switch")]
+    species = max(len(Conservation(place.atlas, by_terms).species) for by_terms in (False, True))
     return html.Div(
         [
             html.Header(head, className="page-head"),
-            card(
-                "Conservation degree by taxon class",
-                figure_slot("conservation"),
-                tools=export_button("conservation"),
-                className="histogram",
-            ),
-            fragment("classes", "classes"),
-            card(
-                "Where each axis's terms are annotated",
-                figure_slot("matrix"),
-                tools=export_button("matrix"),
-                className="matrix",
-            ),
+            html.Div(histograms, className="histograms"),
+            html.Div(lists, className="by-class"),
+            matrix,
         ],
-        className="page",
-        style={"--taxa": len(atlas.dataset.taxa)},
+        className="page evolution-page",
+        style={"--taxa": species},
     )
 
 
+def _way(place: Place) -> Conservation:
+    return Conservation.of(place.atlas, place.view(AxesView).by)
+
+
+def _by(place: Place) -> str:
+    return "terms" if _way(place).by_terms else "genes"
+
+
 def _switch(place: Place) -> Any:
-    summary = place.atlas.summary
     options = {
-        "supported": f"Supported {summary['supported_axes']}",
-        "all": f"All with terms {summary['annotated_axes']}",
+        "supported": f"Supported {place.atlas.summary['supported_axes']:,}",
+        "all": f"All {len(place.atlas.axes):,}",
     }
     return switch(options, place.show, {name: place.link(show=name) for name in options})
 
 
-def _classes(place: Place) -> list[html.Section]:
-    atlas = place.atlas
-    axes = conserved_axes(atlas.axes, chance=place.show == "all")
-    words = class_keywords(axes, atlas.terms)
-    cards = []
-    for name, own in axes.groupby("conservation_class", sort=False):
-        best = own.head(EXAMPLES)
-        stats = [
-            stat(len(own), "axes", TIPS["conservation_class"]),
-            stat(
-                f"{own['conservation_degree'].mean():.1f}",
-                f"mean degree, of {len(atlas.dataset.taxa)}",
-                TIPS["conservation_degree"],
-            ),
-            stat(f"{own['terms'].median():g}", "terms (median)", TIPS["terms"]),
+def _classes(place: Place) -> list[Any]:
+    way, view = _way(place), place.view(AxesView)
+    titles = {"genes": "By genes", "terms": "By terms"}
+    ways = {by: place.link(by=by, age=None, degree=None) for by in titles}
+    title = html.H2("Taxon classes" if way.by_terms else "Ages")
+    head = html.Header([title, switch(titles, _by(place), ways)], className="card-head")
+    axes = way.axes(chance=place.show == "all")
+    if axes.empty:
+        return [head, html.P("No axis to show.", className="muted")]
+    words, items = typical_words(axes, place.atlas.terms, way.group), []
+    for name, own in axes.groupby(way.group, sort=False):
+        examples = telling_first(own)["label"].head(EXAMPLES)
+        about = f"Mean degree {own[way.degree].mean():.1f} of {len(way.species)}."
+        if typical := ", ".join(words[str(name)]):
+            about += f" Typical words: {typical}"
+        lines = [
+            html.B([class_dot(str(name)), capitalised(str(name))]),
+            html.Span(plural(len(own), "axis", "axes")),
+            html.P("; ".join(examples)),
+            html.Small(about),
         ]
-        details = [
-            f"{plural(terms, 'term')} · in {degree} of {panel} taxa"
-            for terms, degree, panel in best[
-                ["terms", "conservation_degree", "panel_size"]
-            ].to_numpy()
-        ]
-        typical: Any = [html.Span("Typical words", className="caps"), ", ".join(words[str(name)])]
-        cards.append(
-            card(
-                [class_dot(str(name)), capitalised(str(name))],
-                html.P(MEANINGS[str(name)], className="muted"),
-                html.Div(stats, className="stats"),
-                html.P(typical, className="typical") if words[str(name)] else None,
-                axis_list(best, [link("axes", run=place.run, axis=n) for n in best.index], details),
-            )
-        )
-    return cards
+        current = attributes(aria_current=str(name == view.age).lower())
+        items.append(html.A(lines, href=place.link(age=name, degree=None), **current))
+    return [head, html.Nav(items, className="class-list", **attributes(aria_label="Classes"))]
 
 
-FRAGMENTS: dict[str, Fragment] = {"evolution-switch": _switch, "classes": _classes}
+def _class_axes(place: Place) -> list[Any]:
+    way, view = _way(place), place.view(AxesView)
+    axes = way.axes(chance=place.show == "all", group=view.age, degree=view.degree)
+    chosen = [view.age, view.degree and f"degree {view.degree} by {_by(place)}"]
+    title = ": ".join(
+        filter(None, [plural(len(axes), "axis", "axes"), ", ".join(map(str, filter(None, chosen)))])
+    )
+    everything = html.A(
+        "Show all", href=place.link(age=None, degree=None), className="button small"
+    )
+    tools = [
+        everything if any(chosen) else None,
+        word_filter("class-table", "Filter"),
+        export_button("conserved"),
+    ]
+    out_of = {"cellRenderer": "OutOfCell", "cellRendererParams": {"total": len(way.species)}}
+    columns = [
+        *axis_columns(),
+        number("terms", "Terms", 56) if way.by_terms else number("members", "Members", 66),
+        age_column(way.group, "Class" if way.by_terms else "Age"),
+        number(way.degree, "Degree", 56, **out_of),
+    ]
+    symbols = member_symbols(place.atlas)[axes.index]
+    rows = telling_first(axes).assign(
+        unsupported=axes["support"] != support.SUPPORTED,
+        words=(axes["axis"].astype(str) + " " + axes["label"] + " " + symbols).str.lower(),
+    )
+    head = html.Header([html.H2(title), html.Div(tools, className="tools")], className="card-head")
+    return [head, clickable_grid("class-table", rows, columns, getRowId="params.data.axis + ''")]
+
+
+FRAGMENTS: dict[str, Fragment] = {
+    "evolution-switch": _switch,
+    "classes": _classes,
+    "class-axes": _class_axes,
+}
