@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
-from machines import axis_of
 
 import bioaxes
 import made_up
+from axes.machines import axis_of
 from bioaxes.axes.comparison import _links, _Side
 from bioaxes.data.orthologs import orthologs
 from bioaxes.errors import BioaxesError
@@ -18,15 +19,16 @@ def mouse():
     return bioaxes.load("mouse")
 
 
-@pytest.mark.parametrize("run", ["human", "human-paper"])
-def test_a_run_matches_itself_axis_for_axis(run):
+@pytest.mark.parametrize(
+    ("run", "by"), [("human", None), ("human-paper", None), ("human-paper", "terms")]
+)
+def test_a_run_matches_itself_axis_for_axis(run, by):
     atlas = bioaxes.load(run)
-    with_terms = atlas.axes.query("support == 'supported' and terms > 0")
-    for by, axes in (None, atlas.axes), ("terms", with_terms):
-        pairs = bioaxes.compare(atlas, atlas, by=by).pairs
-        assert len(pairs) == len(axes)
-        assert (pairs["relation"] == "match").all()
-        assert (pairs["axis"] == pairs["other_axis"]).all()
+    axes = atlas.axes.query("support == 'supported' and terms > 0") if by else atlas.axes
+    pairs = bioaxes.compare(atlas, atlas, by=by).pairs.query("similarity > 0")
+    assert len(pairs) == len(axes)
+    assert (pairs["relation"] == "match").all()
+    assert (pairs["axis"] == pairs["other_axis"]).all()
 
 
 def test_human_and_mouse_match_by_orthologues_as_a_literal_count_does(human, mouse):
@@ -67,32 +69,45 @@ def test_the_proteasomes_find_each_other_and_show_their_members(human, mouse):
     assert "Psma3" in shown.output
 
 
-@pytest.mark.parametrize("by", [None, "terms"])
-def test_an_axis_that_is_like_none_has_no_nearest(human, mouse, by):
-    found = bioaxes.compare(human, mouse, by=by)
+def test_an_axis_that_is_like_none_has_no_nearest(human, mouse):
+    found = bioaxes.compare(human, mouse)
     lone = found.chosen("only in first")
     assert (lone["nearest"].isna() == (lone["similarity"] == 0)).all()
     with pytest.raises(BioaxesError, match="No axis of the other run is like"):
         found.members(lone["axis"].iloc[-1])
 
 
-def test_the_spliceosomes_of_human_and_mouse_find_each_other_by_terms(human, mouse):
-    runs = human, mouse
-    axes = [
-        run.terms.query("name == 'mRNA splicing, via spliceosome'")["axis"].item() for run in runs
-    ]
-    for step in 1, -1:
-        found, (own, other) = bioaxes.compare(*runs[::step], by="terms"), axes[::step]
-        pair = found.about(own).iloc[0]
-        assert (found.by, pair["other_axis"]) == ("terms", other)
-        assert found.best.mean() > 2 * found.chance.mean()
+def test_matches_by_terms_are_those_of_a_literal_count_and_share_their_genes(human, mouse):
+    found = bioaxes.compare(human, mouse, by="terms")
+    matches = found.chosen("match")[["axis", "other_axis"]].to_numpy(int)
+    assert len(matches) >= 150
+    assert (found.genes.similarities()[*matches.T] > 0).mean() > 0.85
+
+    def profile(atlas, other, axis):
+        named, members = atlas.dataset.naming_sets, atlas.members_of(axis).index
+        shared = pd.Series(named.genes[:, members].sum(axis=1), named.sets["term"])
+        fits = 2 * shared / (named.genes.sum(axis=1) + len(members))
+        return fits[(shared > 1) & fits.index.isin(other.dataset.naming_sets.sets["term"])]
+
+    own, other = axis_of(human, PROTEASOME)["axis"], axis_of(mouse, PROTEASOME.title())["axis"]
+    pair = found.about(own).iloc[0]
+    first, second = profile(human, mouse, own), profile(mouse, human, other)
+    cosine = (first * second).sum() / np.linalg.norm(first) / np.linalg.norm(second)
+    assert (pair["other_axis"], pair["similarity"]) == (other, pytest.approx(cosine, abs=1e-4))
+
+
+def test_the_papers_axes_match_by_their_attached_terms(toy):
+    runs = [bioaxes.run(**toy | {"method": "onmtf", "dimensions": count}) for count in (8, 5)]
+    links = bioaxes.compare(*runs, by="terms").pairs.dropna(subset="shared")
+    assert len(links) >= 3
+    for link in links.itertuples():
         first, second = (
-            {*run.terms_of(axis)["term"]} for run, axis in zip(runs, axes, strict=True)
+            {*runs[0].terms_of(link.axis).index},
+            {*runs[1].terms_of(link.other_axis).index},
         )
-        first, second = first & {*runs[1].terms["term"]}, second & {*human.terms["term"]}
-        assert pair["shared"] == len(first & second)
+        assert link.shared == len(first & second)
         cosine = len(first & second) / np.sqrt(len(first) * len(second))
-        assert pair["similarity"] == pytest.approx(cosine, abs=1e-4)
+        assert link.similarity == pytest.approx(cosine, abs=1e-4)
 
 
 @pytest.mark.parametrize("by", [None, "terms"])

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from machines import axis_of
 
 import bioaxes
+from axes.machines import axis_of
 from bioaxes.axes.age import AGES
 from bioaxes.axes.conservation import Conservation, with_random_terms
 from bioaxes.export.saving import draw

@@ -15,7 +15,7 @@ from bioaxes.axes.shared_members import (
     orthologous_genes,
     same_genes,
 )
-from bioaxes.axes.shared_vectors import Vectors, by_basis, by_terms
+from bioaxes.axes.shared_vectors import Vectors, by_attached_terms, by_basis, by_member_terms
 from bioaxes.data.taxa import short_name
 from bioaxes.errors import SettingError
 
@@ -28,7 +28,7 @@ MATCH, NESTED, SPLIT, MERGE, ONLY_FIRST, ONLY_SECOND = RELATIONS = (
     "only in first",
     "only in second",
 )
-WEAKEST = {"genes": 0.4, "orthologs": 0.3, "terms": 0.25}
+WEAKEST = {"genes": 0.4, "orthologs": 0.3, "terms": 0.25, "member terms": 0.5}
 NOUNS = {"genes": "genes", "orthologs": "orthologues", "terms": "terms"}
 _ENDS = "axis", "other_axis"
 SAME_MACHINE = 0.5
@@ -48,6 +48,8 @@ class Comparison:
     """The similarity of each compared axis of the first run to its nearest in the second."""
     chance: Array
     """The same for shuffles × axes, with the second run's genes shuffled."""
+    weakest: float
+    """The least similarity of a link."""
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -131,22 +133,23 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
             field="by",
         )
     by = kind if by != "terms" and genes.common else "terms"
-    there: SharedMembers | Vectors
-    back: SharedMembers | Vectors
+    is_local = "local" in (first.settings.method, second.settings.method)
+    there: SharedMembers | Vectors = genes
+    back: SharedMembers | Vectors = genes.reverse
     if by == "terms":
+        by_terms = by_member_terms if is_local else by_attached_terms
         there, back = by_terms(first, second), by_terms(second, first)
-    elif by == "genes" and "local" not in (first.settings.method, second.settings.method):
+    elif by == "genes" and not is_local:
         there, back = by_basis(first, second), by_basis(second, first)
-    else:
-        there, back = genes, genes.reverse
     if not there.common:
         raise SettingError(f"The runs have no {by} in common. Choose another run.", field="other")
     own, other = there.compared
     if not len(own) or not len(other):
-        raise SettingError("One run has no supported axis, so terms cannot match.", field="other")
+        raise SettingError("One run has no supported axis with terms to match.", field="other")
     real, chance = there.similarities(), there.chance()
     bars = np.add.outer(chance.max(axis=0), back.chance().max(axis=0)) / 2
-    pairs = _links(real, bars, WEAKEST[by], (_Side.of(first, own), _Side.of(second, other)))
+    weakest = WEAKEST["member terms" if by == "terms" and is_local else by]
+    pairs = _links(real, bars, weakest, (_Side.of(first, own), _Side.of(second, other)))
     pairs = pairs.join(there.shared(pairs.dropna(subset=["axis", "other_axis"])))
     # A whole proteasome says more than three genes that happen to be the same.
     evidence = (pairs["similarity"] * pairs["shared"]).fillna(0).to_numpy(float)
@@ -154,7 +157,7 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
     about = ["label", "support", "support_q"]
     pairs = pairs.join(first.axes[about], on="axis")
     pairs = pairs.join(second.axes[about].add_prefix("other_"), on="other_axis")
-    return Comparison(first, second, by, there.common, pairs, real.max(axis=1), chance)
+    return Comparison(first, second, by, there.common, pairs, real.max(axis=1), chance, weakest)
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bioaxes.arrays import Array, Sparse, incidence
+from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 
@@ -16,6 +16,7 @@ SHUFFLES = 19
 """With this many, an axis beats every shuffle by chance once in 20."""
 AXES_PER_GENE = 5
 EXAMPLES = 12
+SHORTEST_PROFILE = 0.75
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,40 @@ def _leading(atlas: Atlas) -> Sparse:
     return sparse.csr_array(atlas.basis * (kept | (sizes == sizes.max(axis=0))))
 
 
-def by_terms(first: Atlas, second: Atlas) -> Vectors:
+def by_member_terms(first: Atlas, second: Atlas) -> Vectors:
+    """Few terms are attached to a local axis, so weigh every term by its fit to the members."""
+    named = first.dataset.naming_sets, second.dataset.naming_sets
+    rows, other_rows = _common(named[0].sets["term"], named[1].sets["term"])
+    own_sets, other_sets = named[0].genes[rows], named[1].genes[other_rows]
+    own, other = _fits(own_sets, first.membership), _fits(other_sets, second.membership)
+
+    def shuffled(rng: np.random.Generator) -> Sparse:
+        fits = _fits(other_sets, second.membership[:, rng.permutation(other_sets.shape[1])])
+        return fits.multiply(_is_telling(fits))
+
+    own_axes, other_axes = (
+        np.flatnonzero(_is_telling(fits) & _is_supported(run.axes.sort_index()))
+        for run, fits in ((first, own), (second, other))
+    )
+    names = named[0].sets["name"].to_numpy()[rows]
+    return Vectors(names, own, other, shuffled, (own_axes, other_axes))
+
+
+def _fits(sets: Sparse, membership: Sparse) -> Sparse:
+    """Return terms × axes: the F1 score of a term and an axis that share two genes or more."""
+    shared = (sets @ membership.T.astype(bool).astype(np.float32)).tocoo()
+    sizes = row_sizes(sets)[shared.row] + row_sizes(membership)[shared.col]
+    shared.data = 2 * shared.data * (shared.data > 1) / sizes
+    shared.eliminate_zeros()
+    return shared.tocsr()
+
+
+def _is_telling(fits: Sparse) -> Array:
+    """A cosine is blind to length, and would make much of two axes that fit no term well."""
+    return np.asarray(fits.power(2).sum(axis=0) >= SHORTEST_PROFILE**2)
+
+
+def by_attached_terms(first: Atlas, second: Atlas) -> Vectors:
     rows, other_rows = _common(first.terms["term"], second.terms["term"])
     own, other = _supported_terms(first)[rows], _supported_terms(second)[other_rows]
     placed = other.nonzero()[0]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from bioaxes.arrays import Array, incidence
 from bioaxes.axes import support
-from bioaxes.axes.comparison import MATCH, MERGE, NESTED, NOUNS, SPLIT, WEAKEST, Comparison
+from bioaxes.axes.comparison import MATCH, MERGE, NESTED, NOUNS, SPLIT, Comparison
 from bioaxes.axes.shared_vectors import SHUFFLES
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable, strokes
 from bioaxes.figures.side_by_side import lay_out_panels, titled
@@ -130,7 +130,7 @@ def _bands(
 def beside_chance(found: Comparison, style: Style) -> Chart:
     """Draw each axis's best similarity, with real and with shuffled genes."""
     real, shuffled = found.best[found.best > 0], found.chance[found.chance > 0]
-    weakest = WEAKEST[found.by]
+    weakest = found.weakest
     caption = (
         f"Of {len(found.best):,} axes, {(real >= weakest).sum():,} reach {weakest}, against "
         f"{(shuffled >= weakest).sum() / SHUFFLES:.1f} in a shuffle of the second run's genes "

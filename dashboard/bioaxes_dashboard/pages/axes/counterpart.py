@@ -25,7 +25,11 @@ VERDICTS = {
 def counterpart_panel(place: Place, other: str, found: Comparison, rows: pd.DataFrame) -> list[Any]:
     """Show the first of an axis's `rows`, with links to the others."""
     if rows.empty:
-        why = "By terms, only supported axes are compared." if found.by == "terms" else ""
+        why = (
+            "By terms, only supported axes with telling terms are compared."
+            if found.by == "terms"
+            else ""
+        )
         return [html.H2("No counterpart to show"), html.P(why, className="muted")]
     pair = rows.iloc[0]
     axis, other_axis = found.ends(pair)
