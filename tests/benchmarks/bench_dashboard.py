@@ -43,7 +43,7 @@ def main():
 
             page.click("#side-bar >> text=Axes")
             page.wait_for_selector(".hm image")
-            annotated = axes[axes["terms"] > 0]["terms"]
+            annotated = axes[axes["terms"] > 2]["terms"]
             sample = random.Random(0).sample(list(annotated.items())[1:], 40)
             times = [page.evaluate(CLICK_AND_WAIT, pair) for pair in sample]
             print(f"click, median of 40     {np.median(times):6.0f} ms (slowest {max(times):.0f})")
