@@ -5,6 +5,7 @@ members still share terms, and failing that, partners.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -39,6 +40,7 @@ def has_own_terms(axis: "pd.Series[int]") -> bool:
     return bool(axis["terms"] >= FEWEST_TERMS)
 
 
+@lru_cache(maxsize=8)  # One click asks for it for the tabs, the heatmap and what is lit.
 def common_ground(atlas: Atlas, axis: int) -> CommonGround:
     """Prefer the terms that the run tested, since only they have a Lin similarity."""
     members, dataset = row_members(atlas.membership, axis), atlas.dataset

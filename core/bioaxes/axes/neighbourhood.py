@@ -63,9 +63,15 @@ def telling_first(axes: pd.DataFrame) -> pd.DataFrame:
     return axes.iloc[np.lexsort((~has_whole_name(axes), axes["label_term"] == "", verdicts))]
 
 
-def axes_inside(atlas: Atlas, axis: int) -> pd.DataFrame:
+@lru_cache(maxsize=4)
+def ranked_axes(atlas: Atlas) -> pd.DataFrame:
+    return telling_first(atlas.axes)
+
+
+def axes_inside(atlas: Atlas, axis: int) -> list[int]:
     """Return the axes that nest directly in this one."""
-    return telling_first(atlas.axes[atlas.axes["inside"] == axis])
+    outer = ranked_axes(atlas)["inside"]
+    return outer.index[outer.to_numpy(float) == axis].tolist()
 
 
 def axes_with(atlas: Atlas, gene: int) -> pd.DataFrame:

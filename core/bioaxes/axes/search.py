@@ -14,7 +14,7 @@ from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.common_ground import common_ground, has_own_terms
 from bioaxes.axes.geometry import FAR_OUT
-from bioaxes.axes.neighbourhood import axes_with, genes_around, has_whole_name, telling_first
+from bioaxes.axes.neighbourhood import axes_with, genes_around, has_whole_name, ranked_axes
 from bioaxes.semantics.keywords import mentions
 
 LONGEST_QUERY = 200
@@ -112,7 +112,7 @@ def _genes(atlas: Atlas, query: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def _axes(atlas: Atlas, terms: pd.DataFrame, query: str) -> Iterator[Hit]:
     """Rank axes: supported ones first, then by their label, by sets that fit them, and by terms."""
-    axes, fits = telling_first(atlas.axes), _fitting_sets(atlas, query)
+    axes, fits = ranked_axes(atlas), _fitting_sets(atlas, query)
     matching = terms["axis"].value_counts().reindex(axes.index, fill_value=0).astype(int)
     is_labelled, is_fit = _contains(axes["label"], query), axes.index.isin(fits.index)
     is_whole = is_labelled & has_whole_name(axes)

@@ -36,7 +36,7 @@ def lin_heatmap(
     title = f"{TERM_MEASURES[measure]} similarity" if in_ontology else GENE_OVERLAP
     if has_own_terms(row):
         similarity, terms = axis_similarity(atlas, axis, measure), atlas.terms_of(axis)
-        terms = terms[terms["term"].isin(similarity.index)]
+        terms = terms[["term", "name"]][terms["term"].isin(similarity.index)]
         order = pd.Index(terms["term"]).get_indexer(similarity.index)
         which = "terms" if len(terms) == row["terms"] else "best-supported terms"
         chart.caption = f"{title} of its {len(terms):,} {which}, clustered."

@@ -9,6 +9,7 @@ from bioaxes.axes import support
 from bioaxes.axes.age import UNKNOWN
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.common_ground import has_own_terms
+from bioaxes.axes.members import ranked_members
 from bioaxes.axes.neighbourhood import axes_inside
 from bioaxes.axes.wording import label_basis
 from bioaxes.wording import capitalised, plural
@@ -18,7 +19,7 @@ from bioaxes_dashboard.databases import term_page
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
 from bioaxes_dashboard.state import Place, link
 
-SHOWN_KEYWORDS, SHOWN_MEMBERS, SHOWN_NESTED = 20, 24, 2
+SHOWN_KEYWORDS, SHOWN_MEMBERS, SHOWN_NESTED = 20, 16, 2
 LONG_TITLE = 64
 
 
@@ -77,10 +78,15 @@ def _line(title: str, explanation: str, parts: list[Any], className: str) -> htm
 
 
 def _members(place: Place, row: "pd.Series[Any]") -> html.Div:
-    members = place.atlas.members_of(row["axis"]).head(SHOWN_MEMBERS)
+    atlas = place.atlas
+    members = atlas.dataset.genes.take(
+        ranked_members(atlas.membership, row["axis"])[:SHOWN_MEMBERS]
+    )
     links = [
         html.A(symbol, href=link("gene", run=place.run, gene=gene), **attributes(data_tip=name))
-        for gene, symbol, name in members[["gene", "symbol", "name"]].to_numpy()
+        for gene, symbol, name in zip(
+            members["gene"], members["symbol"], members["name"], strict=True
+        )
     ]
     return _line("Members", TIPS["members"], [html.Div(links)], "members")
 
@@ -95,7 +101,7 @@ def _nesting(place: Place, row: "pd.Series[Any]") -> html.Div | None:
     parts: list[Any] = []
     if pd.notna(row["inside"]):
         parts += [html.Span("Inside", className="caps", **tip(TIPS["inside"])), to(row["inside"])]
-    if inner := [to(axis) for axis in axes_inside(place.atlas, row["axis"]).index.tolist()]:
+    if inner := [to(axis) for axis in axes_inside(place.atlas, row["axis"])]:
         shown = max(SHOWN_NESTED - bool(parts), 1)
         parts += [html.Span("Holds", className="caps", **tip(TIPS["inside"])), *inner[:shown]]
         if rest := inner[shown:]:
@@ -111,14 +117,15 @@ def _keywords(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     # What lies behind a word of the genes' descriptions is genes, which the heatmap does not show.
     move = {"tab": "genes"} if not of_terms and tab != "network" else {}
     chips: list[Any] = []
-    for word, count, score in words[["keyword", "count", "score"]].to_numpy()[:SHOWN_KEYWORDS]:
+    shown = words[["keyword", "count", "score"]].to_numpy()[:SHOWN_KEYWORDS]
+    for word, count, score in shown:
         is_lit = word.lower() == place.highlight.lower()
         chips.append(
             html.A(
                 word,
                 href=place.link(highlight=None if is_lit else word, **move),
                 className="keyword",
-                style={"--strength": f"{score / words['score'].iloc[0]:.0%}"},
+                style={"--strength": f"{score / shown[0, 2]:.0%}"},
                 **attributes(
                     aria_current=str(is_lit).lower(),
                     data_tip=f"Score {score:.1f}; {plural(count, 'mention')} in its {unit}s",

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from bioaxes.axes.common_ground import common_ground, has_own_terms
-from bioaxes.axes.neighbourhood import telling_first
+from bioaxes.axes.neighbourhood import ranked_axes
 from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.errors import BioaxesError, SettingError
 from bioaxes.semantics.measure_names import TERM_MEASURES
@@ -38,7 +38,7 @@ def chosen(place: Place) -> tuple["pd.Series[Any]", str]:
     atlas = place.atlas
     if place.axis and not (place.axis.isdecimal() and len(place.axis) < 9):
         raise SettingError(f"'{place.axis[:40]}' is not the number of an axis.")
-    row = atlas.axis(int(place.axis or telling_first(atlas.axes).index[0]))
+    row = atlas.axis(int(place.axis or ranked_axes(atlas).index[0]))
     return row, place.tab if place.tab in (*TABLES, *DRAWN) else "heatmap"
 
 

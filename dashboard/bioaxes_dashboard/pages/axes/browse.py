@@ -1,5 +1,6 @@
 """All axes in a table, beside the chosen one."""
 
+from functools import lru_cache
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -9,7 +10,7 @@ from dash import html
 from bioaxes.axes import support
 from bioaxes.axes.age import AGES
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.neighbourhood import member_symbols, telling_first
+from bioaxes.axes.neighbourhood import member_symbols, ranked_axes
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
@@ -97,8 +98,9 @@ def _table(atlas: Atlas) -> Any:
     return clickable_grid("axis-table", _rows(atlas), columns, getRowId="params.data.axis + ''")
 
 
+@lru_cache(maxsize=2)
 def _rows(atlas: Atlas) -> pd.DataFrame:
-    axes = telling_first(atlas.axes)
+    axes = ranked_axes(atlas)
     coverage = axes["label_genes"].astype(str) + "/" + axes["members"].astype(str)
     words = axes[["label", "keywords", "note"]].assign(members=member_symbols(atlas))
     return axes.assign(
