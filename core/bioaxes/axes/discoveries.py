@@ -91,13 +91,15 @@ def _unnamed_axes(atlas: Atlas, holds: Sparse, twins: Sparse, terms: Array) -> p
     table = table.iloc[np.lexsort((-table["evidence"], table["support"] == support.SUPPORTED))]
     folded: dict[int, list[str]] = {}
     for axis in table.index.tolist():
-        first = next((kept for kept in folded if kept in row_members(twins, axis)), None)
+        own = {*row_members(twins, axis).tolist()}
+        first = next((earlier for earlier in folded if earlier in own), None)
         if first is None:
             folded[axis] = []
         else:
             folded[first].append(str(axis))
-    others = pd.array([" ".join(own) for own in folded.values()], "str")
-    return table.reindex(list(folded)).assign(twins=others).reset_index(drop=True)
+    others = pd.array([" ".join(later) for later in folded.values()], "str")
+    kept: pd.DataFrame = table.reindex(list(folded))
+    return kept.assign(twins=others).reset_index(drop=True)
 
 
 def _unlisted_members(

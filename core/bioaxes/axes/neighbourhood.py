@@ -71,7 +71,7 @@ def ranked_axes(atlas: Atlas) -> pd.DataFrame:
 def axes_inside(atlas: Atlas, axis: int) -> list[int]:
     """Return the axes that nest directly in this one."""
     outer = ranked_axes(atlas)["inside"]
-    return outer.index[outer.to_numpy(float) == axis].tolist()
+    return [int(inner) for inner in outer.index[outer.to_numpy(float) == axis]]
 
 
 def axes_with(atlas: Atlas, gene: int) -> pd.DataFrame:
