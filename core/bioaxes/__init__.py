@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bioaxes.axes.atlas import Atlas as Atlas
     from bioaxes.axes.comparison import compare as compare
     from bioaxes.axes.discoveries import discoveries as discoveries
-    from bioaxes.axes.enrichment import enrich as enrich
+    from bioaxes.axes.experiment.running import enrich as enrich
     from bioaxes.axes.families import evaluate as evaluate
     from bioaxes.axes.families import side_by_side as side_by_side
     from bioaxes.axes.interactions import interactions as interactions
@@ -50,7 +50,7 @@ _MODULES = {
     "BioaxesError": "errors",
     "annotate": "store.editing",
     "compare": "axes.comparison",
-    "enrich": "axes.enrichment",
+    "enrich": "axes.experiment.running",
     "discoveries": "axes.discoveries",
     "gene_profile": "axes.profiles",
     "term_profile": "axes.profiles",

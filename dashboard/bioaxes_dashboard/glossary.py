@@ -47,11 +47,21 @@ TIPS = {
         "Groups of supported axes whose genes interact and whose terms are alike, named after the "
         "terms that set them apart. The number counts those axes."
     ),
-    "list_p": "The chance that as many random genes of the background point this far along it.",
-    "list_q": "That p, corrected for the number of axes (a false discovery rate).",
-    "fold": "How many times as far the list points along the axis as random genes do.",
-    "list_term": "Of the axis's terms, the one that best fits the genes behind the hit.",
-    "list_genes": "The list's genes with at least a third of their largest coordinate on the axis.",
+    "list_q": (
+        "The chance that as many random genes of the background do as well, corrected for the "
+        "number of tests (a false discovery rate)."
+    ),
+    "list_side": "Whether its genes went up or down.",
+    "list_genes": "Its genes on the list, or in the fifth of the ranking at that end.",
+    "list_size": "Its genes that were measured.",
+    "list_folded": "Sets that rest on the same genes fold into the best one. Click to open it.",
+    "list_score": "How much of the list reaches the gene by diffusion over shared partners.",
+    "list_value": "The gene's own value in your table.",
+    "list_axis": "Of the axes that have the gene as a member, the one richest in the list's genes.",
+    "list_cutoff": (
+        "Test a list in place of the ranking: the rows with at most this adjusted p, or with at "
+        "least this size of the column that you choose."
+    ),
     "precision": "How often suggestions with such a score were right for genes with hidden terms.",
     "voting_partners": "The gene's interaction partners that have the term.",
     "suggesting_axis": "The one of the gene's axes that speaks most for the term.",

@@ -10,7 +10,7 @@ from bioaxes_dashboard.main import main
     ("words", "table", "said"),
     [
         ("themes human", "themes", "RNA processing: axes"),
-        ("genes human list.txt", "hits", "not recognised  [nonesuch]"),
+        ("genes human list.txt", "terms", "not recognised  [nonesuch]"),
         ("gene human KIAA1143 --method axes", "suggestions", "RNA splicing"),
         ("term human GO:0008380", "axes", "Spliceosomal snRNP assembly"),
         ("compare human mouse", "matches", "only in second"),

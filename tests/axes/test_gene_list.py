@@ -1,14 +1,26 @@
+import gzip
+import os
+import time
+from urllib.parse import parse_qsl, urlsplit
+
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import hypergeom
+from click.testing import CliRunner
+from scipy import stats
 
 import bioaxes
-from bioaxes.axes.saddlepoint import log_p_of_sums
-from bioaxes.data.gene_lists import read_gene_list
+from bioaxes.axes.experiment import candidates, items
+from bioaxes.axes.experiment.library import HALLMARK
+from bioaxes.axes.settings import AxesView
+from bioaxes.cli.main import commands
 from bioaxes.errors import BioaxesError
-from bioaxes.store.gene_lists import reference, referred
+from bioaxes.paths import STARTER
+from bioaxes.store import analyses, gene_lists, runs
+from support import REFERENCE, ROOT, needs_reference
 
 GENES = ["TP53", "MDM2", "SEPTIN2", "EGFR", "BRCA1"]
+PROTEASOME = [*(f"PSMA{n}" for n in range(1, 8)), "PSMB1"]
 
 
 def named(atlas, pattern):
@@ -16,98 +28,212 @@ def named(atlas, pattern):
     return symbols[symbols.str.fullmatch(pattern)].tolist()
 
 
+def sets_in(name):
+    with gzip.open(STARTER / name, "rt", encoding="utf-8") as file:
+        return {cells[0]: cells[2:] for cells in (line.rstrip().split("\t") for line in file)}
+
+
+@pytest.fixture(scope="module")
+def ranking(human):
+    """Heavy-tailed noise, in which the proteasome rises and the ribosome falls."""
+    noise = np.random.default_rng(0).standard_t(2, len(human.genes))
+    values = pd.Series(noise, human.genes["symbol"], name="t")
+    values[named(human, r"PSM[ABCD]\d+")] += 3
+    values[named(human, r"RP[LS]\d+")] -= 3
+    return values
+
+
+@pytest.mark.parametrize("run", ["human", "human-paper"])
+@pytest.mark.parametrize("pattern", [r"RP[LS]\d+[AX]?", r"PSM[ABCD]\d+"])
+def test_a_complex_finds_its_axis_with_the_exact_p(run, pattern):
+    atlas = runs.opened(run)
+    genes = named(atlas, pattern)
+    found = bioaxes.enrich(atlas, genes)
+    first = found.hits.iloc[0]
+    members = set(atlas.members_of(first["axis"])["symbol"])
+    assert set(first["symbols"].split()) == members & set(genes)
+    assert first["genes"] > len(members) / 2
+    p = stats.hypergeom.sf(first["genes"] - 1, len(atlas.genes), len(members), len(genes))
+    assert (first["p"], first["direction"]) == (pytest.approx(p, rel=1e-8, abs=0), "")
+    assert sorted(found.axes.index) == sorted(atlas.axes.index)
+    assert len(found.hits) == (found.axes["q"] <= 0.05).sum()
+
+
+def test_a_function_on_no_axis_is_found_as_scipy_finds_it(human):
+    hallmark = sets_in(HALLMARK)
+    measured = sorted({gene for genes in hallmark.values() for gene in genes})
+    genes = hallmark["HALLMARK_ANDROGEN_RESPONSE"][::2]
+    found = bioaxes.enrich(human, genes, background=measured)
+    known = set(measured) & set(found.library.genes["entrez"])
+    assert len(known - set(human.genes["entrez"])) > 10
+    assert found.terms["name"].iloc[0] == "androgen response"
+    assert {"GO BP", "GO MF", "GO CC", "Reactome", "Hallmark"} == set(found.terms["source"])
+    for term, p in found.terms[found.terms["source"] == "Hallmark"][["term", "p"]].to_numpy():
+        own, drawn = known & set(hallmark[term]), known & set(genes)
+        expected = stats.hypergeom.sf(len(own & drawn) - 1, len(known), len(own), len(drawn))
+        assert p == pytest.approx(expected, rel=1e-8, abs=0)
+
+
+def test_a_list_agrees_with_gseapy(human):
+    gseapy, symbols = pytest.importorskip("gseapy"), human.genes.set_index("entrez")["symbol"]
+    sets = {name: [*symbols[symbols.index.isin(own)]] for name, own in sets_in(HALLMARK).items()}
+    genes = sets["HALLMARK_HYPOXIA"][:60]
+    theirs = gseapy.enrich(genes, sets, background=[*symbols]).res2d.set_index("Term")["P-value"]
+    ours = bioaxes.enrich(human, genes, background=symbols).terms.set_index("term")["p"]
+    np.testing.assert_allclose(ours[theirs.index], theirs, rtol=1e-6)
+
+
+def test_own_sets_are_corrected_apart_and_alike_sets_fold(human, write):
+    rows = [["core", "", *PROTEASOME], ["again", "", *PROTEASOME[1:]], ["other", "", *GENES]]
+    terms = bioaxes.enrich(human, PROTEASOME, sets=write("mine.gmt", rows)).terms
+    own = terms[terms["source"] == "mine.gmt"].set_index("term")
+    assert own.index.tolist() == ["core", "again"]
+    assert own["q"]["core"] == pytest.approx(3 * own["p"]["core"], rel=1e-8, abs=0)
+    assert own["group"].nunique() == 1
+    core = terms[terms["name"] == "proteasome core complex"].iloc[0]
+    assert core["group"] == own["group"]["core"]
+    assert "PSMA2" in human.members_of(int(core["axes"].split()[0]))["symbol"].tolist()
+
+
+def test_a_ranking_is_tested_up_and_down_and_its_shuffles_give_next_to_nothing(human, ranking):
+    found = bioaxes.enrich(human, ranking)
+    assert found.understood == f"{len(ranking):,} measured genes, ranked by t."
+    best = found.hits.groupby("direction")["symbols"].first()
+    assert (best["up"][:3], best["down"][:2]) == ("PSM", "RP")
+    rng = np.random.default_rng(1)
+    shuffles = {f"s{n}": ranking.set_axis(rng.permutation(ranking.index)) for n in range(20)}
+    found = bioaxes.enrich(human, shuffles)
+    assert found.hits["condition"].nunique() + found.term_hits["condition"].nunique() <= 2
+    assert 0.02 < (found.axes["p"] < 0.05).mean() < 0.05
+
+
 @pytest.mark.parametrize(
-    ("pattern", "term"),
+    "case", ["unfiltered-de-table/results.csv", "maxquant-contaminants/proteinGroups.txt"]
+)
+def test_rows_that_a_table_disowns_are_no_hits(human, case):
+    found = bioaxes.enrich(human, ROOT / "tests/data/cases" / case)
+    assert found.understood.startswith("8 genes")
+    assert sorted(found.hits["symbols"].iloc[0].split()) == PROTEASOME
+    assert not found.terms["symbols"].str.contains("RPL|KRT").any()
+    flagged = found.entries[found.entries["entry"].str.startswith("KRT")]
+    assert set(flagged["reason"]) <= {"marked “Potential contaminant”"}
+
+
+def test_every_entry_is_accounted_for_and_the_user_chooses(human):
+    text = "TP53 p53 Rad54 p21 nonesuch NA 4193 OR2T1"
+    entries = bioaxes.enrich(human, text).entries.set_index("entry")
+    assert entries.index.tolist() == text.split()
+    assert entries["used"].tolist() == [True, False, True, False, False, False, True, True]
+    assert entries.loc["Rad54", ["symbol", "how"]].tolist() == ["ATRX", "by a synonym"]
+    assert entries["how"]["p21"].startswith("several genes fit: CDKN1A, TCEAL1")
+    chosen = bioaxes.enrich(human, text, choose="p21=CDKN1A; Rad54=RAD54L").entries
+    assert chosen["symbol"][chosen["how"] == "by your choice"].tolist() == ["RAD54L", "CDKN1A"]
+
+
+def test_probes_of_one_gene_are_averaged(human):
+    found = bioaxes.enrich(human, pd.Series([1.0, 3, 9, 0], ["TP53", "TP53", "p53", "MDM2"]))
+    assert found.condition().values[found.library.index.find("TP53")[0]] == 2
+
+
+@pytest.mark.parametrize(
+    ("genes", "species"),
     [
-        (r"RP[LS]\d+[AX]?", "cytoplasmic translation"),
-        (r"PSM[ABCD]\d+", "proteasome assembly"),
-        (r"SNRP[A-G]\d?|SF3[AB]\d|PRPF\d+|LSM[2-8]", "mRNA splicing, via spliceosome"),
+        ("Trp53 Psma1 Mdm2", "mouse"),
+        ("22059 26440 17246", "mouse"),
+        ("PRE1 PRE4 RPN11 RPT1", "budding yeast"),
+        ("rad51 atg5 cdc20", ""),
     ],
 )
-def test_a_complex_finds_the_axis_of_its_function_first(human, pattern, term):
-    genes = named(human, pattern)
-    first = bioaxes.enrich(human, genes).hits.iloc[0]
-    assert term in human.terms_of(first["axis"])["name"].tolist()
-    assert first["genes"] == len(behind := set(first["symbols"].split())) > len(genes) / 2
-    assert behind <= set(genes)
+def test_genes_of_another_species_go_through_orthologues(human, genes, species):
+    found = bioaxes.enrich(human, genes)
+    assert found.entries["used"].all()
+    assert (f"They are {species} genes" in found.understood) == bool(species)
+    if species == "mouse":
+        assert found.entries["symbol"].tolist() == ["TP53", "PSMA1", "MDM2"]
 
 
-@pytest.mark.parametrize(("size", "pool"), [(30, None), (500, None), (200, 600)])
-def test_random_lists_reach_five_percent_that_often(human, size, pool):
-    rng, p = np.random.default_rng(size), []
-    ids = human.genes.nlargest(pool or len(human.genes), "partners")["gene"].to_numpy()
-    for _ in range(12):
-        genes = rng.choice(ids, size, replace=False)
-        p.append(bioaxes.enrich(human, genes, background=ids if pool else None).axes["p"])
-    assert np.mean(np.less(p, 0.05)) == pytest.approx(0.05, abs=0.012)
-    assert np.mean(np.less(p, 0.001)) < 0.003
+def test_candidates_have_reasons_and_beat_a_random_walk(human):
+    found = bioaxes.enrich(human, PROTEASOME)
+    first = found.candidates[:5]
+    assert first["symbol"].str.startswith("PSM").all()
+    assert first["partners"].str.contains("PSMA1").all()
+    assert found.candidates["score"].is_monotonic_decreasing
+    assert not found.candidates["symbol"].isin(PROTEASOME).any()
+    assert found.recovery()[:2] == (8, 8)
+
+    edges, counts = human.dataset.adjacency.astype(float), np.zeros(2)
+    for genes in list(sets_in(HALLMARK).values())[::3]:
+        rows = np.flatnonzero(human.genes["entrez"].isin(genes))
+        hidden, seeds = rows[::3], np.setdiff1d(rows, rows[::3])
+        walk = start = np.bincount(seeds, minlength=len(human.genes))
+        for _ in range(8):
+            walk = 0.3 * edges @ (walk / edges.sum(axis=1)) + 0.7 * start
+        rankings = candidates.rank(human, seeds)[0], np.argsort(-walk * (start == 0))
+        counts += [np.isin(own[:100], hidden).sum() for own in rankings]
+    assert counts[0] >= 1.25 * counts[1]
 
 
-def test_the_saddlepoint_agrees_with_the_exact_tail_and_with_drawing():
-    shared = np.array([4, 8, 20, 39, 40])
-    log_p = log_p_of_sums(np.tile([1900, 100], (len(shared), 1)), shared, 40)
-    np.testing.assert_allclose(log_p, hypergeom.logsf(shared - 1, 2000, 100, 40), rtol=0.01)
-
-    rng = np.random.default_rng(0)
-    scores = np.minimum(rng.geometric(0.25, 300), 30)
-    sums = rng.permuted(np.tile(scores, (20_000, 1)), axis=1)[:, :25].sum(axis=1)
-    cuts = np.quantile(sums, [0.8, 0.95, 0.99]).astype(int)
-    p = np.exp(log_p_of_sums(np.tile(np.bincount(scores), (3, 1)), cuts, 25))
-    np.testing.assert_allclose(p, (sums >= cuts[:, None]).mean(axis=1), rtol=0.15)
+def test_a_run_of_format_1_without_its_files_is_tested_on_its_own_sets():
+    atlas = bioaxes.import_run(ROOT / "tests/saved_runs/format-1/axes.zip")
+    term = atlas.terms[atlas.terms["genes"].between(8, 40)]["term"].iloc[0]
+    found = bioaxes.enrich(atlas, atlas.genes_with(term)["gene"].tolist())
+    assert term in found.term_hits["term"].tolist()
+    by_chance = found.axes[found.axes["support"] == "chance level"]
+    assert by_chance["label"].str.endswith(", …").all()
 
 
+def test_a_saved_analysis_outlasts_the_week_and_opens_the_same(human, ranking, home):
+    found = bioaxes.enrich(human, {"drug": ranking, "screen": PROTEASOME})
+    view = AxesView.take(dict(parse_qsl(urlsplit(found.save("Mine")).query)))
+    gene_lists.reference("TP53 " * 400)
+    for folder in (home / "uploads").iterdir():
+        os.utime(folder, (time.time() - 8 * 86400,) * 2)
+    gene_lists.reference("MDM2 " * 400)
+    assert len(list((home / "uploads").iterdir())) == 3
+    pd.testing.assert_frame_equal(items.enrichment(human, view).hits, found.hits)
+    assert analyses.find("human", items.question(view)).name == "Mine"
+
+
+def test_the_command_writes_the_tables_and_export_the_report(human, ranking, write, tmp_path):
+    file = write("drug.rnk", ranking.to_csv(sep="\t", header=False))
+    run = CliRunner().invoke(
+        commands, ["genes", "human", str(file), "--out", str(tmp_path / "out")]
+    )
+    assert "measured genes, ranked by" in run.output
+    for name, columns in {
+        "hits": "axis condition direction",
+        "terms": "condition source term name direction p q",
+        "entries": "entry gene symbol how used",
+        "candidates": "gene symbol score",
+    }.items():
+        assert {*columns.split()} <= {*pd.read_table(tmp_path / f"out/{name}.tsv", nrows=5)}
+    report = bioaxes.save(human, "hit-report", tmp_path, genes=file).read_text("utf-8")
+    assert "cameraPR" in report
+    assert report.count("<figure>") >= 5
+
+
+@pytest.mark.parametrize("item", items.FIGURES)
+def test_each_figure_draws_a_ranking_a_list_and_no_hit(human, ranking, item):
+    found = bioaxes.enrich(human, {"drug": ranking, "<b>": PROTEASOME, "none": ["TP53"]})
+    for condition in found.conditions:
+        figure = found.plot(item, condition=condition)
+        assert figure.data or (figure.layout.annotations and condition != "drug")
+
+
+@needs_reference
 @pytest.mark.parametrize(
-    "content",
+    ("file", "understood", "finding"),
     [
-        "TP53\nMDM2\nSEPTIN2\nEGFR\nBRCA1\n",
-        "Genes from the screen\n\nSymbol\r\ntp53\r\nMdm2\r\n2-Sep\r\n\r\nEGFR\r\nBRCA1",
-        "TP53, MDM2; SEPTIN2\nEGFR BRCA1",
-        "TP53,MDM2,SEPTIN2\nEGFR,BRCA1,TP53\n",
-        "7157.0\n4193\nENSG00000168385.12\nP00533\nBRCA1\n",
-        "7157,4193,4735,1956,672",
-        "rank,gene,reads\n" + "".join(f"{n},{g},{9 + n}\n" for n, g in enumerate(GENES, 1)),
-        "rank\tentrez\n1\t7157\n2\t4193\n3\t4735\n4\t1956\n5\t672\n",
-        '"","x"\n"1","7157"\n"2","4193"\n"3","4735"\n"4","1956"\n"5","672"\n',
-        ",0\n0,7157\n1,4193\n2,4735\n3,1956\n4,672\n",
-        "7157\t12\n4193\t3\n4735\t40\n1956\t7\n672\t11\n",
-        '[1] "TP53" "MDM2" "SEPTIN2"\n[4] "EGFR" "BRCA1"',
-        "['TP53', 'MDM2', 'SEPTIN2', 'EGFR', 'BRCA1']",
-        "Prey\tHit\n" + "".join(f"{gene}\tyes\n" for gene in GENES),
-        "Proteins\tLFQ\nTP53;MDM2\t1.5\nSEPTIN2/EGFR\t2.5\nsp|P38398|BRCA1_HUMAN\t1e5\n",
-        "count\tentrez\n1230\t7157\n55\t4193\n983\t4735\n207\t1956\n1017\t672\n",
-        "entrez_id,ctrl,treated\n7157,207,983\n4193,55,60\n4735,70,90\n1956,25,47\n672,59,71\n",
-        "Genes up in MYC KO\n" + "\n".join(GENES),
-        "Upregulated in MYC KO cells\ngene\n" + "\n".join(GENES),
-        "symbol,description\n" + "".join(f"{g},binds CDK{n}\n" for n, g in enumerate(GENES, 1)),
-        "".join(f"{gene};0,0{n}\n" for n, gene in enumerate(GENES)),
+        ("limma_foxl2_knockout.csv.gz", "11,093 measured genes, ranked by t.", "E2F targets"),
+        ("deseq2_mov10.csv.gz", "19,748 measured genes, ranked by stat.", "mRNA Splicing"),
+        ("mageck_gene_summary.txt.gz", "16,647 measured genes", "rRNA processing"),
+        ("seurat_all_markers.csv.gz", "5 conditions", "blood vessel development"),
     ],
 )
-def test_a_list_is_read_however_it_was_saved_or_pasted(human, write, content):
-    for source in write("genes.txt", content), referred(reference(content)):
-        found = read_gene_list(source, human.dataset.gene_index)
-        assert human.genes["symbol"][found.rows].tolist() == GENES
-        assert found.unrecognised == []
-
-
-def test_a_wrapped_list_is_no_table_and_mitochondrial_genes_are_found(human, write):
-    wrapped = write("genes.txt", "TP53, MT-CO1, XIST\nMDM2, MT-CYB, MALAT1\nMT-COX2\n")
-    found = read_gene_list(wrapped, human.dataset.gene_index)
-    assert human.genes["symbol"][found.rows].tolist() == ["TP53", "COX1", "MDM2", "CYTB", "COX2"]
-    assert found.unrecognised == ["XIST", "MALAT1"]
-
-
-def test_every_name_is_accounted_for(human):
-    found = bioaxes.enrich(human, "TP53 p53 nonesuch NA MDM2", background=GENES[1:])
-    assert (found.genes.unrecognised, found.drawn_from) == (["nonesuch"], 5)
-    report = found.genes.report
-    assert report.rows == len(found.genes.rows) + sum(entry.count for entry in report.dropped)
-    assert found.background.report.notes[0].reason == "added from the list"
-
-
-def test_a_symbol_never_passes_for_another_genes_synonym(human):
-    synonyms = human.genes["synonyms"].str.split("|").explode()
-    others = synonyms[synonyms != human.genes["symbol"][synonyms.index]]
-    assert not others.isin(human.genes["symbol"]).any()
+def test_real_tables(human, file, understood, finding):
+    found = bioaxes.enrich(human, REFERENCE / "results" / file)
+    assert found.understood.startswith(understood)
+    assert finding in found.term_hits["name"][:10].tolist()
 
 
 @pytest.mark.parametrize(
@@ -122,10 +248,3 @@ def test_a_symbol_never_passes_for_another_genes_synonym(human):
 def test_lists_that_cannot_be_tested_say_why(human, genes, background, message):
     with pytest.raises(BioaxesError, match=message):
         bioaxes.enrich(human, genes, background=background)
-
-
-def test_a_text_in_an_address_never_names_a_file(write):
-    path = str(write("secret.txt", "TP53"))
-    assert referred(path) == path
-    with pytest.raises(BioaxesError, match="no longer kept"):
-        referred(f"upload:{'0' * 64}:{path}")

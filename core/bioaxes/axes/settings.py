@@ -122,7 +122,22 @@ class StabilitySettings(Settings):
     )
 
 
-class AxesView(Settings):
+class ExperimentSettings(Settings):
+    """How to read an experiment's table."""
+
+    column: str = Field(
+        "", title="Column", description="The column to rank or cut by, in place of the usual one."
+    )
+    cutoff: float | None = Field(
+        None,
+        ge=0,
+        title="Cut-off",
+        description="Test as a list the rows with at most this p, or at least this size of value.",
+    )
+    choose: str = Field("", description="The genes that entries stand for: p21=CDKN1A;p27=CDKN1B.")
+
+
+class AxesView(ExperimentSettings):
     """What an atlas's figures and tables show."""
 
     axis: int | None = Field(
@@ -152,8 +167,11 @@ class AxesView(Settings):
     method: Literal["axes", "neighbours", "propagation"] | None = Field(
         None, description="What ranks suggested functions. By default the best on this run."
     )
-    genes: str = Field("", description="A gene list: a file, or genes between spaces or commas.")
+    genes: str = Field("", description="A gene list, ranking or result table: a file, or a text.")
     background: str = Field("", description="The genes that could have been on the list.")
+    sets: str = Field("", description="A GMT of your own gene sets, to test too.")
+    condition: str = Field("", description="Which of an experiment's conditions to show.")
+    direction: str = Field("", pattern="^(up|down|)$", description="Which side of it: up or down.")
     other: str = Field("", description="The run to compare with.")
     other_axis: int | None = Field(None, ge=0, description="The other run's axis to show.")
     by: Literal["genes", "orthologs", "terms"] | None = Field(

@@ -14,7 +14,7 @@ from bioaxes.errors import BioaxesError
 from bioaxes.export.settings import ExportSettings
 from bioaxes.lenses import LENSES, LensName, view_model
 
-_LISTS = "genes", "background"
+_LISTS = "genes", "background", "sets"
 
 
 class Commands(click.Group):
@@ -85,12 +85,20 @@ class ExportCommand(click.Command):
 def export(run: str, item: str | None, out: Path, **options: Any) -> None:
     """Export a run's report, or one of its figures or tables."""
     from bioaxes.data.gene_lists import read_gene_list
+    from bioaxes.export.saving import Export
+    from bioaxes.store.gene_lists import reference
 
     result = bioaxes.load(run)
     lists = {name: terminal.file_or_text(options[name]) for name in _LISTS if options[name]}
     options |= lists
     click.echo(bioaxes.save(result, item, out, **options))
-    if lists:
+    if not lists:
+        return
+    kept = {name: reference(path) for name, path in lists.items() if isinstance(path, Path)}
+    wanted = Export(result, item, options | kept | {"format": None})
+    if wanted.item.reports:
+        terminal.show_files(wanted.item.reports(result, wanted.view), err=True)
+    else:
         index = result.gene_list_index()
         read = [read_gene_list(genes, index, role=role) for role, genes in lists.items()]
         terminal.show_files([found.report for found in read], err=True)

@@ -42,20 +42,7 @@ class GeneList:
 def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> GeneList:
     """Find genes by any ID or name. What is not found is listed, never dropped silently."""
     report = FileReport(role=role, file=genes.name if isinstance(genes, Path) else "The list")
-    if isinstance(genes, Path):
-        names = _names_in_rows(_file_rows(Table(genes, report)), index, report)
-    elif not isinstance(genes, str):
-        names = [str(gene).strip() for gene in genes]
-    elif re.fullmatch(r"(?i).+\.(txt|tsv|csv|xlsx?|gz)", genes.strip()):
-        problem = (
-            "it is a file's name, not genes. Give the genes, or the file where one is asked for."
-        )
-        raise InputError(genes[-80:], problem, field=role)
-    else:
-        names = _names_in_rows(_pasted_rows(genes), index, report)
-    if len(names) > MOST_NAMES:
-        raise _too_long(report)
-    report.rows = len(names)
+    names = names_in_list(Table(genes, report) if isinstance(genes, Path) else genes, index, report)
     given = [name for name in names if name not in NO_GENE]
     report.drop("empty or marked as missing", len(names) - len(given), unit="names")
     if isinstance(genes, Path | str):
@@ -71,6 +58,27 @@ def read_gene_list(genes: Genes, index: GeneIndex, *, role: str = "genes") -> Ge
     report.drop("not recognised", len(unknown), unknown, "names")
     report.drop("repeats a gene", len(given) - len(unrecognised) - len(rows), unit="names")
     return GeneList(rows, unrecognised, report)
+
+
+def names_in_list(
+    genes: Table | str | Iterable[str], index: GeneIndex, report: FileReport
+) -> list[str]:
+    """Return all that a list offers as genes, without its headings and other columns."""
+    if isinstance(genes, Table):
+        names = _names_in_rows(_file_rows(genes), index, report)
+    elif not isinstance(genes, str):
+        names = [str(gene).strip() for gene in genes]
+    elif re.fullmatch(r"(?i).+\.(txt|tsv|csv|xlsx?|gmt|rnk|gz)", genes.strip()):
+        problem = (
+            "it is a file's name, not genes. Give the genes, or the file where one is asked for."
+        )
+        raise InputError(genes[-80:], problem, field=report.role)
+    else:
+        names = _names_in_rows(_pasted_rows(genes), index, report)
+    if len(names) > MOST_NAMES:
+        raise _too_long(report)
+    report.rows = len(names)
+    return names
 
 
 def _pasted_rows(text: str) -> list[list[str]]:

@@ -129,7 +129,7 @@ class GeneIndex:
         lower = [form.lower() for form in forms]
         official, synonyms = self._any_case
         for spellings, names, how, doubt in (
-            (forms if self._minds_case else [], self._synonyms, BY_SYNONYM, 1),
+            (forms if self.minds_case else [], self._synonyms, BY_SYNONYM, 1),
             (lower, official, IN_OTHER_CASE, 2),
             (forms, self._synonyms, BY_SYNONYM, 3),
             (lower, synonyms, BY_SYNONYM, 4),
@@ -173,7 +173,7 @@ class GeneIndex:
         return np.array(numbers, int)
 
     def _forget_derived(self) -> None:
-        for derived in "_any_case", "_minds_case", "_dates":
+        for derived in "_any_case", "minds_case", "_dates":
             self.__dict__.pop(derived, None)
 
     def _same_gene(self, gene: Gene) -> int | None:
@@ -201,7 +201,7 @@ class GeneIndex:
         return [_unique((name.lower(), number) for name, number in tier) for tier in tiers]
 
     @cached_property
-    def _minds_case(self) -> bool:
+    def minds_case(self) -> bool:
         return len(self._symbols) - len({symbol.lower() for symbol in self._symbols}) > _CASE_TWINS
 
     @cached_property

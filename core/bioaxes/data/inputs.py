@@ -24,6 +24,7 @@ STARTER_RELEASES = {
     "human.edges.tsv.gz": "BioGRID, release unstated",
     "mouse.edges.tsv.gz": "BioGRID, release unstated",
     "reactome_human.gmt.gz": "Reactome, as in MSigDB 7.5.1",
+    "hallmark_human.gmt.gz": "MSigDB 7.5.1",
     "pbmc_lognorm.tsv.gz": "Zheng et al. 2017, 10x Genomics, as in scanpy 1.11.5",
     "pbmc_cells.tsv.gz": "Zheng et al. 2017, 10x Genomics, as in scanpy 1.11.5",
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.export import archive
 from bioaxes.figures.chart import Chart
@@ -32,6 +33,8 @@ class Item:
     as_tsv: bool = True
     subject: Callable[[Any, Any], str] | None = None
     """Gives the gene or term that it is about, for the file's name."""
+    reports: Callable[[Any, Any], list[FileReport]] | None = None
+    """The account of the user's files, if it reads them in a way of its own."""
 
     @property
     def formats(self) -> tuple[str, ...]:

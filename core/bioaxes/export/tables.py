@@ -32,7 +32,7 @@ def as_tsv(table: pd.DataFrame, *, guard_dates: bool = False) -> bytes:
     risky = f"{_FORMULA}|{DATE_LIKE}|{_NUMBER_LIKE}" if guard_dates else _FORMULA
 
     def guarded(texts: "pd.Series[str]") -> "pd.Series[str]":
-        return texts.str.replace(f"(?is)^({risky})$", r"'\1", regex=True)
+        return texts.mask(texts.str.fullmatch(f"(?is:{risky})"), "'" + texts)
 
     texts = {str(name): guarded(table[name]) for name in table.select_dtypes(["str"])}
     header = guarded(pd.Series(table.columns, dtype="str")).tolist()

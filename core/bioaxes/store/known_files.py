@@ -14,7 +14,7 @@ from bioaxes.data.files import checksum
 from bioaxes.data.inputs import InputFile, starter_file
 from bioaxes.errors import InputError, StorageError
 from bioaxes.record import InputRecord
-from bioaxes.store import MAX_UPLOAD, runs
+from bioaxes.store import MAX_UPLOAD, analyses, runs
 
 UNUSED_UPLOADS_LAST = 7 * 24 * 3600
 SUCCESSORS = {
@@ -94,6 +94,7 @@ def _location(sha256: str) -> Path:
 
 def _forget_unused() -> None:
     used = {own for record in runs.saved().values() for own in record.checksums}
+    used |= analyses.checksums()
     for folder in _uploads().glob("[!.]*/"):
         if folder.name not in used and time.time() - folder.stat().st_mtime > UNUSED_UPLOADS_LAST:
             shutil.rmtree(folder, ignore_errors=True)

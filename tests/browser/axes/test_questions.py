@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import CLIPPED_TEXTS, choose, click_mark, go, upload
+from browsing import CLIPPED_TEXTS, choose, click_mark, go
 
 
 def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
@@ -14,27 +14,6 @@ def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
     assert page.evaluate(CLIPPED_TEXTS) == []
     click_mark(page, page.locator(".scatterlayer .point").last)
     expect(page.locator(".axis-facts")).to_contain_text(re.compile(r"Stability 0\.[89]"))
-
-
-def test_a_pasted_or_uploaded_list_finds_its_axes(page, write):
-    go(page, "/gene-list")
-    page.get_by_label("Genes", exact=True).fill("snrpa\nSNRPB\nSNRPD1\nSNRPE\n<i>odd")
-    page.click("#find-axes")
-    expect(page.locator("#hit-table [row-index='0']")).to_contain_text("Spliceosomal snRNP")
-    expect(page.locator(".missed")).to_contain_text("<i>odd")
-    expect(page.locator(".legendtext").first).to_have_text("The list loads on it")
-
-    upload(page, "genes", write("hits.csv", "gene,fold\nPSMA1,2.5\nPSMA2,3.1\nPSMB1,1.2\n"))
-    expect(page.locator(".file-row").first).to_contain_text("hits.csv")
-    page.click("#find-axes")
-    expect(page.locator("#hit-table")).to_contain_text("PSMB1")
-    page.click(".card:has(#hit-table) >> text=Export")
-    with page.expect_download() as download:
-        page.click("[data-format=tsv]")
-    assert "PSMB1" in download.value.path().read_text("utf-8")
-    page.keyboard.press("Escape")
-    page.go_back()
-    expect(page.get_by_label("Genes", exact=True)).to_have_value(re.compile("^snrpa SNRPB"))
 
 
 def test_from_search_to_a_gene_its_suggestions_and_a_term(page):

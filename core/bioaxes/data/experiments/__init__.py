@@ -1,0 +1,1 @@
+"""What an experiment gave: lists, rankings or whole result tables, for one or more conditions."""
