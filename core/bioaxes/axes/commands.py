@@ -73,14 +73,32 @@ def inspect(as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("run")
-def evaluate(run: str) -> None:
-    """Compare a run's axes with gene clusters and with shuffled genes."""
+@click.option(
+    "--complexes",
+    metavar="FILE",
+    help="Known complexes: GMT, CORUM or Complex Portal.  [default: GO CC]",
+)
+@_out
+def evaluate(run: str, complexes: str | None, out: Path | None) -> None:
+    """Compare a run's axes with shuffled genes, gene clusters and Leiden."""
     from bioaxes.axes.evaluation.tables import evaluation_tables
 
     with terminal.progress_display() as progress:
-        result = bioaxes.evaluate(run, progress=progress)
-    for table in evaluation_tables(result).values():
-        terminal.show_table(table)
+        result = bioaxes.evaluate(run, complexes=complexes, progress=progress)
+    tables = evaluation_tables(_atlas(run))
+    _write(out, **tables)
+    if result.recovery and result.recovery.file:
+        terminal.show_files([result.recovery.file])
+    for row in tables["verdicts"].to_dict("records"):
+        click.echo(f"{click.style(row['verdict'], bold=True)}\n  {printable(row['evidence'])}")
+    click.echo()
+    measures = tables["measures"].rename(columns=lambda name: name.removesuffix("_value"))
+    shown = ["name", "better", "real", "real_reference", "shuffled", "p", "verdict"]
+    terminal.show_table(measures[shown], "Measures, as means over axes")
+    if result.recovery:
+        terminal.show_table(tables["recovery"], "Known complexes")
+    for name in "groupings", "correlations", "degrees":
+        terminal.show_table(tables[name])
 
 
 @click.command()

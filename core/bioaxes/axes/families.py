@@ -1,12 +1,15 @@
 """Runs that share one embedding, each with another type of annotation; and their evaluation."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from bioaxes.atomic import write_file
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
+from bioaxes.data.inputs import InputFile
 from bioaxes.progress import Progress, silent
-from bioaxes.store import editing, runs
+from bioaxes.store import editing, known_files, runs
 
 USUAL_TYPES = "GO BP", "GO MF", "GO CC", "Reactome"
 
@@ -29,12 +32,22 @@ def side_by_side(atlas: Atlas, axis: int | None = None) -> pd.DataFrame:
     return pd.concat(tables, names=["type"]).reset_index("type").loc[wanted].reset_index(drop=True)
 
 
-def evaluate(run: str, *, progress: Progress = silent) -> Evaluation:
-    """Evaluate a saved run, keep the result with it, and return it."""
-    from bioaxes.axes.evaluation import measures
+def evaluate(
+    run: str, *, complexes: Path | str | None = None, progress: Progress = silent
+) -> Evaluation:
+    """Evaluate a saved run, keep the result with it, and return it.
 
-    atlas = runs.of_kind(Atlas, run)
-    result = measures.evaluate(atlas, siblings(atlas), progress)
+    The axes and Leiden's clusters are scored against `complexes`: a GMT file, or a file of CORUM
+    or the Complex Portal. Without one, the run's GO cellular components stand in.
+    """
+    from bioaxes.axes.evaluation import measures, recovery
+
+    atlas, known = runs.of_kind(Atlas, run), None
+    if complexes is not None:
+        file = InputFile.at(Path(complexes).expanduser())
+        known = recovery.read_complexes(atlas, file)
+        known_files.remember(file)
+    result = measures.evaluate(atlas, siblings(atlas), progress, known)
     if result != atlas.evaluation:
         write_file(
             editing.own_folder(atlas) / EVALUATION_FILE, result.model_dump_json(indent=1).encode()

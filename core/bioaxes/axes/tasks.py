@@ -1,5 +1,6 @@
 """The long work of the Axes lens, handed to jobs."""
 
+from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
@@ -16,7 +17,7 @@ from bioaxes.store import jobs, runs
 from bioaxes.store.datasets import read_inputs
 from bioaxes.store.jobs import Job
 from bioaxes.store.stages import Stages
-from bioaxes.store.tasks import start
+from bioaxes.store.tasks import check, start
 
 
 def start_run(request: Request, name: str | None = None) -> Job:
@@ -32,8 +33,11 @@ def start_run(request: Request, name: str | None = None) -> Job:
     return start(_run, title, request=request, name=name)
 
 
-def start_evaluation(atlas: Atlas) -> Job:
-    return start(families.evaluate, f"Evaluate {atlas.name}", "evaluation", run=atlas.record.id)
+def start_evaluation(atlas: Atlas, complexes: Path | None = None) -> Job:
+    arguments: dict[str, Any] = {"run": atlas.record.id, "complexes": complexes}
+    if complexes:
+        check(families.evaluate, **arguments)
+    return start(families.evaluate, f"Evaluate {atlas.name}", "evaluation", **arguments)
 
 
 def start_stability(atlas: Atlas, **options: Any) -> Job:

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Sparse, incidence, row_sizes
-from bioaxes.data.annotations import AnnotationFile
+from bioaxes.arrays import Sparse, row_sizes
+from bioaxes.data.known_sets import read_known_sets
 from bioaxes.data.report import FileReport
-from bioaxes.data.run_genes import gene_index
 from bioaxes.errors import InputError
 from bioaxes.facets.candidates import SMALLEST_MODULE
 from bioaxes.facets.iteration import Search
@@ -22,37 +21,15 @@ FUSE, TERM_SETS, RANDOM_SPLIT = "FUSE alone", "Term sets", "Random split of the 
 def read_gold(
     path: Path, network: pd.DataFrame, genes: pd.DataFrame, taxon: int | None, report: FileReport
 ) -> Sparse:
-    """Read a GMT file, or a table of sets and genes, as sets × `genes`.
-
-    Names are looked up in the whole `network`. Among `genes` alone, the symbol of a gene that was
-    left out could be taken for another gene's synonym.
-    """
-    index = gene_index(network)
-    positions = pd.Index(genes["gene"]).get_indexer(pd.Index(network["gene"]))
-    rows = AnnotationFile(path, report).read(taxon, "all", lambda n: index.find(n)[0] >= 0).rows
-    codes, names = pd.factorize(rows["gene"])
-    found = index.resolve(names.tolist(), report)
-    rows = rows.assign(position=np.where(found >= 0, positions[found], -1)[codes])
-    set_of, titles = pd.factorize(rows["term"])
-    rows = rows.assign(set=set_of)
-    rows = report.without(rows, rows["position"] < 0, "the gene is not in the network", "gene")
-    sets = incidence(rows["set"], rows["position"], (len(titles), len(genes)))
-    small = row_sizes(sets) < SMALLEST_MODULE
-    reason = f"fewer than {SMALLEST_MODULE} genes in the network"
-    report.drop(reason, int(small.sum()), titles[small], "sets")
-    if small.all():
-        raise InputError(
-            report.file,
-            f"none of its sets has {SMALLEST_MODULE} genes in the network (it names "
-            f"{', '.join(names[:3]) or 'no genes'}). Give a GMT file of the same organism.",
-        )
+    """Read the gold standard as sets × `genes`, which are some of the `network`'s."""
+    titles, sets = read_known_sets(path, network, genes, taxon, report, SMALLEST_MODULE)
     if min((row_sizes(sets) ** 2).sum(), len(np.unique(sets.indices)) ** 2) / 2 > MOST_PAIRS:
         raise InputError(
             report.file,
             f"its sets may hold more than {MOST_PAIRS:,} pairs of genes, the limit. Remove the "
-            f"largest, such as {titles[int(row_sizes(sets).argmax())]}.",
+            f"largest, such as {titles['term'][int(row_sizes(sets).argmax())]}.",
         )
-    return sets[np.flatnonzero(~small)]
+    return sets
 
 
 def baselines(search: Search, members: Sparse, rng: np.random.Generator) -> dict[str, list[Sparse]]:

@@ -27,11 +27,13 @@ _HOVER = (
 
 def sweep_chart(points: pd.DataFrame, style: Style) -> Chart:
     """Draw the shares of axes and of terms against dimensions, with a line for each method."""
-    caption = "Axes with terms include those at chance level."
-    chart = Chart("Annotated axes and captured terms, by dimensions", caption, points, style)
+    chart = Chart("Annotated axes and captured terms, by dimensions", "", points, style)
     if points.empty:
         return chart.say("No sweep has been run on this network with these terms and settings.")
 
+    chart.caption = "Axes with terms include those at chance level."
+    if (points["method"] == "local").any():
+        chart.caption += " Local chooses its own number of axes; smaller sizes keep the strongest."
     several, marks = points["dataset"].nunique() > 1, []
     for number, (dataset, table) in enumerate(points.groupby("dataset", sort=False)):
         sizes = suggested(table)
@@ -48,7 +50,7 @@ def sweep_chart(points: pd.DataFrame, style: Style) -> Chart:
                 marks.append(f"{size} for {name}")
                 chart.traces.append(_ring(lines[-1], size, style))
     if marks:
-        chart.caption = f"{caption} Suggested dimensions: {'; '.join(marks)}. {RULE}"
+        chart.caption += f" Suggested dimensions: {'; '.join(marks)}. {RULE}"
         chart.traces.append(
             {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": SUGGESTED}
             | {"marker": _ring_marker(style.colours.ink, style)}

@@ -177,11 +177,12 @@ def test_a_pair_of_terms_shows_its_genes(page, human):
 
 
 def test_the_evaluation_shows_the_shipped_figures(page):
-    go(page, "/evaluation")
-    expect(page.locator(".measures tbody tr")).to_have_count(12)
-    for text in "500 gene clusters", "Generic", "DeepWalk":
-        expect(page.locator("svg text", has_text=text).first).to_be_attached()
-    assert page.evaluate(CLIPPED_TEXTS) == []
+    for run, measures, clusters in ("human-paper", 6, "500 gene"), ("human", 12, "gene"):
+        go(page, f"/evaluation?run={run}")
+        expect(page.locator(".measures tbody tr")).to_have_count(measures)
+        for text in f"{clusters} clusters", "Generic", "DeepWalk":
+            expect(page.locator("svg text", has_text=text).first).to_be_attached()
+        assert page.evaluate(CLIPPED_TEXTS) == []
 
 
 def test_the_run_and_the_theme_are_kept(page):

@@ -5,39 +5,66 @@ import random
 import numpy as np
 from scipy import sparse
 
-from bioaxes.arrays import Sparse, entry_rows, incidence, row_sizes
+from bioaxes.arrays import Array, Sparse, entry_rows, incidence, row_sizes
 from bioaxes.data.naming_sets import NamingSets
 
 SMALLEST_COMPLEX, LARGEST_COMPONENT = 4, 200
 FEWEST_SHARED, LEAST_F1, SAME_COMPLEX = 3, 0.5, 0.5
-RESOLUTIONS = {False: (0.02, 0.05, 0.1, 0.2, 0.3, 0.5), True: (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)}
+RESOLUTIONS = {
+    False: (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.9),
+    True: (0.01, 0.02, 0.05, 0.1, 0.2, 0.3),
+}
 """Those tried for Leiden, without and with weights."""
 
 
 def components(naming: NamingSets) -> Sparse:
     """Return GO's cellular components that are small enough to be machines, as sets × genes."""
+    return naming.genes[component_rows(naming)]
+
+
+def component_rows(naming: NamingSets, source: str = "GO CC") -> Array:
     is_small = row_sizes(naming.genes) <= LARGEST_COMPONENT
-    return naming.genes[is_small & (naming.sets["source"] == "GO CC").to_numpy()]
+    return np.flatnonzero(is_small & (naming.sets["source"] == source).to_numpy())
 
 
 def distinct_complexes(known: Sparse) -> Sparse:
-    """From the largest down, keep each set that is large enough and unlike those kept."""
-    known = known[np.argsort(-row_sizes(known), kind="stable")].astype(np.int32)
-    known = known[row_sizes(known) >= SMALLEST_COMPLEX]
+    return known[distinct_rows(known)].astype(np.int32)
+
+
+def distinct_rows(known: Sparse) -> Array:
+    """From the largest down, list each set that is large enough and unlike those listed."""
+    rows = np.argsort(-row_sizes(known), kind="stable")
+    rows = rows[row_sizes(known)[rows] >= SMALLEST_COMPLEX]
+    known = known[rows].astype(np.int32)
     sizes, shared = row_sizes(known), known @ known.T
     first, second = entry_rows(shared), shared.indices
     is_twin = shared.data >= SAME_COMPLEX * (sizes[first] + sizes[second] - shared.data)
     kept, later = np.ones(len(sizes), bool), is_twin & (second > first)
     for larger, smaller in zip(first[later], second[later], strict=True):
         kept[smaller] &= not kept[larger]
-    return known[kept]
+    return np.asarray(rows[kept])
+
+
+def best_matches(modules: Sparse, complexes: Sparse) -> tuple[Array, Array, Array]:
+    """Return for each complex its best module, the genes that they share, and their F1.
+
+    Of modules that tie, the first is taken. A complex that shares fewer than three genes with each
+    module gets 0 for all. F1 is rounded down, so that it never crosses a threshold.
+    """
+    shared = (modules.astype(bool).astype(np.int32) @ complexes.T).tocoo()
+    enough = shared.data >= FEWEST_SHARED
+    module, known, both = (part[enough].astype(int) for part in (*shared.coords, shared.data))
+    thousandths = 2000 * both // (row_sizes(modules)[module] + row_sizes(complexes)[known])
+    order = np.lexsort((module, -thousandths, known))
+    best = order[np.unique(known[order], return_index=True)[1]]
+    found = np.zeros((3, complexes.shape[0]), int)
+    found[:, known[best]] = module[best], both[best], thousandths[best]
+    return found[0], found[1], found[2] / 1000
 
 
 def recovered(modules: Sparse, complexes: Sparse) -> int:
     """Count the complexes that share three genes with some module, at an F1 of 0.5 or more."""
-    shared = (modules.astype(bool).astype(np.int32) @ complexes.T).tocoo()
-    f1 = 2 * shared.data / (row_sizes(modules)[shared.row] + row_sizes(complexes)[shared.col])
-    return len(np.unique(shared.col[(shared.data >= FEWEST_SHARED) & (f1 >= LEAST_F1)]))
+    return int(np.count_nonzero(best_matches(modules, complexes)[2] >= LEAST_F1))
 
 
 def leiden(adjacency: Sparse, *, weighted: bool) -> dict[float, Sparse]:

@@ -33,22 +33,29 @@ def hops(adjacency: Sparse, sources: Array, targets: Array) -> Array:
     return distances
 
 
-def densities(adjacency: Sparse, gene_axis: Array, axes: int) -> Array:
-    """Return the share of pairs that interact, for each axis with at least two genes."""
-    own = np.repeat(gene_axis, row_sizes(adjacency))
-    inside = np.bincount(own[(own >= 0) & (own == gene_axis[adjacency.indices])], minlength=axes)
-    sizes = np.bincount(gene_axis[gene_axis >= 0], minlength=axes)
-    return np.asarray(inside[sizes > 1] / (sizes * (sizes - 1))[sizes > 1])
+def densities(adjacency: Sparse, sets: Sparse) -> Array:
+    """Return the share of each set's pairs of genes that interact, or NaN if it has no pair."""
+    holds, sizes = sets.astype(np.int32), row_sizes(sets)
+    edges = (holds @ adjacency).multiply(holds).sum(axis=1)
+    return np.asarray(edges / np.where(sizes > 1, sizes * (sizes - 1), np.nan))
 
 
-def set_distances(distances: Array, sources: Array, first: Sparse, second: Sparse) -> Array:
-    """Return the mean distance between different genes of each `first` and each `second` set.
+class SetDistances:
+    """Mean shortest paths between sets of genes, measured from some of the genes."""
 
-    `distances` is sources × genes, and the sets are axes × genes. Empty sets give NaN.
-    """
-    sampled = first[:, sources].astype(np.float32)
-    totals, pairs = (
-        sampled @ (second.astype(np.float32) @ values.T.astype(np.float32)).T
-        for values in (distances, distances > 0)
-    )
-    return np.asarray(totals / np.where(pairs > 0, pairs, np.nan))
+    def __init__(self, adjacency: Sparse, sources: Array) -> None:
+        steps = hops(adjacency, sources, np.arange(adjacency.shape[0]))
+        steps[steps == UNREACHED] = 0
+        self.sources, self.steps = sources, np.ascontiguousarray(steps.T)
+
+    def between(self, first: Sparse, second: Sparse) -> Array:
+        """Return the mean from each `first` set to each `second` set; both are sets × genes.
+
+        Only pairs of different genes with a path count. Sets without such a pair give NaN.
+        """
+        sampled, targets = first[:, self.sources].astype(np.float32), second.astype(np.float32)
+        totals, pairs = (
+            sampled @ (targets @ values.astype(np.float32)).T
+            for values in (self.steps, self.steps > 0)
+        )
+        return np.asarray(totals / np.where(pairs > 0, pairs, np.nan))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.evaluation.tables import evaluation_tables
+from bioaxes.axes.evaluation.tables import complex_tables, evaluation_tables, verdict_table
 from bioaxes.axes.export import evolution, questions, report
 from bioaxes.axes.export.obo import as_obo
 from bioaxes.axes.families import side_by_side
 from bioaxes.axes.figures.axis_map import axis_map
-from bioaxes.axes.figures.evaluation import NOT_EVALUATED, comparison, term_degrees
+from bioaxes.axes.figures.evaluation import comparison, complex_recovery, term_degrees
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
 from bioaxes.axes.figures.theme_map import theme_close_up, theme_map
@@ -18,7 +18,6 @@ from bioaxes.axes.search import lit_genes, lit_terms
 from bioaxes.axes.settings import AxesView
 from bioaxes.axes.theme_tree import theme_graph
 from bioaxes.axes.wording import verdict
-from bioaxes.errors import SettingError
 from bioaxes.export import tables
 from bioaxes.export.items import Item, Sheets
 from bioaxes.figures.chart import Chart
@@ -78,12 +77,6 @@ def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
     return theme_close_up(atlas, view.theme_number, style, view.colour)
 
 
-def _evaluation(atlas: Atlas, view: AxesView) -> Sheets:
-    if atlas.evaluation is None:
-        raise SettingError(f"{NOT_EVALUATED} Run: bioaxes evaluate {atlas.record.id}")
-    return evaluation_tables(atlas.evaluation)
-
-
 ITEMS = {
     "report": Item(files={"html": lambda atlas, view: report.report_html(atlas).encode()}),
     "heatmap": Item(_heatmap, tall=True),
@@ -100,6 +93,7 @@ ITEMS = {
         },
     ),
     **evolution.ITEMS,
+    "recovery": Item(lambda atlas, view, style: complex_recovery(atlas, style)),
     "comparison": Item(lambda atlas, view, style: comparison(atlas, style)),
     "degrees": Item(lambda atlas, view, style: term_degrees(atlas, style)),
     "stability": Item(lambda atlas, view, style: stability_histogram(atlas, style)),
@@ -120,6 +114,8 @@ ITEMS = {
             "low_lin_axes": low_lin_axes(atlas),
         }
     ),
-    "evaluation": Item(sheets=_evaluation),
+    "evaluation": Item(sheets=lambda atlas, view: evaluation_tables(atlas)),
+    "verdicts": Item(sheets=lambda atlas, view: {"verdicts": verdict_table(atlas)}),
+    "complexes": Item(sheets=lambda atlas, view: complex_tables(atlas)),
     "tables": Item(sheets=lambda atlas, view: atlas.tables(view.axis), as_tsv=False),
 }

@@ -1,29 +1,115 @@
 """Figures of a run's evaluation."""
 
+import numpy as np
 import pandas as pd
 
-from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.conservation import NEEDS_GO
-from bioaxes.axes.evaluation.tables import evaluation_tables
+from bioaxes.axes.evaluation.complexes import FEWEST_SHARED, LEAST_F1
+from bioaxes.axes.evaluation.tables import NOT_EVALUATED, recovery_table
+from bioaxes.axes.evaluation.verdicts import why_no_recovery
+from bioaxes.axes.evaluation_result import RECOVERY_METHODS
 from bioaxes.figures.chart import PADDING, Chart, Spec
+from bioaxes.figures.side_by_side import in_panel, titled
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, wrap
+from bioaxes.wording import plural
 
-NOT_EVALUATED = "This run has not been evaluated yet."
+LEIDEN = {"light": ("#D55E00", "#E69F00"), "dark": ("#F0823C", "#F0C75E")}
+"""The colours of weighted and of plain Leiden."""
+_LEAST_F1S = np.linspace(LEAST_F1, 1, 11).round(2)
 PROPERTIES = {"genes": "Genes", "level": "GO level", "distance": "Distance to other terms"}
+
+
+def complex_recovery(atlas: Atlas, style: Style) -> Chart:
+    """Draw the known complexes that each method recovers, and how that falls with a stricter F1."""
+    chart = Chart("Known complexes recovered", "", pd.DataFrame(), style)
+    if atlas.evaluation is None:
+        return chart.say(NOT_EVALUATED)
+    if (recovery := atlas.evaluation.recovery) is None:
+        return chart.say(why_no_recovery(atlas.evaluation))
+    chart.table = table = recovery_table(recovery)
+    known, methods = plural(len(recovery.complexes), "complex", "complexes"), recovery.methods
+    chart.caption = (
+        f"Of {known} in {recovery.source}. One is recovered if a module shares {FEWEST_SHARED} "
+        f"genes with it at F1 ≥ {LEAST_F1}. Leiden (constant Potts model) has the resolution that "
+        f"recovers most: {methods['weighted'].resolution} with shared-partner weights, and "
+        f"{methods['plain'].resolution} without. "
+        + "Axes overlap and nest, which one clustering cannot; pooled runs can."
+        * (atlas.settings.method == "local")
+    ).strip()
+    colours, font = style.colours, style.font
+    looks = {
+        "axes": (colours.accent, "solid"),
+        "weighted": (LEIDEN[style.theme][0], "solid"),
+        "plain": (LEIDEN[style.theme][1], "dash"),
+        "pooled": (colours.muted, "dot"),
+        "shuffled": (colours.faint, "solid"),
+    }
+    sizes = [plural(count, "module") for count in table["modules"]]
+    chart.traces.append(
+        {"type": "bar", "orientation": "h", "width": 0.62, "showlegend": False}
+        | {"x": table["recovered"].tolist(), "y": table.index.tolist(), "hoverinfo": "skip"}
+        | {"text": [f"{count:,}" for count in table["recovered"]], "textposition": "outside"}
+        | {"marker": {"color": [looks[name][0] for name in methods]}, "constraintext": "none"}
+        | {"cliponaxis": False}
+    )
+    for name, modules in methods.items():
+        colour, dash = looks[name]
+        counts = (np.array(modules.f1) >= _LEAST_F1S[:, None]).sum(axis=1)
+        chart.traces.append(
+            {"type": "scatter", "mode": "lines", "x": _LEAST_F1S.tolist(), "y": counts.tolist()}
+            | {
+                "line": {
+                    "color": colour,
+                    "dash": dash,
+                    "width": font / (5 if name == "axes" else 8),
+                }
+            }
+            | {"name": RECOVERY_METHODS[name], "cliponaxis": False}
+            | {"hovertemplate": "%{y:,} at F1 ≥ %{x}"}
+            | in_panel(2)
+        )
+    most = max(table["recovered"].max(), 4)
+    left, right, bottom = max(map(ems, table["method"])) * font + 10, 1.2 * font, 3.6 * font
+    width, below = style.width - 2 * PADDING - left - right, chart.legend(list(table["method"]))
+    room, whole = chart.room - bottom - below - font, [0.0, 1.0]
+    if width > 28 * font:
+        height, gap = min(room, 19 * font), 3 * font / width
+        bars, curves = ([0, 0.48 - gap], whole), ([0.48 + gap, 1], whole)
+    else:
+        height = min(room, 32 * font)
+        gap = 2.4 * font / height
+        bars, curves = (whole, [0.48 + gap, 1]), (whole, [0, 0.48 - gap])
+    shared = {"ticks": "outside", "fixedrange": True}
+    labels = [
+        f'{name}<br><span style="font-size:85%;color:{colours.muted}">{size}</span>'
+        for name, size in zip(table["method"], sizes, strict=True)
+    ]
+    across = shared | {"showline": True, "nticks": 6, "tickangle": 0}
+    chart.layout |= {
+        "xaxis": titled("Complexes recovered", range=[0, 1.2 * most], domain=bars[0], **across),
+        "yaxis": {"tickvals": table.index.tolist(), "ticktext": labels, "domain": bars[1]}
+        | {"range": [len(table) - 0.5, -0.5], **shared},
+        "xaxis2": titled("Least F1", range=[LEAST_F1, 1], domain=curves[0], anchor="y2", **across),
+        "yaxis2": titled("Complexes recovered", range=[0, 1.05 * most], domain=curves[1])
+        | {"anchor": "x2", "showgrid": True, "nticks": 5, **shared},
+    }
+    chart.layout["legend"]["itemsizing"] = "trace"
+    chart.frame(height, left=left, right=right, top=font / 2, bottom=bottom + below)
+    return chart
 
 
 def comparison(atlas: Atlas, style: Style) -> Chart:
     """Set the axes beside clusters of the same embedding's genes, and beside shuffled genes."""
     caption = (
-        f"All significant terms count, those of chance-level axes too; "
-        f"{atlas.summary['supported_axes']} axes are supported (q ≤ {support.SUPPORTED_Q})."
+        "All significant terms count, those of unsupported axes too. The clusters are k-means of "
+        "the same embedding, and similarity is a mean over groups."
     )
     chart = Chart("Axes against gene clusters and shuffled genes", caption, pd.DataFrame(), style)
     if atlas.evaluation is None:
         return chart.say(NOT_EVALUATED)
-    chart.table = table = evaluation_tables(atlas.evaluation)["groupings"]
+    chart.table = table = pd.DataFrame(map(dict, atlas.evaluation.groupings))
     similarity = "Lin similarity" if atlas.dataset.report.in_ontology else "Gene overlap"
     panels = {
         "terms_pct": ("Terms captured", "{:.0f}%"),
@@ -68,7 +154,7 @@ def term_degrees(atlas: Atlas, style: Style) -> Chart:
     chart = Chart("Terms by conservation degree", "", pd.DataFrame(), style)
     if atlas.evaluation is None or not atlas.evaluation.degrees:
         return chart.say(NEEDS_GO if atlas.evaluation else NOT_EVALUATED)
-    chart.table = table = evaluation_tables(atlas.evaluation)["degrees"]
+    chart.table = table = pd.DataFrame(map(dict, atlas.evaluation.degrees))
     found = [c for c in atlas.evaluation.correlations if c.spearman is not None]
     correlations = ", ".join(f"{c.spearman:.2f} with {c.name}" for c in found)
     chart.caption = f"Medians over all tested terms. Spearman's ρ of the degree: {correlations}."

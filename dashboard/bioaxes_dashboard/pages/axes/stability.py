@@ -9,6 +9,7 @@ from bioaxes.axes.cost import seconds_needed
 from bioaxes.axes.settings import LARGER_LOSSES, StabilitySettings
 from bioaxes.axes.stability.measuring import CANNOT_REFIT
 from bioaxes.errors import BioaxesError
+from bioaxes.progress import ASSOCIATION, EMBEDDING, WALKS
 from bioaxes_dashboard.components.basics import card
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.fields import field_input
@@ -18,34 +19,46 @@ from bioaxes_dashboard.state import Place
 from bioaxes_dashboard.wording import duration, for_form
 
 FIELDS = StabilitySettings.model_fields
+TITLES = "Stability has not been measured", "Follow genes and terms too", "Measure stability again"
+"""Of the form, by how many of the two figures the run has."""
 
 
 def layout(place: Place) -> list[Any]:
     atlas = place.atlas
     if atlas.settings.method == "outside":
         return [card("Stability", html.P(CANNOT_REFIT, className="muted"))]
-    titles = {"stability": "Stability of the axes", "refits": "Terms in refits"}
+    seeded, figures = atlas.settings.method != "local", {}
+    if atlas.axes["stability"].notna().any():
+        figures["stability"] = "Stability of the axes"
+    if atlas.stability:
+        figures["refits"] = "Terms in refits"
     cards = [
-        card(text, figure_slot(name), tools=export_button(name)) for name, text in titles.items()
+        card(text, figure_slot(name), tools=export_button(name)) for name, text in figures.items()
     ]
-    one_fit = sum(seconds_needed(atlas.dataset.report, atlas.settings).values())
+    seconds = seconds_needed(atlas.dataset.report, atlas.settings)
+    one_fit = sum(seconds.get(stage, 0) for stage in (WALKS, EMBEDDING, ASSOCIATION))
     about = (
-        "Fit the network again without some of its edges, and from other starts. Each fit takes "
-        f"{duration(one_fit)}, and {len(LARGER_LOSSES)} more remove up to half of the edges."
+        f"Fit the network again without some of its edges, {'and from other starts, ' * seeded}"
+        f"to see which genes and terms stay on their axes. Each fit takes {duration(one_fit)}, "
+        f"and {len(LARGER_LOSSES)} more remove up to half of the edges."
     )
     fields = [
-        field_input(f"stability-{name}", field, field.default, **kept(place))
+        html.Div(
+            field_input(f"stability-{name}", field, field.default, **kept(place)),
+            hidden=name == "starts" and not seeded,
+        )
         for name, field in FIELDS.items()
     ]
     start = html.Button("Measure", id="start-stability", className="button")
     form = card(
-        "Measure stability again" if atlas.stability else "Stability has not been measured",
+        TITLES[len(cards)],
         html.P(about, className="muted"),
         html.Div([*fields, start], className="sweep-form"),
         html.P(id="stability-error", className="error"),
     )
-    figures = html.Div(cards, className="evaluation-figures stability")
-    return [figures, form] if atlas.stability else [form]
+    if len(cards) == 1:
+        return [html.Div([*cards, form], className="evaluation-figures")]
+    return [html.Div(cards, className="evaluation-figures stability"), form] if cards else [form]
 
 
 def register(app: Dash) -> None:
