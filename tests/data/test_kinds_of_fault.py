@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+import bioaxes
 from bioaxes.arrays import row_members
+from bioaxes.data.genes import OUTSIDE
 from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 from bioaxes.paths import STARTER
@@ -250,3 +252,10 @@ def test_a_pairs_value_that_could_be_two_numbers_is_refused(write):
         values("1,234", "987", "2,500")
     assert values("1,234", "0,5", "2,500") == [1.234, 0.5, 2.5]
     assert values("1,234", "987.5", "1,002,500") == [1234, 987.5, 1_002_500]
+
+
+def test_a_run_of_any_organism_knows_the_genes_outside_its_network(toy, write):
+    rows = [["GeneID", "Symbol", "Synonyms"], [9_000_000, "toy0", "Abc1"], [1, "abc1", ""]]
+    run = bioaxes.run(**toy | {"genes": write("own.tsv", rows)})
+    index = bioaxes.load(run.record.id).dataset.gene_index
+    assert (index.find("ABC1")[0], index.find("TOY0")[0]) == (OUTSIDE, 0)

@@ -11,6 +11,9 @@ from bioaxes.data.naming_sets import SETS_FILE, NamingSets
 from bioaxes.data.report import Report, annotation_type
 from bioaxes.data.run_orthologs import RunOrthologs
 
+OTHER_GENES_FILE = "input_other_genes.parquet"
+"""The organism's genes outside the network, unless the shipped gene table has them."""
+
 
 class Dataset:
     """Genes, edges and terms. Rows and columns follow the order of `genes` and `terms`."""
@@ -33,7 +36,8 @@ class Dataset:
         """Finds a gene's row by any of its names."""
         from bioaxes.data.run_genes import gene_index
 
-        return gene_index(self.genes)
+        has_others = OTHER_GENES_FILE in self.bundle.files
+        return gene_index(self.genes, self.bundle.table(OTHER_GENES_FILE) if has_others else None)
 
     @cached_property
     def gene_texts(self) -> "pd.Series[str]":

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from bioaxes.arrays import Arrays, pack
 from bioaxes.bundle import Files, encode
+from bioaxes.data.dataset import OTHER_GENES_FILE
 from bioaxes.data.gene_matching import (
     Matched,
     match_descriptions,
@@ -17,15 +18,17 @@ from bioaxes.data.gene_matching import (
     match_vectors,
     on_network,
 )
-from bioaxes.data.inputs import InputFile
+from bioaxes.data.inputs import STARTER_SPECIES, InputFile, starter_file
 from bioaxes.data.naming_sets import NamingSets, naming_sets
 from bioaxes.data.ontology import Ontology, read_ontology
 from bioaxes.data.ortholog_table import match_orthologs
 from bioaxes.data.orthologs import shipped_groups
 from bioaxes.data.panel import read_panel, term_taxa
 from bioaxes.data.report import FileReport, Report
+from bioaxes.data.run_genes import other_genes
 from bioaxes.data.run_orthologs import RunOrthologs
 from bioaxes.data.settings import ReadSettings
+from bioaxes.data.taxa import SPECIES
 from bioaxes.data.terms import Terms, are_ontology_terms, gene_sets, ontology_terms
 from bioaxes.errors import InputError
 from bioaxes.progress import READING, Progress, silent
@@ -99,10 +102,15 @@ def _read_dataset(
         panel = pd.DataFrame(columns=["taxon", "name", "latin", "taxon_class"])
         arrays["term_taxa"] = np.zeros((len(terms.table), 0), bool)
         del reports["ontology"], reports["panel"]
+        if settings.aspect != ReadSettings().aspect:
+            reports["annotations"].unused_setting("--aspect", "these are gene sets outside GO")
 
     further = _naming_sets(matched, paths, reports, ontology).files() if naming else {}
     if naming:
         further |= _orthologs(matched, paths, reports).files()
+    is_shipped = inputs["genes"].sha256 == starter_file("gene_info.gz").sha256
+    if not (is_shipped and matched.taxon in map(SPECIES.get, STARTER_SPECIES)):
+        further[OTHER_GENES_FILE] = other_genes(matched.index, matched.network.numbers)
     if "embedding" in paths:
         further["embedding.parquet"] = match_vectors(
             paths["embedding"], matched, reports["embedding"]

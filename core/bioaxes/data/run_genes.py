@@ -2,10 +2,25 @@
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from bioaxes.arrays import Array
 from bioaxes.data.gene_tables import shipped_table
 from bioaxes.data.genes import AMBIGUOUS, OUTSIDE, UNKNOWN, Gene, GeneIndex, Match
+
+
+def other_genes(index: GeneIndex, numbers: Array) -> pd.DataFrame:
+    """Return the organism's genes that a run lacks, as `gene_index` takes them.
+
+    NCBI lists many thousands of regions that have only a number, and that nobody asks for.
+    """
+    rows = [
+        (gene.entrez, gene.symbol, gene.entrez, "|".join([*gene.synonyms, *gene.ids]))
+        for gene in map(index.genes.__getitem__, np.setdiff1d(range(len(index.genes)), numbers))
+        if gene.symbol and not gene.symbol.startswith("LOC")
+    ]
+    return pd.DataFrame(rows, columns=["gene", "symbol", "entrez", "synonyms"], dtype="str")
 
 
 def gene_index(genes: pd.DataFrame, others: pd.DataFrame | None = None) -> GeneIndex:

@@ -11,10 +11,10 @@ from bioaxes.arrays import Sparse
 from bioaxes.bundle import Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.data.gene_lists import read_gene_list
+from bioaxes.data.genes import GeneIndex
 from bioaxes.data.inputs import InputFile, resolve, starter_file, starter_files
 from bioaxes.data.ontology import read_ontology
 from bioaxes.data.report import FileReport, annotation_type
-from bioaxes.data.run_genes import gene_index
 from bioaxes.data.settings import EXPERIMENTAL, ReadSettings, Sources
 from bioaxes.data.taxa import TaxonClass
 from bioaxes.errors import InputError
@@ -136,7 +136,7 @@ def _files(
     scope = Scope.of(dataset, ontology, (settings.branch or "").strip())
     lists: list[Path | str] = [own["gene_list"].path] if "gene_list" in own else []
     if lists := lists + [settings.around] * bool(settings.around.strip()):
-        scope = _neighbourhood(scope, lists, settings.steps, report.files)
+        scope = _neighbourhood(scope, dataset.gene_index, lists, settings.steps, report.files)
     gold = _gold(own["gold"], scope, dataset, report.files) if "gold" in own else None
     values = analyse(scope, settings, gold, stages.progress)
     files = encode(values | {"input_report.json": report.model_dump()})
@@ -144,9 +144,9 @@ def _files(
 
 
 def _neighbourhood(
-    scope: Scope, lists: list[Path | str], steps: int, reports: list[FileReport]
+    scope: Scope, index: GeneIndex, lists: list[Path | str], steps: int, reports: list[FileReport]
 ) -> Scope:
-    index, rows = gene_index(scope.genes), []
+    rows = []
     for genes in lists:
         found = read_gene_list(genes, index, role="gene_list")
         if not len(found.rows):
