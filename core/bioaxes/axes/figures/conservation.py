@@ -26,14 +26,14 @@ def histogram(
     if way.by_terms:
         title = "where the axes' terms are annotated, by taxon class"
         caption = f"The paper's degree, of {_counted(axes)} with terms. It is not their age."
-        across = f"Conservation degree by terms (of {panel} taxa)"
+        across = f"Conservation degree (of {panel} taxa)"
     else:
         title = "conservation of the axes' genes, by age"
         caption = f"{_counted(axes)}. A species counts if it has orthologues of a third of an "
         caption += "axis's members, and of at least two."
         if unknown := len(way.atlas.axes if chance else _supported(way.atlas.axes)) - len(axes):
             caption += f" Age unknown: {unknown:,} more."
-        across = f"Conservation degree by genes (of {panel} species)"
+        across = f"Conservation degree (of {panel} species)"
     table = axes[_columns(way)].assign(panel_size=panel)
     chart = Chart(_titled(way, title), caption, table, style)
     if axes.empty:
