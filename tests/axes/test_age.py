@@ -10,6 +10,7 @@ import pytest
 import bioaxes
 import made_up
 from bioaxes.axes.age import AGES, gene_ages
+from bioaxes.axes.drafts import Start
 from bioaxes.data.orthologs import shipped_groups, symbols
 from bioaxes.data.run_orthologs import PRESENCE_FILE, RunOrthologs
 from bioaxes.data.species_tree import LINEAGES
@@ -119,7 +120,8 @@ def layouts():
 def test_a_users_table_gives_the_ages_in_any_layout(toy, write, name, rows):
     atlas = bioaxes.run(**toy, orthologs=write(name, rows))
     assert ages_by_module(atlas) == EXPECTED
-    assert atlas.record.inputs["orthologs"].file == name
+    again = Start.named(f"run:{atlas.record.id}").request({}, atlas.record.settings)
+    assert again.inputs["orthologs"].path.name == name
 
 
 def test_ncbis_table_leads_through_human_to_the_shipped_species(toy, write, tmp_path):

@@ -153,7 +153,8 @@ def compare(first: Atlas, second: Atlas, *, by: By | None = None) -> Comparison:
     pairs = pairs.join(there.shared(pairs.dropna(subset=["axis", "other_axis"])))
     # A whole proteasome says more than three genes that happen to be the same.
     evidence = (pairs["similarity"] * pairs["shared"]).fillna(0).to_numpy(float)
-    pairs = pairs.iloc[np.argsort(-evidence, kind="stable")].reset_index(drop=True)
+    order = np.lexsort((-evidence, pairs["relation"] == NESTED, evidence == 0))
+    pairs = pairs.iloc[order].reset_index(drop=True)
     about = ["label", "support", "support_q"]
     pairs = pairs.join(first.axes[about], on="axis")
     pairs = pairs.join(second.axes[about].add_prefix("other_"), on="other_axis")

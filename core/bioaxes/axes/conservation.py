@@ -103,7 +103,9 @@ def typical_words(
     A word counts once for each axis, so that one axis with many terms cannot speak for its class.
     """
     names = terms.groupby("axis")["name"].agg(" ".join).reindex(axes.index, fill_value="")
-    uses = axes[[group]].assign(word=[sorted(set(words(text))) for text in names]).explode("word")
+    uses = (
+        axes[[group]].assign(word=names.map(lambda text: sorted(set(words(text))))).explode("word")
+    )
     counts = uses.groupby(["word", group]).size().unstack(fill_value=0)
     # Axes with more terms use more words, so compare with a class's share of all uses.
     expected = (

@@ -23,8 +23,9 @@ def are_of_two_species(first: Atlas, second: Atlas) -> bool:
 def same_genes(first: Atlas, second: Atlas) -> Sparse:
     """Return the first run's genes × the second's, true where they are one gene."""
     shape = len(first.dataset.genes), len(second.dataset.genes)
-    rows = ([], []) if are_of_two_species(first, second) else common_genes(first, second)
-    return incidence(*rows, shape)
+    if are_of_two_species(first, second):
+        return incidence([], [], shape)
+    return incidence(*common_genes(first, second), shape)
 
 
 def orthologous_genes(first: Atlas, second: Atlas) -> Sparse:

@@ -78,9 +78,9 @@ class RunOrthologs:
         searched = {*own["taxon"].tolist(), *(shipped["taxon"].unique() if self.groups.nnz else [])}
         taxa = pd.Index(in_tree_order(searched | {self.taxon} if searched else ()), dtype=int)
         shape = len(self.genes), len(taxa)
-        found = incidence(own["position"], taxa.get_indexer(own["taxon"]), shape)
+        found = incidence(own["position"], taxa.get_indexer(pd.Index(own["taxon"])), shape)
         if self.groups.nnz:
-            places = taxa.get_indexer(shipped["taxon"])
+            places = taxa.get_indexer(pd.Index(shipped["taxon"]))
             found += self.groups @ incidence(
                 shipped["group"], places, (self.groups.shape[1], len(taxa))
             )

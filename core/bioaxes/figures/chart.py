@@ -1,6 +1,7 @@
 """A figure with its words and its numbers."""
 
 import json
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,12 +48,10 @@ class Chart:
 
     def legend(self, names: list[str]) -> float:
         """Put a legend in the figure's bottom left corner, and return its height."""
-        style, lines, used = self.style, 1, 0.0
-        for name in names:
-            width = ems(name) * style.font + 48
-            lines, used = (
-                (lines + 1, width) if used and used + width > style.width else (lines, used + width)
-            )
+        style, lines = self.style, 1
+        widths = [ems(name) * style.font + 48 for name in names]
+        if sum(widths) > style.width:  # Plotly then sets the entries in columns of one width.
+            lines = math.ceil(len(names) / max(style.width // max(widths), 1))
         self.layout["showlegend"] = True
         self.layout["legend"] = {
             "orientation": "h",

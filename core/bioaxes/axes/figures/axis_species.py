@@ -75,7 +75,7 @@ def member_species(atlas: Atlas, axis: int, style: Style) -> Chart:
         notes.append(note | name_look | {"x": tree + 3})
         notes.append(note | {"x": left + width + 3, "text": f"{has} of {count}"})
     chart.layout["annotations"] = notes
-    chart.traces += [_clade_marks(clades, font), _member_marks(members, counts=found, at=middles)]
+    chart.traces += [_clade_marks(clades, font), _member_marks(members, found, middles)]
     chart.traces[-1] |= {"width": column, "y": [rows] * count}
     across = {"range": [0, style.width - 2 * PADDING], "fixedrange": True, "side": "top"}
     if is_named:
@@ -129,10 +129,11 @@ def _tree(taxa: list[int], width: float) -> tuple[str, dict[str, tuple[float, fl
         if not isinstance(branch, Clade):
             return (0, taxa.index(branch)) if branch in taxa else None
         ends = [end for end in map(place, branch.branches) if end]
-        if len(ends) < 2:
-            return next(iter(ends), None)
-        forks.append((steps := max(ends)[0] + 1, ends))
-        named[branch.name] = steps, (ends[0][1] + ends[-1][1]) / 2
+        if not ends:
+            return None
+        if len(ends) > 1:
+            forks.append((max(ends)[0] + 1, ends))
+        named[branch.name] = max(ends)[0] + (len(ends) > 1), (ends[0][1] + ends[-1][1]) / 2
         return named[branch.name]
 
     step = (width - 6) / max((place(TREE) or (0, 0))[0], 1)
@@ -141,7 +142,9 @@ def _tree(taxa: list[int], width: float) -> tuple[str, dict[str, tuple[float, fl
         + "".join(f"M{width - steps * step:.1f},{y}H{width - end * step:.1f}" for end, y in ends)
         for steps, ends in forks
     )
-    return path, {name: (width - steps * step, y) for name, (steps, y) in named.items() if name}
+    # A clade with no fork of its own among these species shares the place of an inner one.
+    inner = {at: name for name, at in reversed(named.items()) if name and at[0]}
+    return path, {name: (width - steps * step, y) for (steps, y), name in inner.items()}
 
 
 def _clade_marks(clades: dict[str, tuple[float, float]], font: float) -> Spec:
@@ -153,12 +156,12 @@ def _clade_marks(clades: dict[str, tuple[float, float]], font: float) -> Spec:
     }
 
 
-def _member_marks(members: pd.DataFrame, counts: Array, at: Array) -> Spec:
+def _member_marks(members: pd.DataFrame, found: Array, at: Array) -> Spec:
     """An unseen bar over each member's column explains it."""
-    about = zip(members.to_dict("records"), counts.sum(axis=1).tolist(), strict=True)
+    about = zip(members.to_dict("records"), found.sum(axis=1).tolist(), strict=True)
     hovers = [
         f"<b>{escape(gene['symbol'])}</b><br>"
-        + markup([*wrap(gene["name"], 26), f"{gene['age']}; in {has} of {counts.shape[1]} species"])
+        + markup([*wrap(gene["name"], 26), f"{gene['age']}; in {has} of {found.shape[1]} species"])
         for gene, has in about
     ]
     bars = {"type": "bar", "x": at.tolist(), "base": -0.5, "opacity": 0, "showlegend": False}

@@ -14,7 +14,8 @@ from bioaxes.figures.style import AGE_COLOURS, Style
 from bioaxes.figures.text import ems, escape
 from bioaxes.wording import capitalised, plural
 
-PALE, RANDOM = "Not supported (pale)", "Random terms"
+PALE, RANDOM = "Pale: unsupported", "Random terms"
+_PALENESS = 0.4
 _NO_AXES = "No axis to show. Include the axes without support, or recompute with more annotations."
 
 
@@ -25,7 +26,7 @@ def histogram(
     axes, panel = way.axes(chance=chance), len(way.species)
     if way.by_terms:
         title = "where the axes' terms are annotated, by taxon class"
-        caption = f"The paper's degree, of {_counted(axes)} with terms. It is not their age."
+        caption = f"The paper's degree, which is no age, of the axes with terms: {_counted(axes)}."
         across = f"Conservation degree (of {panel} taxa)"
     else:
         title = "conservation of the axes' genes, by age"
@@ -43,7 +44,7 @@ def histogram(
     totals = np.bincount(axes[way.degree].to_numpy(int), minlength=panel + 1)
     width, shift = (0.56, -0.14) if way.by_terms else (0.84, 0)
     chart.traces += [bars | {"width": width} for bars in _stacks(way, axes, shift, chosen, style)]
-    keys, tallest = class_keys(axes[way.group]) + _pale_key(axes, style), totals.max()
+    keys, tallest = class_keys(axes[way.group]) + _pale_key(axes, way.group), totals.max()
     if way.by_terms:
         expected = _add_random_terms(chart, way, axes)
         keys, tallest = [*keys, _key(RANDOM, style.colours.faint)], max(tallest, expected.max())
@@ -56,6 +57,7 @@ def histogram(
     chart.layout["annotations"] = [
         {"x": degree + shift, "y": int(total), "text": str(total), "yanchor": "bottom"}
         | {"showarrow": False, "borderpad": 0, "font": {"size": font}, "textangle": -90 * is_tight}
+        | {"yshift": 2 * is_tight}
         | clickable(query=_query(way, None, degree))
         for degree, total in enumerate(totals)
         if total
@@ -65,7 +67,7 @@ def histogram(
         "xaxis": {"range": [0.4, panel + 0.6], "ticks": "outside", "tickangle": 0, "showline": True}
         | {"dtick": int(np.ceil(1.4 * style.font / column)), "title": {"text": across}},
         "yaxis": {"range": [0, float(tallest)], "nticks": min(int(tallest) + 1, 6)}
-        | {"title": {"text": "Axes"}, "showgrid": True},
+        | {"title": {"text": "Axes"}, "showgrid": True, "ticks": "outside"},
     }
     for edge in "xaxis", "yaxis":
         chart.layout[edge]["fixedrange"] = True
@@ -92,7 +94,7 @@ def _stacks(
             is_chosen = np.full(len(degrees), chosen != ("", None) and chosen[0] in ("", name))
             is_chosen &= chosen[1] is None or degrees == chosen[1]
             outline = {"color": style.colours.ink, "width": (1.5 * is_chosen).tolist()}
-            look = {"color": AGE_COLOURS[str(name)], "opacity": 0.4 if is_pale else 1}
+            look = {"color": AGE_COLOURS[str(name)], "opacity": _PALENESS if is_pale else 1}
             which = f"{name}{', not supported' * bool(is_pale)}"
             traces.append(
                 {
@@ -153,7 +155,9 @@ def species_matrix(way: Conservation, style: Style, *, chance: bool) -> Chart:
     order = np.lexsort((-shares.mean(axis=1).round(6), -degrees, is_pale, classes))
     axes, shares, is_pale, rows = axes.iloc[order], shares[order], is_pale[order], len(species)
     chart.table = axes[_columns(way)].join(pd.DataFrame(shares, axes.index, species))
-    below = add_legend(chart, class_keys(axes[way.group]) + _pale_key(axes, style)) + style.font / 2
+    below = (
+        add_legend(chart, class_keys(axes[way.group]) + _pale_key(axes, way.group)) + style.font / 2
+    )
     height = min(chart.room - below - style.font, (rows + 1) * 1.6 * style.font)
     draw_cells(
         chart,
@@ -168,7 +172,7 @@ def species_matrix(way: Conservation, style: Style, *, chance: bool) -> Chart:
     for (name, pale), run in pd.Series(range(len(axes))).groupby([axes[way.group].array, is_pale]):
         look = {
             "color": AGE_COLOURS[str(name)],
-            "opacity": 0.4 if pale else 1,
+            "opacity": _PALENESS if pale else 1,
             "line": {"width": 0},
         }
         place = {"x": [run.mean()], "y": [0.6], "width": len(run)}
@@ -206,14 +210,14 @@ def add_legend(chart: Chart, keys: list[Spec]) -> float:
     return height
 
 
-def _pale_key(axes: pd.DataFrame, style: Style) -> list[Spec]:
+def _pale_key(axes: pd.DataFrame, group: str) -> list[Spec]:
     is_needed = (axes["support"] != support.SUPPORTED).any()
-    return [_key(PALE, style.colours.grid)] if is_needed else []
+    return [_key(PALE, AGE_COLOURS[axes[group].iloc[0]], _PALENESS)] if is_needed else []
 
 
-def _key(name: str, colour: str) -> Spec:
+def _key(name: str, colour: str, opacity: float = 1) -> Spec:
     """A legend entry with no data of its own."""
-    marker = {"color": colour, "symbol": "square", "size": 11}
+    marker = {"color": colour, "symbol": "square", "size": 11, "opacity": opacity}
     nowhere = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
     return nowhere | {"name": name, "marker": marker}
 

@@ -115,7 +115,7 @@ def _table(place: Place, found: Comparison, view: AxesView) -> Any:
     rows = pairs.assign(
         kind=pairs["relation"].str.replace(" in .*", "", regex=True),
         key=pairs.index.astype(str),
-        query=ends.where(ends.notna(), None).to_dict("records"),
+        query=pd.Series(ends.where(ends.notna(), None).to_dict("records"), pairs.index, object),
         words=_words(found.first, pairs["axis"]) + _words(found.second, pairs["other_axis"]),
     )
     title = f"By the {found.common:,} {found.by} that both runs have"

@@ -47,7 +47,7 @@ def counterpart_panel(place: Place, other: str, found: Comparison, rows: pd.Data
         html.Span(f"by chance {pair['chance']:.2f}", **tip(TIPS["chance"])),
     ]
     export = export_button("counterpart", other=other, axis=axis, other_axis=other_axis)
-    parts = [_head(verdict, html.Div(facts, className="muted"), export)]
+    parts: list[Any] = [_head(verdict, html.Div(facts, className="muted"), export)]
     parts += [names, _further(place, rows.iloc[1:])]
     if found.by == "terms" and pd.notna(pair["shared"]):
         terms = f"They share {plural(pair['shared'], 'term')}: {pair['examples']}"

@@ -35,8 +35,8 @@ def layout(place: Place) -> Any:
     histograms = [
         card(title, figure_slot(item), tools=export_button(item), className=f"histogram {item}")
         for item, title in (
-            ("ages", "By genes: where the members have orthologues"),
-            ("conservation", "By terms: where they are annotated"),
+            ("ages", "By genes: members' orthologues"),
+            ("conservation", "By terms: where annotated"),
         )
     ]
     lists = [fragment("classes", "card classes"), fragment("class-axes", "card class-axes")]
@@ -116,7 +116,10 @@ def _class_axes(place: Place) -> list[Any]:
         word_filter("class-table", "Filter"),
         export_button("conserved"),
     ]
-    out_of = {"cellRenderer": "OutOfCell", "cellRendererParams": {"total": len(way.species)}}
+    out_of: dict[str, Any] = {
+        "cellRenderer": "OutOfCell",
+        "cellRendererParams": {"total": len(way.species)},
+    }
     columns = [
         *axis_columns(),
         number("terms", "Terms", 56) if way.by_terms else number("members", "Members", 66),
