@@ -11,7 +11,7 @@ window.bioaxes = window.bioaxes || {};
 
   const isQuiet = () =>
     performance.now() - lastAction > PAUSE &&
-    document.querySelector(".figure-box[aria-busy=false]") &&
+    document.querySelector(":is(.figure-box, .cell-map)[aria-busy=false]") &&
     !document.querySelector("[aria-busy=true], #header-jobs [data-action=cancel]");
 
   async function step() {

@@ -5,10 +5,10 @@ window.bioaxes = window.bioaxes || {};
   const boxes = document.getElementsByClassName("figure-box");
   const slots = new Map();
 
-  // A point's data, or a label's name, may hold an axis or a theme to open, or changes to the URL.
-  function open({ axis, theme, query }) {
+  // A point's data, or a label's name, may hold an axis or a group on the map to open, or changes to the URL.
+  function open({ axis, group, query }) {
     if (axis !== undefined) bioaxes.openAxis(axis);
-    else if (theme !== undefined) bioaxes.openTheme(theme);
+    else if (group) bioaxes.openGroup(group);
     else if (query) bioaxes.setQuery(query);
   }
 

@@ -161,11 +161,7 @@ window.bioaxes = window.bioaxes || {};
     bioaxes.go(`/axes?${query}`);
   };
 
-  bioaxes.openTheme = (theme_number) => {
-    const { run, page } = bioaxes.place();
-    if (page) bioaxes.go(`/?${new URLSearchParams({ run, theme_number })}`);
-    else bioaxes.setQuery({ theme_number });
-  };
+  bioaxes.openGroup = (group) => bioaxes.go(`/?${new URLSearchParams({ run: bioaxes.place().run, ...group })}`);
 
   bioaxes.switchRun = async (run) => {
     if (!run || run === bioaxes.shownRun()) return;

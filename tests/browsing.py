@@ -94,7 +94,7 @@ _GO = """async (view) => {
   const touch = () => (last = performance.now());
   const { fetch } = window;
   window.fetch = (url, options) => {
-    if (!/_dash|slots/.test(url)) return fetch(url, options);
+    if (!/_dash|slots|api.map/.test(url)) return fetch(url, options);
     asked += 1;
     return fetch(url, options).finally(() => ((asked -= 1), touch()));
   };
@@ -102,7 +102,7 @@ _GO = """async (view) => {
   changes.observe(document.getElementById("page"), { childList: true, subtree: true });
   bioaxes.go(view);
   const isDrawn = () => bioaxes.isCurrent(document.querySelector(".page-root"))
-    && !document.querySelector(".figure-box:not([aria-busy=false])");
+    && !document.querySelector(":is(.figure-box, .cell-map):not([aria-busy=false])");
   do await new Promise(requestAnimationFrame);
   while (asked || !isDrawn() || performance.now() - last < 250);
   changes.disconnect();

@@ -60,8 +60,7 @@ def _load_app() -> Any:
 
 def _open_first_run() -> None:
     """Read the first page's tables while the browser is still starting its scripts."""
-    from bioaxes.axes.figures.theme_map import theme_map
-    from bioaxes.figures.style import Style
+    from bioaxes_dashboard.api.cell_map import scene_in
     from bioaxes_dashboard.state import Place
 
-    theme_map(Place().atlas, Style())
+    scene_in(Place())

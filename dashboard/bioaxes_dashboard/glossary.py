@@ -44,8 +44,9 @@ TIPS = {
     ),
     "stays": "The share of refits, without a tenth of the edges, that put it on this axis again.",
     "theme": (
-        "Groups of supported axes whose genes interact and whose terms are alike, named after the "
-        "terms that set them apart. The number counts those axes."
+        "Compartments, and the systems in them. A percentage is the share of a group's axes that "
+        "its name is true of: at least half of their members have that term. A name in italics "
+        "claims no term."
     ),
     "list_q": (
         "The chance that as many random genes of the background do as well, corrected for the "

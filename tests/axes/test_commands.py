@@ -9,7 +9,7 @@ from bioaxes_dashboard.main import main
 @pytest.mark.parametrize(
     ("words", "table", "said"),
     [
-        ("themes human", "themes", "RNA processing: axes"),
+        ("themes human", "themes", "RNA splicing (9"),
         ("genes human list.txt", "terms", "not recognised  [nonesuch]"),
         ("gene human KIAA1143 --method axes", "suggestions", "RNA splicing"),
         ("term human GO:0008380", "axes", "Spliceosomal snRNP assembly"),

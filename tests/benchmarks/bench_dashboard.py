@@ -38,7 +38,7 @@ def main():
             page.goto(url, wait_until="commit")
             page.wait_for_function("document.querySelector('.axis-list a')")
             print(f"overview shown          {time.perf_counter() - start:6.2f} s")
-            page.wait_for_function("document.querySelector('.scatterlayer .point')")
+            page.wait_for_function("document.querySelector('.cell-map[aria-busy=false]')")
             print(f"map painted             {time.perf_counter() - start:6.2f} s")
 
             page.click("#side-bar >> text=Axes")

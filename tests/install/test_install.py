@@ -79,7 +79,7 @@ def test_the_dashboard_opens_and_recomputes(stranger):
     ):
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(base_url=url)
         page.goto("/?run=mouse")
-        expect(page.locator(".scatterlayer .point").first).to_be_attached(timeout=60_000)
+        expect(page.locator(".cell-map[aria-busy=false] canvas")).to_be_visible(timeout=60_000)
         expect(page.locator(".brand")).to_have_css("font-weight", "700")
         page.click("text=Recompute")
         page.click("text=More settings")

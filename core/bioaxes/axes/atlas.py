@@ -9,6 +9,8 @@ from scipy import sparse
 
 from bioaxes.arrays import Array, Arrays, Matrix, Sparse, dense, row_members, unpack
 from bioaxes.axes.age import age_columns, gene_ages
+from bioaxes.axes.cell_map.grouping import GROUP_FILES, Grouping, group_axes
+from bioaxes.axes.cell_map.layout import LAYOUT_FILE, fits_together, lay_out
 from bioaxes.axes.evaluation_result import EVALUATION_FILE, Evaluation
 from bioaxes.axes.geometry import stored_factor
 from bioaxes.axes.members import (
@@ -45,12 +47,13 @@ class Atlas(Result):
         | {f"input_{name}.parquet" for name in ("genes", "terms", "taxa")}
         | {f"{name}.parquet" for name in ("axes", "terms", "genes", "keywords")}
         | {"suggestions.json"}
-        | {"themes.parquet", "theme_links.parquet"}
     )
     OPTIONAL_FILES = frozenset(
         {EVALUATION_FILE, STABILITY_FILE, REFITS_FILE, MEMBERS_FILE, SUPPORT_FILE, *NAMING_FILES}
         | {*ORTHOLOG_FILES}
         | {f"{name}.{kind}" for name in ("embedding", "basis") for kind in ("npz", "parquet")}
+        # Earlier runs have the last two, which nothing reads.
+        | {*GROUP_FILES, LAYOUT_FILE, "themes.parquet", "theme_links.parquet"}
     )
 
     @property
@@ -70,6 +73,13 @@ class Atlas(Result):
     @cached_property
     def axes(self) -> pd.DataFrame:
         """One row for each axis, best supported first. The index is the axis's number."""
+        axes = self._ungrouped_axes
+        if LAYOUT_FILE in self.bundle.files:
+            return axes
+        return axes.assign(theme=pd.Series(self.grouping.theme, dtype="Int64"))
+
+    @cached_property
+    def _ungrouped_axes(self) -> pd.DataFrame:
         axes = self.bundle.table("axes.parquet")
         notes = [self.notes.of(axis) for axis in axes["axis"].tolist()]
         axes["computed_label"] = axes["label"]
@@ -134,14 +144,18 @@ class Atlas(Result):
         return self.bundle.table("keywords.parquet")
 
     @cached_property
-    def themes(self) -> pd.DataFrame:
-        """The groups of supported axes, each in a branch. The index is the theme's number."""
-        return self.bundle.table("themes.parquet")
+    def grouping(self) -> Grouping:
+        """The systems and compartments. A run that was saved without them gets them now."""
+        if LAYOUT_FILE in self.bundle.files:
+            return Grouping.stored(self.bundle, self.axes)
+        return group_axes(self.dataset, self.membership, self._ungrouped_axes)
 
     @cached_property
-    def theme_links(self) -> pd.DataFrame:
-        """For each two themes, the edges between their genes and the similarity of their terms."""
-        return self.bundle.table("theme_links.parquet")
+    def map_layout(self) -> Arrays:
+        """Where the map of the cell draws them, the axes and the members."""
+        if LAYOUT_FILE in self.bundle.files:
+            return self.bundle.arrays(LAYOUT_FILE)
+        return lay_out(self.dataset.adjacency, self.membership, self.axes, self.grouping)
 
     @cached_property
     def suggestion_test(self) -> dict[str, Any]:
@@ -317,7 +331,7 @@ class Atlas(Result):
                 self.terms["axis"].iloc[heatmaps["terms"]].tolist(),
                 np.repeat(range(axes), heatmaps["sizes"]).tolist(),
             ),
-            (sorted(set(self.axes["theme"].dropna())), self.themes["theme"].tolist()),
+            (fits_together(self.map_layout, self.grouping, self.axes, genes), True),
             (self.suggestion_test["methods"].keys() - METHODS.keys(), set()),
             ({"network", "annotations"} - self.record.inputs.keys(), set()),
         ]

@@ -119,16 +119,20 @@ def stability(run: str, out: Path | None, **options: Any) -> None:
 @click.argument("run")
 @_out
 def themes(run: str, out: Path | None) -> None:
-    """Show a run's axes as a tree of themes."""
+    """Show a run's compartments and themes, each with the share of axes that its name fits."""
     table = bioaxes.theme_table(_atlas(run))
     _write(out, themes=table)
-    if table["theme"].isna().all():
-        click.echo("Themes are made of supported axes, and this run has none.")
-    for (_, branch), rows in table.groupby(["branch", "branch_label"]):
-        click.secho(printable(str(branch)), bold=True)
-        for (theme, label), axes in rows.groupby(["theme", "theme_label"]):
+
+    def name(rows: pd.DataFrame, level: str) -> str:
+        label, share = rows[[f"{level}_label", f"{level}_share"]].iloc[0]
+        return printable(label) + ("" if pd.isna(share) else f" ({share:.0%})")
+
+    for _, rows in table.groupby("branch"):
+        click.secho(name(rows, "branch"), bold=True)
+        for theme, axes in rows.groupby("theme"):
             numbers = " ".join(map(str, axes["axis"][axes["support"] == "supported"]))
-            click.echo(f"  {theme:>2} {printable(str(label))}: axes {numbers}")
+            listed = f"axes {numbers}" if numbers else "no supported axis"
+            click.echo(f"  {theme:>3} {name(axes, 'theme')}: {listed}")
 
 
 @click.command()

@@ -8,12 +8,13 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, Sparse, row_members, row_sizes, unpack
 from bioaxes.axes import support
+from bioaxes.axes.cell_map.grouping import group_axes
+from bioaxes.axes.cell_map.layout import LAYOUT_FILE, lay_out
 from bioaxes.axes.conservation import conservation_class
 from bioaxes.axes.labels import FAMILY, LEADING_GENES, name_axes
 from bioaxes.axes.members import MEMBERS_FILE, member_columns, own_genes
 from bioaxes.axes.settings import AxesSettings
 from bioaxes.axes.stability_result import REFITS_FILE
-from bioaxes.axes.themes import find_themes
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
 from bioaxes.semantics.hypergeometric import log_tail
@@ -70,14 +71,14 @@ def interpret(dataset: Dataset, stages: Bundle, settings: AxesSettings) -> Files
     if not dataset.report.in_ontology:
         axes["gene_overlap"] = coherence
     axes = axes.join(_conservation(dataset, terms_of))
-    labels = axes["label"].tolist()
     axes = axes.sort_values(["support_q", "support_p"], kind="stable")
-    supported = axes.index[(axes["support"] == support.SUPPORTED) & (axes["terms"] > 0)].to_numpy()
-    theme, themes = find_themes(dataset, similarity, supported, labels, terms_of, genes_of)
-    axes["theme"] = _or_missing(theme[axes.index])
+    groups = group_axes(dataset, membership, axes)
+    axes["theme"] = _or_missing(groups.theme[axes.index])
 
-    return themes | encode(
+    return encode(
         {
+            **groups.files(),
+            LAYOUT_FILE: lay_out(dataset.adjacency, membership, axes, groups),
             "axes.parquet": axes,
             "terms.parquet": terms,
             "genes.parquet": genes,

@@ -157,11 +157,17 @@ class AxesView(ExperimentSettings):
     )
 
     colour: str = Field(
-        "class",
-        pattern="^(class|support|stability)$",
-        description="What colours the dots: for axes class, support or stability.",
+        "age",
+        pattern="^(age|class|support|stability)$",
+        description="What colours the axes: age, support, stability, or their terms' class.",
     )
-    theme_number: int | None = Field(None, ge=0, description="The theme to show close up.")
+    theme_number: int | None = Field(None, ge=0, description="The theme (system) to show close up.")
+    compartment: int | None = Field(None, ge=0, description="The compartment to show close up.")
+    zoom: str = Field(
+        "",
+        pattern=r"^(-?[0-9]{1,6}(\.[0-9]+)?(,-?[0-9]{1,6}(\.[0-9]+)?){3,4})?$",
+        description="The part of the map to show, as in the Overview's address: x,y,width,height.",
+    )
     gene: str = Field("", description="The gene to show, by any of its names.")
     term: str = Field("", description="The term to show.")
     method: Literal["axes", "neighbours", "propagation"] | None = Field(

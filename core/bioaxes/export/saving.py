@@ -39,6 +39,8 @@ def save(
     show: Literal["supported", "all"] | None = None,
     colour: str | None = None,
     theme_number: int | None = None,
+    compartment: int | None = None,
+    zoom: str | None = None,
     gene: str | None = None,
     term: str | None = None,
     method: Literal["axes", "neighbours", "propagation"] | None = None,

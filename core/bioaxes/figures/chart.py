@@ -114,5 +114,5 @@ def strokes(rows: Array) -> list[float | None]:
 
 
 def clickable(**target: Any) -> Spec:
-    """The part of an annotation that leads to an `axis`, a `theme` or a changed `query`."""
+    """Make an annotation lead to an `axis`, a map's `group` or a changed `query`."""
     return {"captureevents": True, "name": json.dumps(target)}

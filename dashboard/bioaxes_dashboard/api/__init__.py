@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, g, jsonify
 
 from bioaxes.errors import BioaxesError
-from bioaxes_dashboard.api import ahead, files, jobs, search_box, slots, switching
+from bioaxes_dashboard.api import ahead, cell_map, files, jobs, search_box, slots, switching
 from bioaxes_dashboard.wording import for_form
 
 api = Blueprint("api", __name__, url_prefix="/api")
-for _module in ahead, files, jobs, search_box, slots, switching:
+for _module in ahead, cell_map, files, jobs, search_box, slots, switching:
     api.register_blueprint(_module.routes)
 
 

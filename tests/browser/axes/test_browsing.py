@@ -14,8 +14,9 @@ def shows_axis(page, axis):
 
 def test_from_the_overview_to_an_axis_and_back(page, human):
     go(page, "/")
-    expect(page.locator(".stat.supported b")).to_have_text(str(human.summary["supported_axes"]))
-    expect(page.locator(".scatterlayer .point")).to_have_count(500 + len(human.themes))
+    expect(page.locator(".stat.supported b")).to_have_text(f"{human.summary['supported_axes']:,}")
+    go(page, "/?tab=map")
+    expect(page.locator(".scatterlayer .point")).to_have_count(len(human.axes))
     assert page.evaluate(CLIPPED_TEXTS) == []
     assert (
         page.evaluate("document.querySelector('.js-plotly-plot')._context.showSendToCloud") is False

@@ -2,18 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import CLIPPED_TEXTS, choose, click_mark, go
-
-
-def test_a_theme_opens_close_up_and_leads_to_its_axes(page, human):
-    go(page, "/")
-    page.click(".theme >> text=Histone modification")
-    expect(page.locator(".overview-main h2").first).to_contain_text("› Histone modification")
-    page.click(".switch >> text=Stability")
-    expect(page.locator(".legendtext").first).to_have_text("Stability above 0.8")
-    assert page.evaluate(CLIPPED_TEXTS) == []
-    click_mark(page, page.locator(".scatterlayer .point").last)
-    expect(page.locator(".axis-facts")).to_contain_text(re.compile(r"Stability 0\.[89]"))
+from browsing import CLIPPED_TEXTS, choose, go
 
 
 def test_from_search_to_a_gene_its_suggestions_and_a_term(page):

@@ -11,7 +11,7 @@ from bioaxes.axes.figures.axis_map import axis_map
 from bioaxes.axes.figures.evaluation import comparison, complex_recovery, term_degrees
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.figures.stability import refit_curves, stability_histogram
-from bioaxes.axes.figures.theme_map import theme_close_up, theme_map
+from bioaxes.axes.figures.theme_map import theme_map
 from bioaxes.axes.interactions import interactions, low_lin_axes, pair_tables
 from bioaxes.axes.neighbourhood import genes_around
 from bioaxes.axes.search import lit_genes, lit_terms
@@ -71,12 +71,6 @@ def _members(atlas: Atlas, view: AxesView) -> Sheets:
     return sheets
 
 
-def _themes(atlas: Atlas, view: AxesView, style: Style) -> Chart:
-    if view.theme_number is None:
-        return theme_map(atlas, style, view.colour)
-    return theme_close_up(atlas, view.theme_number, style, view.colour)
-
-
 ITEMS = {
     "report": Item(files={"html": lambda atlas, view: report.report_html(atlas).encode()}),
     "heatmap": Item(_heatmap, tall=True),
@@ -86,11 +80,12 @@ ITEMS = {
     ),
     "map": Item(lambda atlas, view, style: axis_map(atlas, style, view.colour)),
     "themes": Item(
-        _themes,
+        lambda atlas, view, style: theme_map(atlas, style, view),
         files={
             "graphml": lambda atlas, view: tables.as_graphml(theme_graph(atlas)),
             "obo": lambda atlas, view: as_obo(atlas),
         },
+        tall=True,
     ),
     **evolution.ITEMS,
     "recovery": Item(lambda atlas, view, style: complex_recovery(atlas, style)),

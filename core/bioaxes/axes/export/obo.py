@@ -7,6 +7,7 @@ import pandas as pd
 from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.neighbourhood import member_symbols
+from bioaxes.axes.theme_tree import claim
 from bioaxes.axes.wording import label_basis, verdict
 from bioaxes.wording import plural
 
@@ -20,12 +21,11 @@ def as_obo(atlas: Atlas) -> bytes:
         f"data-version: {atlas.record.id}\nremark: {_text(atlas.name)}\n",
         f"[Term]\nid: {ROOT}\nname: cell\n",
     ]
-    for branch, label in atlas.themes.groupby("branch")["branch_label"].first().items():
-        stanzas.append(_stanza(_id(1, branch), f"{label} (branch)", "A group of themes.", ROOT))
-    for theme, label, branch in atlas.themes[["theme", "label", "branch"]].to_numpy():
-        stanzas.append(
-            _stanza(_id(2, theme), f"{label} (theme)", "A group of axes.", _id(1, branch))
-        )
+    for branch, group in enumerate(atlas.grouping.compartments.to_dict("records")):
+        stanzas.append(_stanza(_id(1, branch), f"{group['label']} (branch)", claim(group), ROOT))
+    for theme, group in enumerate(atlas.grouping.systems.to_dict("records")):
+        name, parent = f"{group['label']} (theme)", _id(1, group["branch"])
+        stanzas.append(_stanza(_id(2, theme), name, claim(group), parent))
     supported = atlas.axes[atlas.axes["support"] == support.SUPPORTED]
     members, terms = member_symbols(atlas), atlas.terms.sort_values("overlap_p", kind="stable")
     attached = terms.groupby("axis")["term"].agg(list).to_dict()

@@ -9,16 +9,26 @@ from bioaxes.axes.figures.axis_dots import dots, kinds_of, legend_of
 from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems, markup, wrap
+from bioaxes.wording import capitalised
 
 AREA_PER_LABEL = 150
 """In square font sizes."""
 
 
-def axis_map(atlas: Atlas, style: Style, colour: str = "class") -> Chart:
+def axis_map(atlas: Atlas, style: Style, colour: str = "age") -> Chart:
     """Draw every axis as a dot, and name the best supported where there is room."""
     axes = atlas.axes.copy()
     axes[["x", "y"]] = atlas.geometry["position"][axes.index].astype(float)
-    columns = ["axis", "label", "support", "support_q", "stability", "conservation_class", "genes"]
+    columns = [
+        "axis",
+        "label",
+        "support",
+        "support_q",
+        "stability",
+        "age",
+        "conservation_class",
+        "genes",
+    ]
     caption = (
         "Each dot is an axis, sized by its genes, near the axes on which the same genes load. "
         f"Only supported axes (q ≤ {support.SUPPORTED_Q}) are named."
@@ -26,8 +36,8 @@ def axis_map(atlas: Atlas, style: Style, colour: str = "class") -> Chart:
     chart = Chart("Map of the axes", caption, axes[[*columns, "x", "y"]], style)
 
     is_supported = axes["support"] == support.SUPPORTED
-    axes["kind"] = kinds_of(axes, colour, None)
-    below = chart.legend(legend_of(axes["kind"]))
+    axes["kind"] = kinds_of(axes, colour)
+    below = chart.legend(list(map(capitalised, legend_of(axes["kind"]))))
     width, height = style.width - 2 * PADDING, min(chart.room - below, 0.9 * style.width)
     for edge, size in ("x", width), ("y", height):
         share = (axes[edge] - axes[edge].min()) / max(np.ptp(axes[edge]), 1e-9)

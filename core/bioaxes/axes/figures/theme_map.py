@@ -1,192 +1,173 @@
-"""The map of the cell: themes as islands of axes, and one theme close up."""
+"""The map of the cell as a Plotly figure: compartments, systems, axes and their members."""
+
+from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Array
-from bioaxes.axes import support
 from bioaxes.axes.atlas import Atlas
-from bioaxes.axes.figures.axis_dots import HIT, dots, kinds_of, legend_of
-from bioaxes.axes.theme_tree import axis_edges, theme_axes, theme_table
-from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable, strokes
-from bioaxes.figures.seating import seat
+from bioaxes.axes.figures.map_names import DOTS_FROM, GENE_FONT, GENES_FROM, NOTE_FONT
+from bioaxes.axes.figures.map_paint import Paint, paint_hits, paint_view
+from bioaxes.axes.figures.map_scene import Scene, scene
+from bioaxes.axes.map_view.window import Window, chosen_group, window_of
+from bioaxes.axes.settings import AxesView
+from bioaxes.axes.theme_tree import theme_table
+from bioaxes.figures.chart import HIDDEN_AXIS, PADDING, Chart, Spec, clickable
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, markup, shortened, wrap
-from bioaxes.wording import plural
+from bioaxes.figures.text import escape, markup, wrap
 
-LABEL_LINES = 3
-MOST_CLOSE_UP = 48
-_ALONG = np.linspace(0, 1, 13)
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+DOT_RADIUS = 0.46
+HALO = 0.28
+"""The width of the paper-coloured stroke behind a name, in font sizes."""
+
+
+def caption(atlas: Atlas, paint: Paint) -> str:
+    groups, supported = atlas.grouping, atlas.summary["supported_axes"]
+    return (
+        f"{len(atlas.axes):,} axes, {supported:,} of them supported, as discs in "
+        f"{len(groups.systems)} systems. A percentage is the share of a group's axes "
+        f"that its name is true of. {paint.remark}"
+    ).strip()
 
 
 def theme_map(
-    atlas: Atlas, style: Style, colour: str = "class", hits: "pd.Series[str] | None" = None
+    atlas: Atlas,
+    style: Style,
+    view: AxesView | None = None,
+    *,
+    hits: pd.Series | None = None,
+    meaning: str = "",
 ) -> Chart:
-    """Draw each theme as an island, with its supported axes in the middle.
+    """Draw the part of the map that `view` shows, by default the whole.
 
-    `hits` names the axes to light up, the strongest first.
+    `hits` paints some axes in place of the view's colours, and names them where there is room. It
+    is by axis, the strongest first, and holds numbers (blue below 0, red above) or else names.
+    `meaning` heads the legend.
     """
-    caption = (
-        "Each dot is an axis, large if supported. A theme's axes interact and have similar terms. "
-        "Lines join the themes that interact most."
+    view = view or AxesView.take({})
+    paint = (
+        paint_view(atlas, view, style) if hits is None else paint_hits(atlas, hits, meaning, style)
     )
-    chart = Chart("Map of the cell", caption, theme_table(atlas), style)
-    lit = None if hits is None else hits.index
-    themes, axes = atlas.themes, atlas.axes.assign(kind=kinds_of(atlas.axes, colour, lit))
-    if themes.empty:
-        return chart.say("Themes are made of supported axes, and this run has none.")
-    font, width = style.smallest_font, style.width - 2 * PADDING
-    below = chart.legend(legend_of(axes["kind"]))
-    height = min(chart.room - below, max(0.8 * width, 44 * font**2 * 3 * len(themes) / width))
-    strip = _strip(chart, axes, width)
+    window = window_of(atlas, view)
+    chart = Chart(_title(atlas, view), caption(atlas, paint), _table(atlas, view, paint), style)
+    below = _legend(chart, paint)
 
-    ties, links = _theme_ties(atlas)
-    centres, across, down = seat(ties, width, max(height - strip, 4 * font), aspect=1.25)
-    named = pd.Series() if hits is None else hits.groupby(axes["theme"]).first()
-    names = (named.get(theme, label) for theme, label in themes["label"].items())
-    labels = [_theme_label(name, across / font - 0.8) for name in names]
-    text = np.array([len(lines) for lines in labels]) * font * LINE_HEIGHT
-    counts = axes["theme"].value_counts().sort_index().to_numpy(int)
-    reach = 0.62 * np.sqrt(counts - 0.5) + 0.62
-    room = np.minimum(down - text - font / 2, 0.9 * across) / 2
-    spacing = float(np.clip((room / reach).min(), 2, 2.2 * font))
-    centres[:, 1] += strip + text / 2
-    radii = spacing * reach
-
-    placed = axes["theme"].notna()
-    rank, own = axes[placed].groupby("theme").cumcount().to_numpy(), axes["theme"].dropna()
-    turns = 0.62 * spacing * np.sqrt(rank + 0.5 * (counts[own] > 1))
-    offsets = turns * np.array([np.cos(rank * _GOLDEN_ANGLE), np.sin(rank * _GOLDEN_ANGLE)])
-    axes.loc[placed, ["x", "y"]] = centres[own] + offsets.T
-    is_large = (axes["support"] == support.SUPPORTED) | (axes["kind"] == HIT)
-    axes.loc[placed, "size"] = spacing * np.where(is_large[placed], 0.98, 0.6)
-
-    is_lit = themes.index.isin(named.index)
-    chart.traces += [*_lines(centres, links, style), _islands(atlas, centres, radii, style)]
-    chart.traces += dots(axes, style)
-    for theme, (lines, (x, y), bold) in enumerate(zip(labels, centres, is_lit, strict=True)):
-        look = (
-            {"weight": "bold"} if bold else {} if hits is None else {"color": style.colours.muted}
-        )
-        label = _label(lines, x, y - radii[theme], style, look)
-        chart.layout["annotations"].append(label | clickable(theme=theme))
-    return _framed(chart, width, height, below)
-
-
-def theme_close_up(atlas: Atlas, theme: int, style: Style, colour: str = "class") -> Chart:
-    """Draw and name one theme's axes."""
-    every = theme_axes(atlas, theme)
-    axes = every.head(MOST_CLOSE_UP).assign(kind=kinds_of(every, colour, None))
-    caption = "Lines join the axes with the most interactions over chance."
-    if len(axes) < len(every):
-        caption = f"The {len(axes)} best supported of {len(every)} axes. {caption}"
-    table = theme_table(atlas).loc[every.index]
-    chart = Chart(f"Theme: {atlas.themes['label'][theme]}", caption, table, style)
-    font, width = style.smallest_font, style.width - 2 * PADDING
-    below = chart.legend(legend_of(axes["kind"]))
-    height = min(chart.room - below, max(200 * font**2 * len(axes) / width, 10 * font))
-    edges, expected = axis_edges(atlas, axes.index.to_numpy())
-    ties = np.log(np.maximum((edges + 2) / (expected + 2), 1))
-    centres, across, down = seat(ties, width, height, aspect=1.6)
-    sizes = np.clip(np.sqrt(axes["genes"].to_numpy() / max(axes["genes"].max(), 1)), 0.35, 1)
-    lines = int(np.clip(down / font / LINE_HEIGHT - 2, 1, LABEL_LINES))
-    axes["size"] = sizes * np.clip(down - (lines + 0.8) * font * LINE_HEIGHT, font, 3 * font)
-    centres[:, 1] += lines * font * LINE_HEIGHT / 2
-    axes[["x", "y"]] = centres
-    chart.traces += _lines(centres, _strongest(ties), style) + dots(axes, style)
-    chart.layout["annotations"] = [
-        _label(
-            shortened(f"{axis['axis']} {axis['label']}", across / font - 1, lines),
-            axis["x"],
-            axis["y"] - axis["size"] / 2,
-            style,
-            {} if axis["support"] == support.SUPPORTED else {"color": style.colours.muted},
-        )
-        | clickable(axis=axis["axis"])
-        for axis in axes.to_dict("records")
-    ]
-    return _framed(chart, width, height, below)
-
-
-def _strip(chart: Chart, axes: pd.DataFrame, width: float) -> float:
-    """Line up the axes without a theme along the bottom, and return the height they take."""
-    font, loose = chart.style.smallest_font, axes["theme"].isna()
-    chart.layout["annotations"] = []
-    if not loose.any():
-        return 0
-    step, start = 0.62 * font, 5.6 * font
-    rows = int(np.ceil(loose.sum() * step / (width - start)))
-    column, row = np.divmod(np.arange(loose.sum()), rows)
-    axes.loc[loose, ["x", "y"]] = np.column_stack([start + column * step, (rows - row) * step])
-    axes.loc[loose, "size"] = np.where(axes["kind"][loose] == HIT, 1.3, 0.85) * step
-    title = _label(["No theme"], 0, (rows + 1) * step / 2, chart.style, {})
-    title["font"]["color"] = chart.style.colours.muted
-    chart.layout["annotations"].append(title | {"xanchor": "left", "yanchor": "middle"})
-    return float((rows + 1.5) * step)
-
-
-def _theme_label(label: str, width: float) -> list[str]:
-    """Of a name with two terms, give the first alone if both do not fit."""
-    fits = len(wrap(label, width)) <= LABEL_LINES
-    return shortened(label if fits else label.partition("; ")[0], width, LABEL_LINES)
-
-
-def _theme_ties(atlas: Atlas) -> tuple[Array, Array]:
-    """Return how much each two themes want to be neighbours, and the lines to draw."""
-    links, branch = atlas.theme_links, atlas.themes["branch"].to_numpy()
-    excess = np.zeros((len(branch),) * 2)
-    excess[links["theme"], links["other"]] = (links["edges"] + 5) / (links["expected_edges"] + 5)
-    lines = _strongest(np.log(np.maximum(excess + excess.T, 1)))
-    ties = 3 * lines + np.equal.outer(branch, branch) / 2
-    np.fill_diagonal(ties, 0)
-    return ties, lines
-
-
-def _strongest(ties: Array) -> Array:
-    """Keep about as many of the strongest ties as the matrix has rows, scaled to at most 1."""
-    weakest = np.sort(ties, axis=None)[-min(2 * len(ties), ties.size)]
-    return np.where(ties >= weakest, ties / max(ties.max(), 1e-9), 0)
-
-
-def _lines(centres: Array, ties: Array, style: Style) -> list[Spec]:
-    traces = []
-    for width, chosen in (1, (ties > 0) & (ties < 0.5)), (2.5, ties >= 0.5):
-        starts, ends = (centres @ [1, 1j])[np.argwhere(np.triu(chosen)).T, None]
-        # The lines are bent, or one would seem to end at a dot that it only passes.
-        arcs = starts + (ends - starts) * (_ALONG + 0.4j * _ALONG * (1 - _ALONG))
-        traces.append(
-            {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
-            | {"line": {"color": style.colours.faint, "width": width * style.font / 12}}
-            | {"x": strokes(arcs.real), "y": strokes(arcs.imag)}
-        )
-    return traces
-
-
-def _islands(atlas: Atlas, centres: Array, radii: Array, style: Style) -> Spec:
-    counts = atlas.axes["theme"].value_counts().to_dict()
-    hovers = [
-        f"<b>{markup(wrap(label, 26))}</b><br>{plural(counts[theme], 'axis', 'axes')}"
-        for theme, label in enumerate(atlas.themes["label"])
-    ]
-    marker = {"size": (2 * radii).round(1).tolist(), "color": style.colours.scale[0], "opacity": 1}
-    return (
-        {"type": "scatter", "mode": "markers", "showlegend": False, "cliponaxis": False}
-        | {"x": centres[:, 0].tolist(), "y": centres[:, 1].tolist()}
-        | {"marker": marker | {"line": {"color": style.colours.scale[1], "width": 1}}}
-        | {"customdata": [{"theme": theme} for theme in range(len(centres))]}
-        | {"hovertext": hovers, "hoverinfo": "text"}
-    )
-
-
-def _label(lines: list[str], x: float, y: float, style: Style, look: Spec) -> Spec:
-    text = {"text": markup(lines), "font": {"size": style.smallest_font} | look}
-    place = {"x": float(x), "y": float(y), "yanchor": "top", "showarrow": False}
-    return text | place | {"bgcolor": style.colours.paper, "opacity": 0.94, "borderpad": 0}
-
-
-def _framed(chart: Chart, width: float, height: float, below: float) -> Chart:
-    chart.layout["xaxis"] = HIDDEN_AXIS | {"range": [0, width]}
-    chart.layout["yaxis"] = HIDDEN_AXIS | {"range": [0, height]}
-    chart.frame(height, bottom=below)
+    room = style.width - 2 * PADDING, max(chart.room - below, 4 * style.font)
+    scale = min(room[0] / window.width, room[1] / window.height)
+    font = max(style.smallest_font, 0.8 * style.font)
+    if window.across:  # The same names as on the screen, unless they would be too small to read.
+        font = max(scale * window.width / window.across, style.smallest_font)
+    elif not view.zoom:
+        window = window._replace(width=room[0] / scale)
+    _draw(chart, scene(atlas, paint, style), window, scale, font)
+    for name, middle, span in ("x", window.x, window.width), ("y", window.y, window.height):
+        chart.layout[f"{name}axis"] = HIDDEN_AXIS | {
+            "range": [middle - span / 2, middle + span / 2]
+        }
+    side = (room[0] - scale * window.width) / 2
+    chart.frame(int(scale * window.height), left=side, right=side, bottom=below)
     return chart
+
+
+def _title(atlas: Atlas, view: AxesView) -> str:
+    groups, numbers = atlas.grouping, chosen_group(atlas, view)
+    tables = zip((groups.compartments, groups.systems), numbers, strict=True)
+    return " › ".join(["Map of the cell", *(own["label"][n] for own, n in tables if n is not None)])
+
+
+def _table(atlas: Atlas, view: AxesView, paint: Paint) -> pd.DataFrame:
+    table = theme_table(atlas)
+    for column, number in zip(("branch", "theme"), chosen_group(atlas, view), strict=True):
+        table = table if number is None else table[table[column] == number]
+    return table if paint.values is None else table.assign(value=paint.values.reindex(table.index))
+
+
+def _legend(chart: Chart, paint: Paint) -> float:
+    for name, fill in paint.legend.items():
+        marker = {"color": fill, "line": {"color": chart.style.colours.faint, "width": 0.5}}
+        entry = {"type": "scatter", "mode": "markers", "name": escape(name), "hoverinfo": "skip"}
+        chart.traces.append(entry | {"x": [None], "y": [None], "marker": marker})
+    height = chart.legend([*filter(None, [paint.title]), *paint.legend])
+    chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
+    chart.layout["legend"]["title"] = {"text": escape(paint.title), "side": "left"}
+    return height
+
+
+def _draw(chart: Chart, whole: Scene, window: Window, scale: float, font: float) -> None:
+    """`scale` is in pixels to a unit of the map."""
+
+    def within(rows: pd.DataFrame, across: Any, up: Any) -> pd.DataFrame:
+        is_in = (rows["x"] - window.x).abs() < window.width / 2 + across
+        return pd.DataFrame(rows[is_in & ((rows["y"] - window.y).abs() < window.height / 2 + up)])
+
+    zoom, colours = scale / font, chart.style.colours
+    circles = within(whole.circles, whole.circles["radius"], whole.circles["radius"])
+    if zoom >= DOTS_FROM:
+        edge = circles["edge"].where(
+            circles["is_lit"] | (circles["kind"] != "axis"), circles["fill"]
+        )
+        circles = circles.assign(fill=circles["tint"], edge=edge)
+    chart.traces.append(_discs(circles, 2 * scale * circles["radius"], font) | _links(circles))
+    if zoom >= DOTS_FROM:
+        dots, is_named = within(whole.dots, 0.5, 0.5), zoom >= GENES_FROM
+        fill = dots["pale" if is_named else "fill"]
+        dots = dots.assign(fill=fill, edge=fill.mask(dots["is_lit"], colours.highlight))
+        trace = _discs(dots, 2 * scale * DOT_RADIUS, font) | {"hoverinfo": "skip"}
+        if is_named:
+            is_whole = dots.index.isin(within(dots, -0.5, -0.2).index)
+            trace |= {"mode": "markers+text", "textfont": {"size": GENE_FONT * font}}
+            trace["text"] = dots["symbol"].map(escape).where(is_whole, "").tolist()
+        chart.traces.append(trace)
+
+    names = whole.names[(whole.names["start"] <= zoom) & (zoom < whole.names["end"])]
+    names = names.assign(y=names["y"] + names["lift"] / zoom)
+    # A compartment's name slides inside the frame. Any other that it would cut is left out.
+    names, is_top = within(names, 0, 0), whole.circles["kind"] == "compartment"
+    play = np.maximum(window.width - names["width"] / zoom, 0) / 2
+    slid = names["x"].clip(window.x - play, window.x + play)
+    names = names.assign(x=slid.where(is_top[names["circle"]].to_numpy(), names["x"]))
+    names = within(names, (0.2 - names["width"] / 2) / zoom, (0.2 - names["height"] / 2) / zoom)
+    owners = whole.circles.loc[names["circle"]].to_dict("records")
+    rows = names.to_dict("records")
+    # A halo is a name of its own, because drawing programs disagree on a stroke behind its fill.
+    halo = f"stroke:{colours.paper};stroke-width:{HALO * font:.2f}px;stroke-linejoin:round"
+    chart.layout["annotations"] = [_name(name, font, chart.style, halo) for name in rows] + [
+        _name(name, font, chart.style) | clickable(**_target(owner))
+        for name, owner in zip(rows, owners, strict=True)
+    ]
+
+
+def _discs(rows: pd.DataFrame, size: "pd.Series[float] | float", font: float) -> Spec:
+    widths = (np.where(rows["is_lit"], 0.16, 0.06) * font).round(2).tolist()
+    marker = {"size": np.round(size, 2).tolist(), "color": rows["fill"].tolist(), "opacity": 1}
+    marker["line"] = {"color": rows["edge"].tolist(), "width": widths}
+    trace = {"type": "scatter", "mode": "markers", "showlegend": False, "marker": marker}
+    return trace | {edge: rows[edge].tolist() for edge in "xy"}
+
+
+def _links(circles: pd.DataFrame) -> Spec:
+    rows = circles[["kind", "number", "label", "about"]].to_dict("records")
+    hovers = [
+        f"<b>{markup(wrap(r['label'], 26))}</b><br>{markup(wrap(r['about'], 26))}" for r in rows
+    ]
+    return {"customdata": list(map(_target, rows)), "hovertext": hovers, "hoverinfo": "text"}
+
+
+def _target(circle: dict[Hashable, Any]) -> Spec:
+    if circle["kind"] == "axis":
+        return {"axis": circle["number"]}
+    return {
+        "group": {"theme_number" if circle["kind"] == "system" else "compartment": circle["number"]}
+    }
+
+
+def _name(name: dict[Hashable, Any], font: float, style: Style, css: str = "") -> Spec:
+    colours, size = style.colours, name["size"] * font
+    lines = [f"<b>{escape(own)}</b>" if name["bold"] else escape(own) for own in name["lines"]]
+    if name["note"]:
+        lines[-1] += f'<span style="font-size:{NOTE_FONT * size:.2f}px"> {name["note"]}</span>'
+    text = "<br>".join(f'<span style="{css}">{line}</span>' if css else line for line in lines)
+    look = {"size": size, "color": colours.muted if name["is_quiet"] else colours.ink}
+    place = {"x": name["x"], "y": name["y"], "xanchor": "center", "yanchor": "middle"}
+    return {"text": text, "font": look, "showarrow": False, "borderpad": 0} | place

@@ -20,22 +20,27 @@ from bioaxes_dashboard.state import Place, export_link, link
 
 TITLE = "Overview"
 STARTERS = 12
-FIGURES, FRAGMENTS = cell_map.FIGURES, cell_map.FRAGMENTS
+REBUILT_BY = "run", "edits", "tab"
+FRAGMENTS = cell_map.FRAGMENTS
+EXAMPLE_SIZES = 6, 40
 
 
 def layout(place: Place) -> Any:
     atlas = place.atlas
-    words = [html.H1(atlas.name), html.P(_introduction(atlas))]
+    main = [cell_map.map_card(place), _trust(atlas), cell_map.tree_card()]
     return html.Div(
         [
-            html.Header([html.Div(words), _tools(place.run)], className="page-head"),
+            html.Header([html.H1(atlas.name), _tools(place.run)], className="page-head"),
+            html.P(_what_an_axis_is(place), className="lead"),
             html.P(note, className="note") if (note := atlas.notes.run.text) else None,
-            html.Div([_trust(atlas), *_headlines(atlas)], className="card stats"),
-            cell_map.layout(),
+            html.Div(main, className="overview-main"),
             card("Start with the best supported", _starters(place), className="starters"),
-            card("Inputs", input_report(atlas.dataset.report.files, "axes")),
+            html.Div(_headlines(atlas), className="card stats"),
+            card(
+                "Inputs", html.P(_method(atlas)), input_report(atlas.dataset.report.files, "axes")
+            ),
         ],
-        className="page",
+        className="page overview",
     )
 
 
@@ -49,29 +54,59 @@ def _tools(run: str) -> html.Div:
     return html.Div([edit_button("Name and note", run), *buttons], className="tools")
 
 
-def _introduction(atlas: Atlas) -> str:
+def _what_an_axis_is(place: Place) -> list[Any]:
+    atlas, report = place.atlas, place.atlas.dataset.report
+    axis = _example(atlas)
+    genes = atlas.members_of(axis["axis"])["symbol"].tolist()
+    name = html.A(axis["label"], href=link("axes", run=place.run, axis=axis["axis"]))
+    more = f" and {len(genes) - 3} more" if len(genes) > 3 else ""
+    listed = "" if genes[0] in axis["label"] else f" ({', '.join(genes[:3])}{more})"
+    organism = f"{short_name(report.taxon)} " if report.taxon else ""
+    return [
+        "An ",
+        html.B("axis"),
+        " is a group of genes that the network ties closely together, such as ",
+        name,
+        f"{listed}. This run found {len(atlas.axes):,} among {report.genes:,} {organism}genes, "
+        f"from their {report.edges:,} interactions alone.",
+    ]
+
+
+def _example(atlas: Atlas) -> "pd.Series[Any]":
+    """Choose a well-supported axis of a handy size, with a short name that fits it well."""
+    axes = atlas.axes[atlas.axes["support"] == support.SUPPORTED]
+    fits = (axes["label_genes"] >= 0.8 * axes["members"]).fillna(False)
+    wishes = (
+        fits,
+        axes["members"].between(*EXAMPLE_SIZES),
+        axes["label"].str.fullmatch("[^,:]{1,20}"),
+    )
+    met = pd.concat(wishes, axis=1).sum(axis=1).to_numpy(int)
+    return axes.iloc[int(met.argmax())] if len(axes) else atlas.axes.iloc[0]
+
+
+def _method(atlas: Atlas) -> str:
     summary, report, settings = atlas.summary, atlas.dataset.report, atlas.settings
     aspect = ASPECTS[atlas.record.settings["aspect"]].replace("_", " ")
     terms = f"GO {aspect} terms" if report.in_ontology else "gene sets"
-    method = METHODS.get(settings.method, "an outside method")
-    organism = f"{short_name(report.taxon)} " if report.taxon else ""
+    method = METHODS.get(settings.method, "outside")
     return (
-        f"{summary['genes']:,} {organism}genes with {summary['edges']:,} interactions, embedded on "
-        f"{summary['dimensions']} axes by {method}. Each of {summary['terms']:,} "
-        f"{terms} was tested against the axes with {settings.draws:,} shuffles."
+        f"The axes are those of the {method} embedding. Each of {summary['terms']:,} {terms} was "
+        f"tested against them with {settings.draws:,} shuffles."
     )
 
 
 def _trust(atlas: Atlas) -> html.Div:
-    counts = atlas.axes["support"].value_counts().reindex(support.VERDICTS, fill_value=0)
+    # A run of format 1 knows no uncharacterised axes, and a later one none without terms.
+    unknown = support.UNCHARACTERISED if atlas.record.format_version == 1 else support.NO_TERMS
     parts, keys = [], []
-    for verdict, count in zip(support.VERDICTS, counts.tolist(), strict=True):
-        look = verdict.replace(" ", "-")
+    for verdict in (own for own in support.VERDICTS if own != unknown):
+        look, count = verdict.replace(" ", "-"), int((atlas.axes["support"] == verdict).sum())
         parts.append(html.Span(className=look, style={"flex": count}) if count else None)
-        words = {support.SUPPORTED: "axes supported", support.NO_TERMS: "without terms"}
-        key = [html.B(count), html.Span(words.get(verdict, "at chance level"))]
+        key = [html.B(f"{count:,}"), html.Span(verdict)]
         keys.append(html.Div(key, className=f"stat {look}", **tip(VERDICTS[verdict])))
-    return html.Div([html.Div(keys), html.Div(parts, className="trust-bar")], className="trust")
+    bar = html.Div(parts, className="trust-bar")
+    return html.Div([html.Div(keys), bar], className="card trust")
 
 
 def _headlines(atlas: Atlas) -> list[html.Div]:
@@ -101,8 +136,8 @@ def _starters(place: Place) -> Any:
             "fewer axes may help.",
             html.A("See all axes", href=link("axes", run=place.run), className="button"),
         )
+    systems = place.atlas.grouping.systems["label"][best["theme"]]
     details = [
-        f"{plural(terms, 'term')} · {plural(genes, 'gene')}" + ("" if pd.isna(age) else f" · {age}")
-        for terms, genes, age in best[["terms", "genes", "conservation_class"]].to_numpy()
+        f"{plural(n, 'member')} · {own}" for n, own in zip(best["members"], systems, strict=True)
     ]
     return axis_list(best, [link("axes", run=place.run, axis=axis) for axis in best.index], details)

@@ -1,0 +1,1 @@
+"""The map of the cell: axes in systems, systems in compartments, and where each is drawn."""
