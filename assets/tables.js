@@ -3,6 +3,8 @@
 window.bioaxes = window.bioaxes || {};
 
 (function (bioaxes) {
+  const ROOM_FOR_WORDS = 170;
+  const ALWAYS_SHOWN = 3;
   const boxes = document.getElementsByClassName("grid");
   const tables = new Map();
   // The inputs that filter each table, as Dash last reported them.
@@ -98,7 +100,25 @@ window.bioaxes = window.bioaxes || {};
   function count(box, table) {
     const { shown, all } = counts(table);
     const words = `${all.toLocaleString("en")} row${all === 1 ? "" : "s"}`;
-    box.dataset.count = shown < all ? `${shown.toLocaleString("en")} of ${words}` : words;
+    const folded = box.folded?.map((column) => column.getColDef().headerName).join(", ");
+    box.dataset.count = `${shown < all ? `${shown.toLocaleString("en")} of ` : ""}${words}${folded ? ` · no room for ${folded}` : ""}`;
+  }
+
+  // In a small window, the last columns of numbers make room for the words.
+  function fit(box, table) {
+    const columns = table.getColumns().filter((column) => !column.getColDef().hide);
+    const needed = (column) => column.getColDef().width ?? ROOM_FOR_WORDS;
+    let lacking = innerWidth < 1280 ? columns.reduce((sum, column) => sum + needed(column), 12) - box.clientWidth : 0;
+    const folded = [];
+    for (const column of columns.slice(ALWAYS_SHOWN).reverse()) {
+      if (lacking <= 0 || !box.clientWidth || column.getColDef().flex) continue;
+      folded.unshift(column);
+      lacking -= needed(column);
+    }
+    box.folded = folded;
+    const state = columns.map((column) => ({ colId: column.getColId(), hide: folded.includes(column) }));
+    if (state.some(({ hide }, at) => hide === columns[at].isVisible())) table.applyColumnState({ state });
+    count(box, table);
   }
 
   async function adopt(box) {
@@ -113,8 +133,9 @@ window.bioaxes = window.bioaxes || {};
     table.addEventListener("cellKeyDown", ({ event }) => event.key === "Enter" && event.target.querySelector("a")?.click());
     table.addEventListener("sortChanged", ({ source }) => source === "uiColumnSorted" && state(`${box.id}.sort`, sortOf(table)));
     table.addEventListener("modelUpdated", () => table.isDestroyed() || count(box, table));
+    for (const type of ["gridSizeChanged", "newColumnsLoaded"]) table.addEventListener(type, () => table.isDestroyed() || fit(box, table));
     followUrl();
-    count(box, table);
+    fit(box, table);
   }
 
   new MutationObserver(() => {
@@ -126,9 +147,9 @@ window.bioaxes = window.bioaxes || {};
   bioaxes.shownRows = (box) => {
     const table = tables.get(box);
     if (!table) return null;
-    const fields = table.getAllDisplayedColumns().map((column) => column.getColDef().field);
+    const fields = table.getColumnDefs().filter(({ hide, colId }) => !hide || box.folded.some((column) => column.getColId() === colId)).map(({ field }) => field);
     const rows = [];
     table.forEachNodeAfterFilterAndSort(({ data }) => rows.push(fields.map((field) => data[field])));
-    return { fields, rows, isChanged: table.isAnyFilterPresent() || sortOf(table) !== box.dataset.usualSort };
+    return { fields, rows };
   };
 })(window.bioaxes);

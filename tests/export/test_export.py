@@ -17,7 +17,9 @@ from click.testing import CliRunner
 
 import bioaxes
 from bioaxes.errors import BioaxesError, SettingError
-from bioaxes.export.tables import as_tsv, as_xlsx
+from bioaxes.export.saving import Export
+from bioaxes.export.tables import as_graphml, as_tsv, as_xlsx, rows_shown
+from bioaxes.figures.text import escape
 from bioaxes.store import runs
 from bioaxes_dashboard.main import main
 from support import needs_chromium
@@ -185,3 +187,37 @@ def test_a_bad_archive_is_refused_and_adds_no_run(packed, name, content, message
     with pytest.raises(BioaxesError, match=message):
         import_with({name: content(files)})
     assert not any(atlas.record.id.startswith("imported") for atlas in runs.listed())
+
+
+def test_the_rows_shown_are_found_in_the_whole_table():
+    table = pd.DataFrame({"name": ["a", "b", "b"], "axis": [1, None, 2], "p": [0.11, 0.22, 0.33]})
+    shown = pd.DataFrame({"name": ["B", "A"], "axis": [None, 1], "p": [0.2, 0.1]})
+    assert rows_shown(table, shown)["p"].tolist() == [0.22, 0.11]
+    assert rows_shown(table, shown[:0]).empty
+    assert rows_shown(table, shown[["name"]])["name"].tolist() == ["B", "A"]
+
+
+def test_a_figure_for_print_has_no_faded_cells_and_the_heading_and_height_asked_for():
+    paper = bioaxes.load("human-paper")
+    axis = int(paper.axes["terms"].idxmax())
+    term = paper.terms_of(axis)["term"].iloc[0]
+
+    def layout(**options):
+        return Export(paper, "heatmap", {"axis": axis} | options).chart().spec["layout"]
+
+    assert layout(highlight=term)["shapes"] == layout()["shapes"]
+    named = [len(layout(height=height)["yaxis"]["tickvals"]) for height in (160, 300, 450)]
+    assert named[0] < named[1] < named[2]
+    assert [len(layout(heading=h)["annotations"]) for h in ("both", "title", "none")] == [2, 1, 0]
+
+
+def test_a_genes_exports_name_it_and_ignore_a_width_that_they_do_not_use(human):
+    export = Export(human, "gene-terms", {"gene": "672", "width": 7})
+    assert "BRCA1" in export.file_name
+    assert export.content().splitlines()[1].endswith(b"BRCA1")
+
+
+def test_control_characters_stay_out_of_xml():
+    graph = nx.Graph([("a\x01", "b\x1b")])
+    assert set(nx.read_graphml(io.BytesIO(as_graphml(graph)))) == {"a", "b"}
+    assert escape("a\x01<b>") == "a&lt;b&gt;"

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -49,21 +50,23 @@ def rows_shown(table: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
     A page leaves out some columns and rewords others, so rows are matched by the columns that it
     has unchanged. If those do not tell the rows apart, the result is the page's own columns.
     """
-    same = [
-        name for name in shown if name in table and shown[name].dropna().isin(table[name]).all()
-    ]
-
-    def keys(rows: pd.DataFrame) -> list[tuple[Any, ...]]:
-        cells = rows[same].astype(object)
-        return list(cells.where(cells.notna(), None).itertuples(index=False, name=None))
-
+    shared = [name for name in shown if name in table]
+    own, theirs = (_comparable(rows[shared]) for rows in (table, shown))
+    same = [name for name in shared if set(theirs[name]) <= set(own[name])]
     found: dict[tuple[Any, ...], list[int]] = {}
-    for row, key in enumerate(keys(table)):
+    for row, key in enumerate(own[same].itertuples(index=False)):
         found.setdefault(key, []).append(row)
-    matches = [found.get(key, []) for key in keys(shown)]
-    if len(matches) != len(shown) or any(len(rows) != 1 for rows in matches):
+    keys = list(theirs[same].itertuples(index=False))
+    # Rows that look alike keep their order in any sorting, so they match if all of them are shown.
+    if len(keys) != len(shown) or any(len(found.get(k, ())) != n for k, n in Counter(keys).items()):
         return shown
-    return table.iloc[[rows[0] for rows in matches]]
+    return table.iloc[[found[key].pop(0) for key in keys]]
+
+
+def _comparable(rows: pd.DataFrame) -> pd.DataFrame:
+    """Blanks become empty texts, and texts lose the capitals that a page gives them."""
+    cells = rows.astype(object).where(rows.notna(), "")
+    return cells.map(lambda cell: cell.lower() if isinstance(cell, str) else cell)
 
 
 def as_xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
