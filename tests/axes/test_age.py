@@ -11,11 +11,15 @@ import bioaxes
 import made_up
 from bioaxes.axes.age import AGES, gene_ages
 from bioaxes.axes.drafts import Start
+from bioaxes.axes.running import Request
 from bioaxes.data.orthologs import shipped_groups, symbols
 from bioaxes.data.run_orthologs import PRESENCE_FILE, RunOrthologs
 from bioaxes.data.species_tree import LINEAGES
 from bioaxes.data.taxa import SPECIES, TAXA
 from bioaxes.errors import InputError
+from bioaxes.progress import silent
+from bioaxes.store.datasets import read_inputs
+from bioaxes.store.stages import Stages
 
 FIRST, SIZE = 9_000_000, made_up.MODULE_SIZE
 FOUND_IN = {0: (511145, 9606), 1: (3702,), 2: (7227, 10090), 3: (9031,), 4: (123456,)}
@@ -139,6 +143,14 @@ def test_ncbis_table_leads_through_human_to_the_shipped_species(toy, write, tmp_
     bioaxes.save(atlas, "run", tmp_path / "run.zip")
     (tmp_path / "gene_orthologs").unlink()
     assert ages_by_module(bioaxes.import_run(tmp_path / "run.zip")) == ages_by_module(atlas)
+
+
+def test_a_human_orthologue_may_have_any_name(toy, write):
+    rows = [("gene", "tax_id", "ortholog"), (FIRST, "human", "ENSG00000100567")]
+    request = Request.of(toy | {"orthologs": write("own.tsv", rows)})
+    found = read_inputs(request, Stages(silent)).orthologs
+    assert found.own["gene"].tolist() == [symbols(9606)["PSMA3"]]
+    assert AGES[gene_ages(found, None).min()] == "eukaryotes"
 
 
 @pytest.mark.parametrize(("stated", "age"), [(None, "unknown"), ("vertebrates", "vertebrates")])

@@ -108,6 +108,7 @@ def dataset(write, some_genes):
             "genes",
             "descriptions",
             "panel",
+            "orthologs",
             "embedding",
         }:
             given = options[role]

@@ -172,7 +172,9 @@ CELLS = st.sampled_from(
 @given(
     rows=st.lists(st.lists(CELLS, max_size=5), max_size=6),
     separator=st.sampled_from("\t,; "),
-    role=st.sampled_from(["network", "annotations", "genes", "descriptions", "embedding", "panel"]),
+    role=st.sampled_from(
+        ["network", "annotations", "genes", "descriptions", "embedding", "panel", "orthologs"]
+    ),
     suffix=st.sampled_from(["txt", "sif", "gmt"]),
 )
 def test_any_table_gives_a_result_or_a_clear_error(dataset, rows, separator, role, suffix):

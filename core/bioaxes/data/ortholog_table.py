@@ -7,7 +7,8 @@ import pandas as pd
 
 from bioaxes.data import taxa
 from bioaxes.data.gene_matching import Matched, on_network
-from bioaxes.data.genes import NO_GENE
+from bioaxes.data.gene_tables import shipped_table
+from bioaxes.data.genes import NO_GENE, GeneIndex
 from bioaxes.data.panel import MAX_TAXA
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Row, plain
@@ -48,7 +49,20 @@ def match_orthologs(path: Path, matched: Matched, report: FileReport) -> pd.Data
         )
     apart = sorted({*pairs["taxon"].tolist()} - taxa.TAXA.keys())
     report.note("not in the species tree, so counted for degrees only", len(apart), apart, "taxa")
-    return pairs.drop_duplicates()
+    return pairs.assign(gene=_entrez_ids(pairs)).drop_duplicates()
+
+
+def _entrez_ids(pairs: pd.DataFrame) -> "pd.Series[str]":
+    """Bring human and mouse genes to the IDs of the shipped tables, from Ensembl's for example."""
+    genes = pairs["gene"].copy()
+    for taxon in taxa.SPECIES["human"], taxa.SPECIES["mouse"]:
+        names = genes[(pairs["taxon"] == taxon) & ~genes.str.fullmatch(r"\d*")]
+        if len(names):
+            index = GeneIndex(shipped_table().read(taxon))
+            found = {name: index.find(name)[0] for name in names.unique()}
+            ids = {name: index.genes[at].entrez or name for name, at in found.items() if at >= 0}
+            genes[names.index] = [ids.get(name, name) for name in names]
+    return genes
 
 
 def _read_groups(table: Table, own_taxon: int) -> pd.DataFrame:
