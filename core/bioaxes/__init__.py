@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from bioaxes.axes.profiles import term_profile as term_profile
     from bioaxes.axes.running import inspect as inspect
     from bioaxes.axes.running import run as run
-    from bioaxes.axes.stability.measuring import measure_stability as measure_stability
+    from bioaxes.axes.stability import measure_stability as measure_stability
     from bioaxes.axes.theme_tree import theme_table as theme_table
     from bioaxes.data.downloads import download as download
     from bioaxes.directions.result import Directions as Directions
@@ -55,7 +55,7 @@ _MODULES = {
     "gene_profile": "axes.profiles",
     "term_profile": "axes.profiles",
     "theme_table": "axes.theme_tree",
-    "measure_stability": "axes.stability.measuring",
+    "measure_stability": "axes.stability",
     "delete": "store.editing",
     "download": "data.downloads",
     "evaluate": "axes.families",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import bioaxes
-from bioaxes.axes.stability.refits import thinned, trace
+from bioaxes.axes.refits import thinned, trace
 from bioaxes.bundle import Bundle, encode
 from bioaxes.errors import BioaxesError
 from bioaxes.progress import silent

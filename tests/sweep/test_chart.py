@@ -17,9 +17,9 @@ def test_the_panels_fit_their_room_and_hold_each_method(human, style, stacked):
 
     for axis, column in ("y", "axes_pct"), ("y2", "terms_pct"):
         lines = [t for t in figure.data if t.yaxis == axis and t.mode == "lines+markers"]
-        assert [line.name for line in lines] == ["ONMTF", "NMTF", "DeepWalk"]
+        assert [line.name for line in lines] == ["Local", "ONMTF", "NMTF", "DeepWalk"]
         assert [y for line in lines for y in line.y] == points[column].tolist()
-        assert len({line.line.color for line in lines} - set(CLASS_COLOURS.values())) == 3
+        assert len({line.line.color for line in lines} - set(CLASS_COLOURS.values())) == 4
     rings = [t.x[0] for t in figure.data if t.yaxis == "y2" and t.mode == "markers"]
     assert rings == list(suggested(points).values())
 

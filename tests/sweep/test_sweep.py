@@ -49,7 +49,7 @@ def test_a_stopped_sweep_resumes_and_a_damaged_point_is_made_again(toy, home, ca
         if len(list(home.glob("sweeps/*/*.json"))) == 2:
             raise KeyboardInterrupt
 
-    options = toy | {"dimensions": "2:8:2"}
+    options = toy | {"methods": "onmtf", "dimensions": "2:8:2"}
     with pytest.raises(KeyboardInterrupt):
         sweep(**options, progress=stop_after_two)
     calls.clear()
@@ -119,6 +119,14 @@ def test_what_cannot_finish_is_refused_before_any_work(toy, calls, change, remed
     assert not calls
 
 
+def test_local_points_keep_the_strongest_axes_beside_another_method(toy, calls):
+    points = sweep(**toy | {"methods": "onmtf,local", "dimensions": "4,8"})
+    assert points["method"].tolist() == ["local", "local", "onmtf", "onmtf"]
+    assert points["supported_axes"][:2].tolist() == [4, 8]
+    assert points["rse"][1] == bioaxes.run(**toy).summary["rse"]
+    assert calls.count("ppmi") == 1
+
+
 def test_a_grid_is_in_order_and_without_repeats():
     plan = SweepSettings(methods="NMTF, onmtf,nmtf", dimensions="30, 10:35:10")
     assert plan.grid == [(method, size) for method in ("nmtf", "onmtf") for size in (10, 20, 30)]
@@ -153,14 +161,16 @@ def test_the_suggestion_is_where_captured_terms_level_off(captured, size):
     assert suggested(points).get("nmtf") == size
 
 
-def test_the_shipped_sweep_is_whole_and_agrees_with_the_shipped_atlas(human):
+def test_the_shipped_sweep_is_whole_and_agrees_with_the_shipped_atlases(human, paper):
     points = points_for(human).set_index(["method", "dimensions"])
     assert list(points.index) == [
+        *SweepSettings(methods="local", dimensions="100:1500:200").grid,
         *SweepSettings(methods="onmtf,nmtf", dimensions="50:1000:50").grid,
         *SweepSettings(methods="deepwalk", dimensions="50,100,200,300,500").grid,
     ]
     for name in Numbers.model_fields:
-        assert points.loc[("onmtf", 500), name] == pytest.approx(human.summary[name], rel=0.05)
+        assert points.loc[("onmtf", 500), name] == pytest.approx(paper.summary[name], rel=0.05)
+        assert points.loc[("local", 1500), name] == pytest.approx(human.summary[name], rel=0.01)
 
 
 def test_the_command_and_saved_points_load_nothing_heavy():

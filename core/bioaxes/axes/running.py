@@ -191,7 +191,7 @@ def _atlas_files(
 ) -> tuple[Files, str]:
     from bioaxes.axes import stages as work
     from bioaxes.axes.interpretation import baseline, interpret
-    from bioaxes.axes.stability.refits import local_refits
+    from bioaxes.axes.refits import local_refits
     from bioaxes.semantics.keywords import stemmer
 
     progress, seed, keys = stages.progress, settings.seed, _stage_keys(dataset, settings)

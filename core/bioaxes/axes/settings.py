@@ -83,9 +83,6 @@ class AxesSettings(Settings):
         if outside and self.dimensions not in (None, outside):
             problem = f"The embedding has {outside} dimensions. Leave out --dimensions."
             raise SettingError(problem, field="dimensions")
-        if self.method == "local" and not outside:
-            self.require_draws(self.dimensions or 2)
-            return self
         usual = max(2, min(USUAL_DIMENSIONS, int(float(f"{genes / GENES_PER_AXIS:.1g}"))))
         axes = outside or self.dimensions or usual
         if axes > genes:
@@ -94,6 +91,9 @@ class AxesSettings(Settings):
                 f"genes. Lower --dimensions: {usual} would suit it.",
                 field="dimensions",
             )
+        if self.method == "local" and not outside:
+            self.require_draws(self.dimensions or 2)
+            return self
         self.require_draws(axes)
         return self.model_copy(
             update={"dimensions": axes, "method": "outside" if outside else self.method}

@@ -8,7 +8,7 @@ from bioaxes.axes.evaluation.measures import evaluate
 from bioaxes.axes.evaluation_result import EVALUATION_FILE
 from bioaxes.axes.running import Request, compute
 from bioaxes.axes.settings import StabilitySettings
-from bioaxes.axes.stability.measuring import stability_file
+from bioaxes.axes.stability import stability_file
 from bioaxes.axes.stability_result import STABILITY_FILE
 from bioaxes.data.inputs import starter_files
 from bioaxes.progress import Progress, silent

@@ -9,7 +9,7 @@ from bioaxes.axes import drafts, families, running
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.running import Request
 from bioaxes.axes.settings import StabilitySettings
-from bioaxes.axes.stability.measuring import measure_stability
+from bioaxes.axes.stability import measure_stability
 from bioaxes.errors import StorageError
 from bioaxes.notes import LONGEST_NAME
 from bioaxes.progress import Progress, expect

@@ -7,7 +7,7 @@ from dash import Dash, Input, Output, State, html
 from bioaxes.axes import tasks
 from bioaxes.axes.cost import seconds_needed
 from bioaxes.axes.settings import LARGER_LOSSES, StabilitySettings
-from bioaxes.axes.stability.measuring import CANNOT_REFIT
+from bioaxes.axes.stability import CANNOT_REFIT
 from bioaxes.errors import BioaxesError
 from bioaxes.progress import ASSOCIATION, EMBEDDING, WALKS
 from bioaxes_dashboard.components.basics import card

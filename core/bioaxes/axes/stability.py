@@ -40,7 +40,7 @@ def stability_file(atlas: Atlas, plan: StabilitySettings, progress: Progress) ->
     if atlas.settings.method == "outside":
         raise SettingError(CANNOT_REFIT)
     refuse_if_too_large(atlas.dataset.report, atlas.settings)
-    from bioaxes.axes.stability.refits import refit, refit_seed, trace
+    from bioaxes.axes.refits import refit, refit_seed, trace
 
     fits = [(REMOVED, number) for number in range(plan.refits)]
     network, own, rows = atlas.dataset.network, atlas.settings, []
