@@ -12,6 +12,7 @@ from scipy import stats
 import bioaxes
 from bioaxes.axes.experiment import candidates, items
 from bioaxes.axes.experiment.library import HALLMARK
+from bioaxes.axes.experiment.report import report_html
 from bioaxes.axes.settings import AxesView
 from bioaxes.cli.main import commands
 from bioaxes.errors import BioaxesError
@@ -45,8 +46,8 @@ def ranking(human):
 
 @pytest.mark.parametrize("run", ["human", "human-paper"])
 @pytest.mark.parametrize("pattern", [r"RP[LS]\d+[AX]?", r"PSM[ABCD]\d+"])
-def test_a_complex_finds_its_axis_with_the_exact_p(run, pattern):
-    atlas = runs.opened(run)
+def test_a_complex_finds_its_axis_with_the_exact_p(human, run, pattern):
+    atlas = human if run == "human" else runs.opened(run)
     genes = named(atlas, pattern)
     found = bioaxes.enrich(atlas, genes)
     first = found.hits.iloc[0]
@@ -218,6 +219,12 @@ def test_each_figure_draws_a_ranking_a_list_and_no_hit(human, ranking, item):
     for condition in found.conditions:
         figure = found.plot(item, condition=condition)
         assert figure.data or (figure.layout.annotations and condition != "drug")
+
+
+def test_a_list_with_no_gene_yet_has_a_report(human):
+    found = bioaxes.enrich(human, "p21")
+    assert found.candidates.empty
+    assert "several genes fit" in report_html(found)
 
 
 @needs_reference

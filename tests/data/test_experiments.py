@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from bioaxes.data.experiments.comparisons import Choice
 from bioaxes.data.experiments.reading import read_experiment
-from bioaxes.data.experiments.results import Choice
 from bioaxes.errors import BioaxesError
 
 ROWS = 300
@@ -73,6 +73,7 @@ def test_a_table_gives_one_result_however_it_was_saved(read, made):
         of_r,
         table.to_csv(index=False, sep=";", decimal=","),
         table.to_csv(index=False, sep="\t", lineterminator="\r\n").encode("utf-16"),
+        "Gene,,Test,,,\n" + table.to_csv(index=False),
         "# DESeq2 1.38\nTreated against control\n\n" + table.to_csv(index=False),
         "\ufeff" + table.reset_index().rename(columns={"": "gene"}).to_csv(index=False),
     ):
@@ -167,3 +168,13 @@ def test_a_large_table_of_unknown_columns_is_never_a_list_of_hits(read, human):
     table = pd.DataFrame(counts, columns=["a", "b"]).assign(gene=human.genes["symbol"])
     (given,) = read(table.to_csv())
     assert (given.listed, given.measure) == (None, "a")
+
+
+def test_two_names_of_the_same_genes_are_not_two_lists(read):
+    assert len(read("name,ens\nTP53,ENSG00000141510\nMDM2,ENSG00000135679\n")) == 1
+
+
+def test_numbers_that_cannot_be_read_are_refused(read, made):
+    text = titled(made, DESEQ2).to_csv(index=False).replace(",-6.", ",(6.")
+    with pytest.raises(BioaxesError, match=r"line 2\d: '\(6.\d+' in stat is not a number"):
+        read(text)

@@ -72,7 +72,7 @@ def candidate_table(atlas: Atlas, seeds: Array, labels: "pd.Series[str]") -> pd.
         .take(rows)
         .assign(
             score=scores,
-            name=genes["name"],
+            name=genes["name"].take(rows),
             partners=named(edges),
             shares_partners_with=named(near),
             axis=axes,

@@ -23,7 +23,8 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data import READERS_VERSION
 from bioaxes.data.annotations import AnnotationFile, Annotations
-from bioaxes.data.gene_tables import GeneTable, shipped_table
+from bioaxes.data.dataset import OTHER_GENES_FILE
+from bioaxes.data.gene_tables import shipped_table
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.inputs import InputFile, starter_file
 from bioaxes.data.naming_sets import naming_sets
@@ -96,7 +97,7 @@ def library_of(atlas: Atlas) -> Library:
     located = {
         role: known_files.locate(record)
         for role, record in atlas.record.inputs.items()
-        if role in ("genes", "ontology", "annotations", "naming")
+        if role in ("ontology", "annotations", "naming")
     }
     files = {role: file for role, file in located.items() if file.path.is_file()}
     taxon, network = atlas.dataset.report.taxon, len(atlas.dataset.genes)
@@ -104,6 +105,7 @@ def library_of(atlas: Atlas) -> Library:
     shipped = [starter_file(name) for name in SHIPPED.get(taxon or 0, ())]
     annotations = list({file.sha256: file for file in own + shipped}.values())
     checksums = [file.sha256 for file in (*files.values(), *annotations)]
+    checksums += [record.sha256 for role, record in atlas.record.inputs.items() if role == "genes"]
     digest = hashlib.sha256(atlas.bundle.read("input_genes.parquet")).hexdigest()
     key = cache.stage_key("gene-sets", VERSION, READERS_VERSION, taxon, digest, checksums)
     if (stored := cache.fetch(key)) is None:
@@ -163,7 +165,7 @@ def _read(atlas: Atlas, files: dict[str, InputFile], annotations: list[InputFile
     reports = [FileReport(role="annotations", file=file.name) for file in annotations]
     with ThreadPoolExecutor(2) as pool:
         reading_ontology = pool.submit(read_ontology, ontology)
-        reading_genes = pool.submit(_organism, atlas, files.get("genes"))
+        reading_genes = pool.submit(_organism, atlas)
         read = [
             _annotations(*pair, taxon, lambda name: reading_genes.result().knows_exactly(name))
             for pair in zip(annotations, reports, strict=True)
@@ -204,13 +206,13 @@ def _read(atlas: Atlas, files: dict[str, InputFile], annotations: list[InputFile
     )
 
 
-def _organism(atlas: Atlas, file: InputFile | None) -> GeneIndex:
+def _organism(atlas: Atlas) -> GeneIndex:
     """Index the network's genes by their rows, and after them the organism's others."""
     genes = atlas.dataset.genes
+    if OTHER_GENES_FILE in atlas.bundle.files:
+        return gene_index(pd.concat([genes, atlas.bundle.table(OTHER_GENES_FILE)]), genes[:0])
     index = gene_index(genes, genes[:0])
-    table = GeneTable(file.path, FileReport(role="genes", file=file.name)) if file else None
-    table = table if table and table.is_gene_info else shipped_table()
-    index.learn(table.others_than([entrez for entrez in genes["entrez"].tolist() if entrez]))
+    index.learn(shipped_table().others_than([*filter(None, genes["entrez"].tolist())]))
     return index
 
 

@@ -15,9 +15,9 @@ from bioaxes.axes.experiment.entries import Matches, choices_in, entry_table, ma
 from bioaxes.axes.experiment.library import Sets, library_of, read_own_sets, widened
 from bioaxes.axes.experiment.result import Enrichment
 from bioaxes.axes.experiment.testing import HIT_Q
+from bioaxes.data.experiments.comparisons import Choice
 from bioaxes.data.experiments.condition import Experiment
 from bioaxes.data.experiments.reading import Source, read_experiment
-from bioaxes.data.experiments.results import Choice
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 

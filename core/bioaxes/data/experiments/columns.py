@@ -42,6 +42,12 @@ class Columns:
         # Titles and remarks above a table fill fewer cells than its rows.
         filled = Counter(row.width for row in rows).most_common(1)[0][0]
         first, *below = rows[next(n for n, row in enumerate(rows) if row.width >= min(filled, 2)) :]
+        if (
+            below
+            and below[0].width > first.width + 1
+            and not any(map(_NUMBER.fullmatch, first.cells + below[0].cells))
+        ):
+            first, *below = below  # It only groups the titles under it.
         remarks = [row for row in table.head if row.line < first.line and len(row.cells) == width]
         width = min(width, MOST_COLUMNS)
         if _is_header(first, _samples(below, width), index):
@@ -87,7 +93,16 @@ class Columns:
         else:
             cells = self.text(column).str.lstrip("< ")
             cells = cells.str.replace("Inf", "1e300").str.replace("inf", "1e300")
-            values = self._notation.parse(pa.array(cells.mask(cells.isin(MISSING), "nan")))
+            is_missing = cells.isin(MISSING).to_numpy()
+            values = self._notation.parse(pa.array(cells.mask(is_missing, "nan")))
+            odd = np.flatnonzero(np.isnan(values) & ~is_missing)
+            if len(odd) > max(len(cells) // 100, 1):
+                lines = np.concatenate([block.lines for block in self._blocks])
+                raise self.source.error(
+                    f"'{cells[odd[0]][:40]}' in {self.title(column)} is not a number. Write plain "
+                    "numbers, and NA where there is none.",
+                    int(lines[odd[0]]),
+                )
         return np.asarray(np.clip(values, -1e300, 1e300))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Lists without numbers: one, a GMT's rows, or a table's columns."""
 
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,12 +65,17 @@ def column_lists(columns: Columns, index: GeneIndex, report: FileReport) -> list
     if columns.titled(roles.CONDITIONS) and columns.titled(f"{roles.SYMBOLS}|prey"):
         return []
     refuse_many(len(genes), report.file)
-    found = [[index.find(cell)[0] for cell in columns.samples[at][:20]] for at in genes]
-    are_same = (2 * sum(map(int.__eq__, a, b)) > len(a) for a, b in combinations(found[:4], 2))
-    if columns.titled(f"{roles.IDS}|{roles.SYMBOLS}") and any(are_same):
-        return []  # The same genes, by two kinds of name.
+    samples = (columns.samples[at] for at in genes)
+    if any(_are_aliases(first, second, index) for first, second in pairwise(samples)):
+        return []
     report.format = "a list in each column"
     cells = {at: columns.text(at).tolist() for at in genes}
     return [
         Given.of_list(columns.title(at), map(respelled, filter(None, cells[at]))) for at in genes
     ]
+
+
+def _are_aliases(first: list[str], second: list[str], index: GeneIndex) -> bool:
+    """Tell whether two columns have the same genes, by two kinds of name."""
+    pairs = list(zip(first, second, strict=False))
+    return 2 * sum(a != b and index.find(a)[0] == index.find(b)[0] for a, b in pairs) > len(pairs)

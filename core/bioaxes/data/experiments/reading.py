@@ -13,8 +13,9 @@ import pandas as pd
 
 from bioaxes.data.experiments import lists, roles
 from bioaxes.data.experiments.columns import Columns
+from bioaxes.data.experiments.comparisons import Choice
 from bioaxes.data.experiments.condition import Experiment, Given, refuse_many
-from bioaxes.data.experiments.results import Choice, read_results
+from bioaxes.data.experiments.results import read_results
 from bioaxes.data.genes import GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.data.spreadsheets import SPREADSHEETS, sheet_names
@@ -33,6 +34,8 @@ def read_experiment(
     """Read the conditions, each under a name of its own."""
     found = _read(source, index, choice, role)
     refuse_many(len(found.conditions), "The experiment")
+    if not found.conditions:
+        raise SettingError("There is no condition to test. Give some genes.", field=role)
     seen: Counter[str] = Counter()
     conditions = []
     for given in found.conditions:
