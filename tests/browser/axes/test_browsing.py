@@ -69,7 +69,7 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     expect(page.locator(".textpoint >> text='MED12'")).to_be_visible()
     assert page.evaluate(CLIPPED_TEXTS) == []
     page.click(".tabs >> text=Taxa")
-    expect(page.locator(".ytick", has_text="Drosophila")).to_be_attached()
+    expect(page.locator(".axis-body svg text", has_text="Fruit fly")).to_be_visible()
 
 
 def test_a_machine_leads_with_its_members_and_links_to_the_axes_in_and_around_it(page, human):

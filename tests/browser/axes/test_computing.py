@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -29,8 +30,10 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     expect(page.locator("#outlook")).to_contain_text("Choose the network and the annotations")
     upload(page, "network", tmp_path / "screen.csv")
     upload(page, "annotations", STARTER / "gene2go.gz")
-    expect(page.locator("#outlook")).to_contain_text("3,479", timeout=LONG)
-    expect(page.locator("#outlook-report")).to_contain_text("outside the largest of 429 connected")
+    expect(page.locator("#outlook")).to_contain_text("3,867", timeout=LONG)
+    expect(page.locator("#outlook-report")).to_contain_text(
+        "connected to fewer than two other genes"
+    )
     page.get_by_label("Dimensions").fill("120")
     expect(page.locator("#outlook")).to_contain_text(re.compile(r"120axes.*Takes about \d+ s and"))
     page.get_by_label("Name", exact=True).fill(HOSTILE)
@@ -48,12 +51,16 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
     expect(page.locator("#run-picker")).to_have_value(HOSTILE)
 
     page.locator(".starters a").first.click()
+    expect(page.locator(".verdict.supported")).to_be_visible()
+    run = parse_qs(urlsplit(page.url).query)["run"][0]
+    axis = bioaxes.load(run).axes.query("2 < terms < 20 and support == 'supported'").index[0]
+    go(page, f"/axes?run={run}&axis={axis}")
     page.click("text=Label and note")
     page.fill("#edit-name", HOSTILE)
     page.fill("#edit-note", "Ask Ana")
     page.click("#edit-save")
     expect(page.locator(".axis-head h1")).to_have_text(HOSTILE)
-    expect(page.locator(".axis-table [row-index='0']")).to_contain_text(HOSTILE)
+    expect(page.locator(f".axis-table [row-id='{axis}']")).to_contain_text(HOSTILE)
     expect(page.locator(".axis-note")).to_have_text("Ask Ana")
     terms = int(page.locator(".tabs >> text=Terms").text_content().split()[1])
 
@@ -77,7 +84,7 @@ def test_upload_run_reload_browse_relabel_and_export(page, tmp_path):
 
 
 def test_errors_stand_next_to_their_fields(page, write):
-    go(page, "/")
+    go(page, "/?run=human-paper")
     page.click("text=Recompute")
     expect(page.get_by_label("Dimensions")).to_have_value("500")
     expect(page.locator("#outlook")).to_contain_text("the embedding is reused")
@@ -152,7 +159,12 @@ def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     page.goto("about:blank")
     page.route("**", lambda route: route.abort())
     page.set_content(report.read_text("utf-8"))
-    expect(page.locator(".js-plotly-plot")).to_have_count(13)
+    expect(page.locator(".js-plotly-plot")).to_have_count(14)
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
+    unknown = (human.axes["support"] == "uncharacterised").sum()
+    expect(page.locator("#uncharacterised tr")).to_have_count(unknown + 1)
+    expect(page.locator("#supported tr").nth(1)).to_contain_text(
+        re.compile(r"members, GO CC.*RPL", re.S)
+    )
     expect(page.locator("[data-title*=Share], [data-title*=Cloud]")).to_have_count(0)
     assert page.evaluate(CLIPPED_TEXTS.replace(".figure-box", "figure")) == []

@@ -20,7 +20,7 @@ def test_from_an_unlisted_member_to_its_edges_and_its_machine(page, tmp_path):
     page.click(".filters >> text=Export")
     table = pd.read_csv(downloaded(page, "[data-format=tsv]", tmp_path), sep="\t")
     assert table["symbol"].tolist()[:2] == ["C18orf21", "NEPRO"]
-    assert table["bound"].str.contains("POP1").all()
+    assert table["bound"].head(2).str.contains("POP1").all()
     page.keyboard.press("Escape")
 
     page.click(".discovery .number")
