@@ -9,7 +9,7 @@ window.bioaxes = window.bioaxes || {};
   const STEP = 1.6;
   const GROUPS = { compartment: "compartment", system: "theme_number" };
   const NOWHERE = { compartment: null, theme_number: null, zoom: null };
-  const PAINTED_BY = ["run", "theme", "edits", "colour", "highlight", "values"];
+  const PAINTED_BY = ["run", "theme", "edits", "colour", "highlight", "values", "column", "condition"];
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const found = document.getElementsByClassName("cell-map");
   const element = (...parts) => bioaxes.element(...parts);

@@ -21,6 +21,7 @@ from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
 from bioaxes.export.saving import draw
 from bioaxes.figures.style import DIVERGING, Style
+from bioaxes.store.gene_lists import reference
 
 
 def axis_of(atlas, symbols):
@@ -160,13 +161,11 @@ def test_a_figure_shows_the_chosen_part_with_its_shares(human):
 
 def test_hits_are_painted_by_their_values_and_named(human):
     up, down = axis_of(human, "BBS1 BBS2 BBS7"), axis_of(human, "MED1 MED4 MED6")
-    chart = theme_map(
-        human, Style(1000, 760), hits=pd.Series({up: 2.0, down: -2.0}), meaning="log₂ fold"
-    )
+    chart = theme_map(human, Style(), hits=pd.Series({up: 2.0, down: -2.0}), meaning="log₂ fold")
     discs = next(trace for trace in chart.traces if "customdata" in trace)
     fills = [discs["marker"]["color"][discs["customdata"].index({"axis": n})] for n in (down, up)]
     assert fills == list(DIVERGING["light"][::4])
-    assert "BBSome" in texts(chart)
+    assert "Mediator complex" in texts(chart)
     assert chart.table["value"].dropna().to_dict() == {up: 2, down: -2}
     for hits in pd.Series({up: "Named <so>"}), pd.Series(dtype="str"), pd.Series({up: 0.0}):
         assert "<so>" not in json.dumps(theme_map(human, Style(), hits=hits).figure.to_json())
@@ -197,3 +196,20 @@ def test_other_programs_read_the_ontology_and_the_graph(tmp_path):
     assert graph.has_edge(f"axis {axis}", f"theme {atlas.axis(axis)['theme']}")
     assert len(graph) == levels[1] + levels[2] + len(atlas.axes)
     assert "interacts with" in nx.get_edge_attributes(graph, "kind").values()
+
+
+def test_own_values_are_averaged_over_members_and_what_is_left_out_is_counted(human, write):
+    axis = axis_of(human, "TERF1 TERF2 POT1")
+    genes = human.members_of(axis)["symbol"].tolist()
+    rows = [["gene", "log2FC", "pvalue"], *([g, n - 1, 0.5] for n, g in enumerate(genes))]
+    file = write("de.tsv", [*rows, ["nonesuch", 9, 0.5], ["TP53", "NA", "NA"]])
+    out = bioaxes.save(human, "themes", file.with_name("map.tsv"), values=file, column="log2FC")
+    table = pd.read_csv(out, sep="\t").set_index("axis")
+    assert table["value"][axis] == pytest.approx((len(genes) - 1) / 2 - 1)
+    assert table["value"].count() < 10
+    chart = draw(human, "themes", Style(), colour="values", values=reference(file))
+    assert f"{len(genes)} genes" in chart.caption
+    assert "2 rows" in chart.caption
+    for odd, said in ("", "Give --values"), ("x 1\ny -2\n", "None of these"), ("TP53", "No gene"):
+        with pytest.raises(SettingError, match=said):
+            draw(human, "themes", Style(), colour="values", values=reference(odd))

@@ -158,8 +158,11 @@ class AxesView(ExperimentSettings):
 
     colour: str = Field(
         "age",
-        pattern="^(age|class|support|stability)$",
-        description="What colours the axes: age, support, stability, or their terms' class.",
+        pattern="^(age|class|support|stability|values)$",
+        description="What colours the axes: age, support, stability, values, or terms' class.",
+    )
+    values: str = Field(
+        "", description="A file of genes and numbers, to colour the map of the cell."
     )
     theme_number: int | None = Field(None, ge=0, description="The theme (system) to show close up.")
     compartment: int | None = Field(None, ge=0, description="The compartment to show close up.")

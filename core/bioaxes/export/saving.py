@@ -38,6 +38,7 @@ def save(
     measure: str | None = None,
     show: Literal["supported", "all"] | None = None,
     colour: str | None = None,
+    values: Path | str | None = None,
     theme_number: int | None = None,
     compartment: int | None = None,
     zoom: str | None = None,

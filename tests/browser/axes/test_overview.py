@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 
 from axes.machines import axis_of
-from browsing import downloaded, go
+from browsing import downloaded, go, upload
 
 SPOT = """([kind, number]) => {
   const { view, scene, box } = bioaxes.cellMap, { left, top } = box.getBoundingClientRect();
@@ -101,3 +101,23 @@ def test_search_lights_up_its_hits(page, human):
     page.click(".map-tree >> text=Clear")
     expect(page.locator(".map-card figcaption")).not_to_contain_text("found by")
     page.fill("#search", "")
+
+
+def test_pasted_or_uploaded_values_colour_the_map(page, write):
+    go(page, "/")
+    page.click("text=Your values…")
+    page.get_by_label("Genes and values").fill("TP53\nMDM2")
+    page.click("#values-use")
+    expect(page.locator("#values-error")).to_contain_text("No gene has a value")
+    page.get_by_label("Genes and values").fill("BBS1 2\nBBS2 3\nBBS4 2\nBBS7 -1\nnonesuch 4")
+    page.click("#values-use")
+    expect(page.locator(".map-card figcaption")).to_contain_text(re.compile("4 genes.* 1 row"))
+    expect(page.locator(".map-card .switch [aria-current=true]").last).to_have_text("Yours")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    page.click("text=Change…")
+    upload(page, "values", write("half-life.csv", "gene,hours\nMED1,2\nMED4,8\nMED6,5\n"))
+    page.click("#values-use")
+    expect(page.locator(".map-key b")).to_have_text("hours")
+    page.click(".switch >> text=Age")
+    expect(page.locator(".map-key b")).to_have_text("Age")

@@ -29,14 +29,19 @@ def pack(radii: Array, ties: Array) -> Array:
 def pack_in_box(radii: Array, ties: Array, aspect: float, name: complex) -> Array:
     """Return centres that fill a box of this width ÷ height well: the best of several tries.
 
-    The circles' tops keep apart by the width or the height of a `name`, where they can.
+    Where it can, each circle leaves room on its top for a `name` of this width and height.
     """
 
     def cost(centres: Array, own: Array) -> Array:
         tops = centres + 1j * own
         apart = tops[:, :, None] - tops[:, None]
         clashes = (np.abs(apart.real) < name.real) & (np.abs(apart.imag) < name.imag)
-        return np.asarray(_box_height(centres, own, aspect) + name.imag * clashes.sum(axis=(1, 2)))
+        covers = (
+            np.abs((tops + side * name.real)[:, :, None] - centres[:, None]) < own - name.imag / 3
+            for side in (-0.35, 0, 0.35)
+        )
+        faults = (clashes + 0.3 * sum(covers)).sum(axis=(1, 2))
+        return np.asarray(_box_height(centres, own, aspect) + name.imag * faults)
 
     order, tries = np.argsort(-radii, kind="stable"), []
     for turn in np.linspace(-np.pi / 2, np.pi / 2, 24):

@@ -17,7 +17,10 @@ AREA_PER_LABEL = 150
 
 def axis_map(atlas: Atlas, style: Style, colour: str = "age") -> Chart:
     """Draw every axis as a dot, and name the best supported where there is room."""
-    axes = atlas.axes.copy()
+    axes, colour = (
+        atlas.axes.copy(),
+        colour.replace("values", "age"),
+    )  # Only the nested map has those.
     axes[["x", "y"]] = atlas.geometry["position"][axes.index].astype(float)
     columns = [
         "axis",

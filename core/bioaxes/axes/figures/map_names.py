@@ -48,7 +48,10 @@ def place_names(circles: pd.DataFrame, urgent: "pd.Series[str]") -> pd.DataFrame
     # While one of these has no room above its circle, it goes below.
     below = above.assign(y=above["y"] - 2 * radius[above.index], lift=-above["lift"] - 0.2)
     others = [_on_rim(systems, 20, 1.08), _in_middle(systems, 7.5, 0.22)]
-    others += [_on_rim(axes, 24, 1), _in_middle(axes, 7, 0.3)]
+    others += [
+        _on_rim(axes.assign(label=axes["brief"]), 17, 0.95).assign(lift=0.1),
+        _in_middle(axes, 7, 0.3),
+    ]
     leading = [above, below.assign(end=_clear_from(above))]
     names = pd.concat([*leading, pd.concat(others).sort_values("start", kind="stable")])
     names = names.reset_index(drop=True)

@@ -10,11 +10,12 @@ import pandas as pd
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.figures.axis_dots import fills_of, kinds_of, legend_of
 from bioaxes.axes.map_view.finding import find_on_map
+from bioaxes.axes.map_view.values import own_values
 from bioaxes.axes.settings import AxesView
 from bioaxes.figures.style import DIVERGING, Style
 from bioaxes.wording import capitalised, plural
 
-SOFT = 0.3
+SOFT, NAMED_VALUES = 0.3, 12
 TITLES = {"age": "Age", "class": "Class of the terms"}
 
 
@@ -40,11 +41,17 @@ class Paint:
 
 def paint_view(atlas: Atlas, view: AxesView, style: Style) -> Paint:
     """Colour the map as the user chose, and light up what they search for."""
-    kinds, fills = kinds_of(atlas.axes, view.colour), fills_of(style)
-    if view.colour in TITLES:  # Names must stay legible on these strong colours.
-        fills = {kind: mixed(fill, style.colours.paper, SOFT) for kind, fill in fills.items()}
-    legend = {capitalised(kind): fills[kind] for kind in legend_of(kinds)}
-    paint = Paint(kinds.map(fills), legend, TITLES.get(view.colour, ""))
+    if view.colour == "values" or (view.values and "colour" not in view.model_fields_set):
+        given = own_values(atlas, view.values, view.column, view.condition)
+        paint = paint_values(atlas, given.of_axes, given.title, style, given.of_genes)
+        strongest = given.of_axes.abs().round(9).nlargest(NAMED_VALUES).index
+        paint = replace(paint, remark=given.remark, lit=atlas.axes["label"][strongest])
+    else:
+        kinds, fills = kinds_of(atlas.axes, view.colour), fills_of(style)
+        if view.colour in TITLES:  # Names must stay legible on these strong colours.
+            fills = {kind: mixed(fill, style.colours.paper, SOFT) for kind, fill in fills.items()}
+        legend = {capitalised(kind): fills[kind] for kind in legend_of(kinds)}
+        paint = Paint(kinds.map(fills), legend, TITLES.get(view.colour, ""))
     if not view.highlight.strip():
         return paint
     axes, genes = find_on_map(atlas, view.highlight)

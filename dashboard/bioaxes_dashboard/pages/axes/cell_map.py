@@ -16,9 +16,10 @@ from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.glossary import TIPS
+from bioaxes_dashboard.pages.axes.map_values import values_button
 from bioaxes_dashboard.state import Place, link
 
-MAPS = {"themes": "Nested", "map": "By likeness"}
+MAPS = {"themes": "Nested", "map": "Flat"}
 COLOURS = {"age": "Age", "support": "Support", "stability": "Stability"}
 LISTED_HITS, SAMPLED = 60, 4
 _ZOOMS = {"in": ("+", "Zoom in"), "out": ("−", "Zoom out"), "whole": ("All", "Show the whole map")}
@@ -71,9 +72,14 @@ def _head(place: Place) -> list[Any]:
         if theme is not None:
             title[2] = html.A(title[2], href=_opens(place, compartment))
             title += [" › ", groups.systems["label"][theme]]
-    colours = switch(COLOURS, view.colour, {name: place.link(colour=name) for name in COLOURS})
-    maps = switch(MAPS, item, {name: place.link(tab=name) for name in MAPS})
-    return [html.H2(title), html.Div([colours, maps, export_button(item)], className="tools")]
+    shown = COLOURS | ({"values": "Yours"} if view.values and item == "themes" else {})
+    tools = [
+        switch(MAPS, item, {name: place.link(tab=name) for name in MAPS}),
+        switch(shown, view.colour, {name: place.link(colour=name) for name in shown}),
+        values_button("Change…" if view.values else "Your values…") if item == "themes" else None,
+        export_button(item),
+    ]
+    return [html.H2(title), html.Div(tools, className="tools")]
 
 
 def _tree(place: Place) -> list[Any]:

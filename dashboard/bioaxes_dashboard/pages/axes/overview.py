@@ -15,13 +15,14 @@ from bioaxes_dashboard.components.basics import axis_list, card, notice, stat, t
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.input_report import input_report
 from bioaxes_dashboard.glossary import TIPS, VERDICTS
-from bioaxes_dashboard.pages.axes import cell_map
+from bioaxes_dashboard.pages.axes import cell_map, map_values
 from bioaxes_dashboard.state import Place, export_link, link
 
 TITLE = "Overview"
 STARTERS = 12
 REBUILT_BY = "run", "edits", "tab"
 FRAGMENTS = cell_map.FRAGMENTS
+register = map_values.register
 EXAMPLE_SIZES = 6, 40
 
 
@@ -39,6 +40,7 @@ def layout(place: Place) -> Any:
             card(
                 "Inputs", html.P(_method(atlas)), input_report(atlas.dataset.report.files, "axes")
             ),
+            *map_values.values_dialog(),
         ],
         className="page overview",
     )
