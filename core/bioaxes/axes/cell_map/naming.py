@@ -30,7 +30,9 @@ _VAGUE = (
     r"^(?:catalytic|transferase) complex|^molecular |^structural molecule|phosph\w+ metabolic|"
     r"compound|substance|side of|organelle|cellular (?:\w+ )*process|organismal|^establishment|"
     r"regulation of \w+$|encapsulating|conformation change|^peptid(?:e metabolic|yl-amino)|phase$|"
-    r"protein binding|heterocycle|biological|^(?:biosynthetic|catabolic) process|^phosphorylation"
+    r"protein binding|enzyme regulator|heterocycle|biological|nuclear lumen|endomembrane|"
+    r"cell periphery|primary metabolic|^transferase activity|^(?:biosynthetic|catabolic) process|"
+    r"^phosphorylation"
 )
 """Terms that hold an ontology together, and that nobody would use for a part of the cell."""
 _SHORT_NAME = 32

@@ -47,7 +47,7 @@ def place_names(circles: pd.DataFrame, urgent: "pd.Series[str]") -> pd.DataFrame
     above = pd.concat([_on_rim(compartments, 9, 1.2), _on_rim(early, 14, 1).assign(start=0.0)])
     # While one of these has no room above its circle, it goes below.
     below = above.assign(y=above["y"] - 2 * radius[above.index], lift=-above["lift"] - 0.2)
-    others = [_on_rim(systems, 20, 1.08), _in_middle(systems, 7.5, 0.22)]
+    others = [_on_rim(systems, 20, 1.08), _in_middle(systems, 7, 0.19)]
     others += [
         _on_rim(axes.assign(label=axes["brief"]), 17, 0.95).assign(lift=0.1),
         _in_middle(axes, 7, 0.3),
@@ -72,8 +72,8 @@ def _in_middle(circles: pd.DataFrame, width: float, fill: float) -> pd.DataFrame
     is_pair = circles["brief"].str.fullmatch(r"\S+, \S+") & (circles["kind"] == "axis")
     labels = circles["brief"].mask(is_pair, circles["brief"].str.replace(", ", "\n"))
     names = _wrapped(circles.assign(label=labels), width, 4, 0.95, bold=False)
-    needed = np.maximum(fill * names["width"], names["height"] * 0.45) / circles["radius"]
-    start = np.maximum(needed * np.where(circles["is_named"], 1, 1.25), circles["due"])
+    needed = np.maximum(fill * names["width"], names["height"] * 0.4) / circles["radius"]
+    start = np.maximum(needed * np.where(circles["is_named"], 1, 1.5), circles["due"])
     return names.assign(y=circles["y"], lift=0.0, start=start, end=circles["opens"])
 
 

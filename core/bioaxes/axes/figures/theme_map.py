@@ -55,7 +55,7 @@ def theme_map(
 
     room = style.width - 2 * PADDING, max(chart.room - below, 4 * style.font)
     scale = min(room[0] / window.width, room[1] / window.height)
-    font = max(style.smallest_font, 0.8 * style.font)
+    font = max(style.smallest_font, 0.72 * style.font)
     if window.across:  # The same names as on the screen, unless they would be too small to read.
         font = max(scale * window.width / window.across, style.smallest_font)
     elif not view.zoom:
@@ -84,13 +84,19 @@ def _table(atlas: Atlas, view: AxesView, paint: Paint) -> pd.DataFrame:
 
 
 def _legend(chart: Chart, paint: Paint) -> float:
+    outline = 0 if paint.values is None else 0.5
     for name, fill in paint.legend.items():
-        marker = {"color": fill, "line": {"color": chart.style.colours.faint, "width": 0.5}}
+        marker = {"color": fill, "line": {"color": chart.style.colours.faint, "width": outline}}
         entry = {"type": "scatter", "mode": "markers", "name": escape(name), "hoverinfo": "skip"}
         chart.traces.append(entry | {"x": [None], "y": [None], "marker": marker})
     height = chart.legend([*filter(None, [paint.title]), *paint.legend])
+    title = f"\u00a0<b>{escape(paint.title)}</b>" if paint.title else ""
     chart.layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
-    chart.layout["legend"]["title"] = {"text": escape(paint.title), "side": "left"}
+    chart.layout["legend"]["title"] = {
+        "text": title,
+        "side": "left",
+        "font": {"size": chart.style.font},
+    }
     return height
 
 
