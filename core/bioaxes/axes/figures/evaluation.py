@@ -54,50 +54,45 @@ def complex_recovery(atlas: Atlas, style: Style) -> Chart:
         | {"marker": {"color": [looks[name][0] for name in methods]}, "constraintext": "none"}
         | {"cliponaxis": False}
     )
-    for name, modules in methods.items():
-        colour, dash = looks[name]
-        counts = (np.array(modules.f1) >= _LEAST_F1S[:, None]).sum(axis=1)
-        chart.traces.append(
-            {"type": "scatter", "mode": "lines", "x": _LEAST_F1S.tolist(), "y": counts.tolist()}
-            | {
-                "line": {
-                    "color": colour,
-                    "dash": dash,
-                    "width": font / (5 if name == "axes" else 8),
-                }
-            }
-            | {"name": RECOVERY_METHODS[name], "cliponaxis": False}
-            | {"hovertemplate": "%{y:,} at F1 ≥ %{x}"}
-            | in_panel(2)
-        )
     most = max(table["recovered"].max(), 4)
     left, right, bottom = max(map(ems, table["method"])) * font + 10, 1.2 * font, 3.6 * font
-    width, below = style.width - 2 * PADDING - left - right, chart.legend(list(table["method"]))
-    room, whole = chart.room - bottom - below - font, [0.0, 1.0]
-    if width > 28 * font:
-        height, gap = min(room, 19 * font), 3 * font / width
-        bars, curves = ([0, 0.48 - gap], whole), ([0.48 + gap, 1], whole)
-    else:
-        height = min(room, 32 * font)
-        gap = 2.4 * font / height
-        bars, curves = (whole, [0.48 + gap, 1]), (whole, [0, 0.48 - gap])
-    shared = {"ticks": "outside", "fixedrange": True}
+    width = style.width - 2 * PADDING - left - right
     labels = [
         f'{name}<br><span style="font-size:85%;color:{colours.muted}">{size}</span>'
         for name, size in zip(table["method"], sizes, strict=True)
     ]
-    across = shared | {"showline": True, "nticks": 6, "tickangle": 0}
+    shared = {"ticks": "outside", "fixedrange": True}
+    across = shared | {"showline": True, "tickangle": 0}
     chart.layout |= {
-        "xaxis": titled("Complexes recovered", range=[0, 1.2 * most], domain=bars[0], **across),
-        "yaxis": {"tickvals": table.index.tolist(), "ticktext": labels, "domain": bars[1]}
+        "xaxis": titled("Complexes recovered", range=[0, 1.2 * most], nticks=4, **across),
+        "yaxis": {"tickvals": table.index.tolist(), "ticktext": labels}
         | {"range": [len(table) - 0.5, -0.5], **shared},
-        "xaxis2": titled("Least F1", range=[LEAST_F1, 1], domain=curves[0], anchor="y2", **across),
-        "yaxis2": titled("Complexes recovered", range=[0, 1.05 * most], domain=curves[1])
-        | {"anchor": "x2", "showgrid": True, "nticks": 5, **shared},
     }
-    chart.layout["legend"]["itemsizing"] = "trace"
-    chart.frame(height, left=left, right=right, top=font / 2, bottom=bottom + below)
+    if width > 28 * font:  # One column of a journal has room for the bars alone.
+        chart.traces += [_by_f1(name, methods[name].f1, *looks[name], font) for name in methods]
+        gap, bottom = 3 * font / width, bottom + chart.legend(list(table["method"]))
+        chart.layout["legend"]["itemsizing"] = "trace"
+        chart.layout["xaxis"]["domain"] = [0, 0.48 - gap]
+        chart.layout |= {
+            "xaxis2": titled("Least F1", range=[LEAST_F1, 1], domain=[0.48 + gap, 1], dtick=0.1)
+            | {"anchor": "y2", **across},
+            "yaxis2": titled("Complexes recovered", range=[0, 1.05 * most], nticks=5)
+            | {"anchor": "x2", "showgrid": True, **shared},
+        }
+    height = max(min(chart.room - bottom - font, 19 * font), 13 * font)
+    chart.frame(height, left=left, right=right, top=font / 2, bottom=bottom)
     return chart
+
+
+def _by_f1(method: str, f1: list[float], colour: str, dash: str, font: float) -> Spec:
+    counts = (np.array(f1) >= _LEAST_F1S[:, None]).sum(axis=1)
+    return (
+        {"type": "scatter", "mode": "lines", "x": _LEAST_F1S.tolist(), "y": counts.tolist()}
+        | {"line": {"color": colour, "dash": dash, "width": font / (5 if method == "axes" else 8)}}
+        | {"name": RECOVERY_METHODS[method], "cliponaxis": False}
+        | {"hovertemplate": "%{y:,} at F1 ≥ %{x}"}
+        | in_panel(2)
+    )
 
 
 def comparison(atlas: Atlas, style: Style) -> Chart:

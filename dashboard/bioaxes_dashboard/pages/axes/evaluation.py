@@ -48,12 +48,13 @@ TIPS = {
 
 def layout(place: Place) -> Any:
     atlas, result = place.atlas, place.atlas.evaluation
+    is_current = result is not None and result.version == VERSION
     introduction = (
         "Whether the axes can be trusted. As a control, each measure is repeated with the genes "
-        "shuffled among genes that have about as many partners."
+        f"shuffled{' among genes that have about as many partners' * is_current}."
     )
     again = "Evaluate again" if result else "Evaluate this run"
-    look = "button small" if result and result.version == VERSION else "button primary"
+    look = "button small" if is_current else "button primary"
     head = [
         html.Div([html.H1("Evaluation"), html.P(introduction)]),
         html.Button(again, id="evaluate", className=look),
