@@ -13,7 +13,7 @@ from support import ROOT
 MAY_USE = {
     "axes": set(),
     "sweep": {"axes"},
-    "directions": set(),
+    "directions": {"axes"},
     "facets": {"axes"},
     "similarity": {"axes"},
 }

@@ -151,6 +151,9 @@ def time_large(folder):
     for title, text in ("First", "cell_type=type 1"), ("Second", "cell_type=type 2|type 3"):
         with timed(f"{title} region of it, {text}"):
             run.region(text)
+    for title, text in ("each class", ""), ("one region", "cell_type=type 1"):
+        with timed(f"What sets {title} apart"):
+            run.apart(region=text)
 
 
 def time_10x(folder):

@@ -2,9 +2,9 @@
 
     cd tests; python -m benchmarks.bench_directions_quality [WORD ...]
 
-The words are authors, null, subsamples and umap.
+The words are authors, null, subsamples, depth, apart and umap.
 `subsamples` keeps each sample's place in the embedding; `umap` embeds each subsample again, as
-the paper does, and takes some minutes. Without a word it takes the first three.
+the paper does, and takes some minutes. Without a word it takes all but that.
 """
 
 import os
@@ -18,9 +18,14 @@ from scipy import sparse
 import bioaxes
 from benchmarks.timing import scratch_home
 from bioaxes.directions import pie, umap
-from bioaxes.directions.running import find_directions
+from bioaxes.directions.apart import Group, set_apart
+from bioaxes.directions.contrasts import raised_sets
+from bioaxes.directions.findings import angles
+from bioaxes.directions.running import EXAMPLE, find_directions
+from bioaxes.directions.settings import DirectionsSettings
 from bioaxes.errors import SettingError
 from directions import worm
+from directions.simulated import deep_to_the_east
 from support import REFERENCE
 
 SHARES, REPEATS = (0.2, 0.4, 0.6, 0.8), int(os.environ.get("REPEATS", 10))
@@ -32,13 +37,15 @@ def study(name):
         return find_directions(**worm.options(name))
     if name == "global, filtered again":  # As many samples as the paper subsampled.
         return find_directions(**worm.options("global") | {"keep_all_genes": False})
+    if name.endswith(", normalised"):
+        return find_directions(**worm.options(name.partition(",")[0]) | {"normalise": "auto"})
     if name == "pbmc":
         return bioaxes.load(name)
     sets = REFERENCE / "pie/human_GO_BP_2023.gmt.gz"
     if name == "hsmm":
-        return find_directions(
-            expression=REFERENCE.parent / "starter/expression/hsmm_fpkm.tsv.gz", gene_sets=sets
-        )
+        folder = REFERENCE.parent / "starter/expression"
+        files = {"expression": folder / "hsmm_fpkm.tsv.gz", "labels": folder / "hsmm_cells.tsv.gz"}
+        return find_directions(**files, gene_sets=sets)
     table = pd.read_csv(REFERENCE / "pie/gtex_subset.tsv.gz", sep="\t")
     path = f"{os.environ['BIOAXES_HOME']}/gtex.csv"  # Its rows have only their tissue's name.
     table.drop(columns="tissue").rename(lambda row: f"sample {row}").to_csv(path)
@@ -52,6 +59,7 @@ def again(run, rows=slice(None), *, sets=None, points=None, **changes):
         run.members if sets is None else sets,
         symbols=run.all_genes["symbol"].tolist(),
         settings=run.settings.model_copy(update=changes),
+        factors=None if run.factors is None else run.factors[rows],
     )
 
 
@@ -78,7 +86,7 @@ def authors():
 def null():
     """Random sets of informative genes, with the sizes of the real ones."""
     rng = np.random.default_rng(1)
-    for name in "local", "global", "pbmc":
+    for name in "local", "global", "local, normalised", "pbmc":
         run = study(name)
         sets = np.zeros((5000, len(run.all_genes)), bool)
         for own in sets:
@@ -115,9 +123,59 @@ def subsamples(names=("global, filtered again", "local", "pbmc"), *, embed=False
             )
 
 
+def depth():
+    """How far depth turns a simulated programme, and how many real findings point along it."""
+    errors = []
+    for seed in range(10):
+        counts, points, programme = deep_to_the_east(1500, 600, seed)
+        values = sparse.csr_array(counts.T.to_numpy("f4"))
+        sets = sparse.csr_array(counts.columns.isin(programme)[None])
+        options = {"symbols": counts.columns, "settings": DirectionsSettings(draws=100)}
+        errors.append(
+            [
+                angles(pie.interpret(values, points.to_numpy(), sets, factors=own, **options).terms)
+                for own in (None, 1e4 / values.sum(axis=0))
+            ]
+        )
+    print("Degrees off, as counted and normalised:", np.abs(np.array(errors) - 90).mean(axis=0))
+    raw = find_directions(**EXAMPLE, normalise="none")
+    for run in raw, study("pbmc"), study("local"), study("local, normalised"):
+        passing, (direction, r) = run.whole.significant(), run.whole.depth
+        along = (passing[["x", "y"]] @ direction > np.cos(np.radians(20))).sum()
+        print(
+            f"{run.name}, {run.settings.normalise}: depth's r {r:.2f}; {along} of {len(passing)} "
+            f"within 20° of it; {len(run.whole.distinct())} after folding"
+        )
+
+
+def apart():
+    """Each class's leading finding, and how often random samples or random sets have one."""
+    rng = np.random.default_rng(0)
+    for name, label in ("pbmc", ""), ("global, normalised", "cell_type"), ("hsmm", "Hours"):
+        run = study(name)
+        found, count = run.apart(label), len(run.samples)
+        print(found.significant.groupby("group").head(1)[["group", "name", "q"]].to_string())
+        groups = [Group(str(n), "", rng.permutation(count)[: n + 5]) for n in range(200)]
+        wrong = set_apart(run, groups, None).significant["group"].nunique()
+        annotated = np.flatnonzero(run.members.sum(axis=0))
+        sizes, symbols, p, passing = run.members.sum(axis=1), run.all_genes["symbol"].values, [], 0
+        is_tested = sizes <= run.settings.max_genes
+        for raised in np.repeat(found.raised.T, 10, axis=0):
+            raised[annotated] = rng.permutation(raised[annotated])
+            table = raised_sets(run.members, is_tested, raised, np.array(symbols))
+            p.append(len(table) / is_tested.sum())
+            passing += (table["q"] < 0.05).any()
+        print(
+            f"{name}: {found.significant['group'].nunique()} of {len(found.groups)} classes have a "
+            f"finding; {wrong} of 200 random groups; with genes shuffled, {passing} of {len(p)}, "
+            f"and {np.mean(p):.1%} of sets have p < 0.05"
+        )
+
+
 if __name__ == "__main__":
     with scratch_home():
         tasks = {"authors": authors, "null": null, "subsamples": subsamples}
+        tasks |= {"depth": depth, "apart": apart}
         extra = {"umap": lambda: subsamples(["gtex", "hsmm"], embed=True)}
         for word in sys.argv[1:] or tasks:
             (tasks | extra)[word]()

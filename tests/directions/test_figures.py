@@ -2,19 +2,21 @@ import json
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import bioaxes
 from bioaxes.directions.figures import samples
 from bioaxes.directions.figures.ring import place_labels
 from bioaxes.directions.figures.stage import Stage
+from bioaxes.directions.labels import classes_of
 from bioaxes.directions.running import find_directions
 from bioaxes.errors import BioaxesError
-from bioaxes.export.saving import draw
+from bioaxes.export.saving import Export, draw
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems
 
-FIGURES = "map", "ring", "heatmap", "correlation", "comparison"
+FIGURES = "map", "apart", "ring", "heatmap", "correlation", "comparison"
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -36,7 +38,7 @@ def test_labels_never_overlap_or_leave_the_figure(seed, pbmc):
 @pytest.mark.parametrize("cut", ["q", "p", "p_published"])
 def test_the_map_names_the_best_three_of_each_sector(cut, pbmc):
     chart = draw(pbmc, "map", Style(), cut=cut)
-    passing = pbmc.terms[pbmc.terms[cut] < 0.05]
+    passing = pbmc.whole.distinct(cut)
     sectors = np.degrees(np.arctan2(passing["y"], passing["x"])) % 360 // 30 + 1
     for sector, own in passing.groupby(sectors):
         assert chart.table.query(f"sector == {sector}")[cut].tolist() == sorted(own[cut])[:3]
@@ -49,11 +51,11 @@ def test_the_map_names_the_best_three_of_each_sector(cut, pbmc):
 def test_samples_take_the_colour_of_a_gene_and_many_are_thinned(pbmc, monkeypatch):
     counts = pbmc.whole.expression(pbmc.find_gene("cd79a"))
     dots = draw(pbmc, "ring", Style(), gene="CD79A").traces[1]
-    assert dots["marker"]["color"] == sorted(counts)
+    assert dots["marker"]["color"] == pytest.approx(sorted(counts), abs=0.01)
     monkeypatch.setattr(samples, "MOST_DOTS", 200)
     colours = draw(pbmc, "ring", Style(), gene="CD79A").traces[1]["marker"]["color"]
     assert 100 < len(colours) <= 200
-    assert colours[-1] == counts.max()
+    assert colours[-1] == pytest.approx(counts.max(), abs=0.01)
 
 
 def test_the_matrices_hold_the_eigengenes_and_their_correlations(pbmc):
@@ -69,7 +71,7 @@ def test_every_figure_is_valid_and_keeps_users_text_as_text(dimensions, files, m
     cells = cells.assign(umap3=np.cos(np.arange(150))) if dimensions == 3 else cells
     sets = [[f"<i>{name}", "", *genes] for name, genes in made_up.sets.items()]
     files |= {"embedding": write("e.csv", cells.to_csv()), "gene_sets": write("s.gmt", sets)}
-    run = find_directions(**files, draws=500)
+    run = find_directions(**files, draws=500, normalise="none")
     views = [
         {"region": "side=<i>right", "term": "<i>east"},
         {"label": "time", "plane": "xz", "region": "side=left"},
@@ -90,6 +92,35 @@ def test_every_figure_is_valid_and_keeps_users_text_as_text(dimensions, files, m
             assert "<i>" not in json.dumps(shown, allow_nan=False)
     if dimensions == 2:
         assert len(draw(run, "comparison", Style(), **views[0]).table) == 2
+
+
+@pytest.mark.parametrize("figure", FIGURES)
+def test_no_name_is_cut_in_one_column(figure, pbmc):
+    region = "cell_type=Dendritic" * (figure == "comparison")
+    for view in [{"region": region}] + [{"region": "cell_type=Dendritic"}] * (figure == "apart"):
+        chart = Export(pbmc, figure, {"size": "one-column", "cut": "p"} | view).chart()
+        texts = [
+            note["text"]
+            for note in chart.spec["layout"]["annotations"]
+            if "Axis" not in note["text"]
+        ]
+        texts += chart.layout["yaxis"].get("ticktext", [])
+        assert len(texts) > 8
+        assert "…" not in "".join(texts)
+        assert chart.layout["height"] <= chart.style.height
+
+
+def test_35_numbered_clusters_are_classes_and_the_unlabelled_are_grey(files, made_up, write):
+    cells = made_up.embedding.assign(res=np.r_[np.arange(140) % 35, [np.nan] * 10])
+    run = find_directions(**files | {"embedding": write("e.csv", cells.to_csv())}, draws=100)
+    traces = draw(run, "map", Style(), label="res", term="east", colour="label").traces[1:-1]
+    looks = [(trace["marker"]["color"], trace["marker"]["symbol"]) for trace in traces]
+    assert len(set(looks)) == len(looks) == 36
+    assert (looks[0][0], len(traces[0]["x"])) == (Style().colours.faint, 10)
+    assert len(run.apart(region="res=0|1|2|3|4|34").groups[0].rows) == 24
+    assert classes_of(pd.Series(np.arange(35.0) * 3, name="leiden_0.8")) is not None
+    for name, values in ("age", np.arange(35.0)), ("size", np.arange(35.0) * 3):
+        assert classes_of(pd.Series(values, name=name)) is None
 
 
 def test_a_map_with_nothing_significant_says_what_to_try(files, made_up, write):

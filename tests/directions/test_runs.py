@@ -13,6 +13,8 @@ from bioaxes.directions import stored
 from bioaxes.directions.findings import angles
 from bioaxes.directions.running import find_directions, precompute
 from bioaxes.errors import BioaxesError
+from bioaxes.export.saving import draw
+from bioaxes.figures.style import Style
 from directions import literal_pie
 from support import flags
 
@@ -45,6 +47,7 @@ def test_a_region_is_what_a_run_on_its_samples_gives(files, made_up, write):
     assert np.allclose(region.terms["turn"], np.abs(turn))
     term = region.terms.index[0]
     values = made_up.counts.iloc[region.rows][region.members(term)["gene"]].to_numpy()
+    values = values / made_up.counts.iloc[region.rows].sum(axis=1).to_numpy()[:, None]
     assert np.allclose(region.eigengenes([term])[0], literal_pie.eigengene(values), atol=1e-5)
 
 
@@ -77,7 +80,8 @@ def test_spearman_in_three_dimensions(files, made_up, write):
 
 def test_without_an_embedding_one_is_computed(files, made_up):
     run = find_directions(**files | {"embedding": None}, draws=500)
-    assert run.summary["computed_embedding"]
+    notes = draw(run, "map", Style(titled=False)).layout["annotations"]
+    assert "UMAP computed by bioaxes" in [note["text"] for note in notes]
     for axis in "umap1", "umap2":
         assert literal_pie.direction(made_up.embedding[axis], run.points.to_numpy())[1] > 0.75
 

@@ -12,6 +12,7 @@ def options(scale):
         "expression": REFERENCE / f"pie/celegans_{scale}_{COUNTS[scale]}.tsv.gz",
         "embedding": REFERENCE / f"pie/celegans_{scale}_cells.tsv.gz",
         "gene_sets": REFERENCE / "pie/worm_GO_BP_2018.gmt.gz",
+        "normalise": "none",
         "keep_all_genes": scale == "global",
     }
 

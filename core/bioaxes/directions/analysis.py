@@ -11,6 +11,7 @@ from bioaxes.directions import umap
 from bioaxes.directions.findings import AXES, Findings
 from bioaxes.directions.pie import check_samples, interpret, warm_up
 from bioaxes.directions.reading import Study, read_study
+from bioaxes.directions.saved_inputs import DEPTH_FILE
 from bioaxes.directions.settings import LEVEL, DirectionsSettings
 from bioaxes.directions.stored import encode_expression
 from bioaxes.errors import SettingError
@@ -39,6 +40,7 @@ def analyse(
         study.sets.members,
         symbols=study.sets.genes["symbol"].tolist(),
         settings=settings,
+        factors=study.depth.factors,
         progress=progress,
     )
     if findings.terms.empty:
@@ -55,6 +57,7 @@ def analyse(
             "input_report.json": [report.model_dump() for report in study.reports],
             "input_genes.parquet": study.sets.genes.assign(detected=row_sizes(study.expression)),
             "input_samples.parquet": _samples(study, points),
+            DEPTH_FILE: {"totals": study.depth.totals, "factors": study.depth.factors},
             "input_sets.parquet": study.sets.table,
             "input_sets.npz": pack("members", study.sets.members),
             **findings.to_files(),
@@ -83,6 +86,7 @@ def _summary(study: Study, points: pd.DataFrame, findings: Findings) -> dict[str
         "units": study.scale.name,
         "units_account": study.scale.account,
         **({"units_assumed": True} if study.scale.is_guess else {}),
+        "depth_account": study.depth.account,
         "taxon": study.sets.taxon,
         "steps": findings.steps,
         "informative_genes": len(findings.genes),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from bioaxes.arrays import Array, Sparse, pack, unpack
 from bioaxes.bundle import Bundle
+from bioaxes.semantics.folding import fold
 
 AXES = ["x", "y", "z"]
 SECTORS, PER_SECTOR = 12, 3
@@ -44,6 +45,19 @@ class Findings:
 def angles(table: pd.DataFrame, plane: str = "xy") -> Array:
     """Return directions in degrees, anticlockwise from the plane's first axis."""
     return np.asarray(np.degrees(np.arctan2(table[plane[1]], table[plane[0]])) % 360 % 360)
+
+
+def leaders(members: Sparse, directions: Array) -> Array:
+    """Return the row that each of some sets, best first, folds into.
+
+    They share their genes, and point the same way to within a sector.
+    """
+    found, free = np.arange(len(directions)), np.arange(len(directions))
+    while len(free):
+        found[free] = free[fold(members[free])]
+        cosines = (directions[free] * directions[found[free]]).sum(axis=1)
+        free = free[(cosines < np.cos(2 * np.pi / SECTORS)) & (found[free] != free)]
+    return found
 
 
 def representatives(ranked: pd.DataFrame, plane: str = "xy") -> pd.DataFrame:

@@ -10,6 +10,7 @@ from scipy import sparse
 from bioaxes.arrays import Array, Sparse, row_sizes
 from bioaxes.directions import mapping, markers
 from bioaxes.directions.chance import CALIBRATING, PUBLISHED, compare
+from bioaxes.directions.depth import normalised
 from bioaxes.directions.eigengenes import Eigengenes
 from bioaxes.directions.enrichment import Enrichment
 from bioaxes.directions.findings import AXES, Findings
@@ -30,10 +31,15 @@ def interpret(
     *,
     symbols: Sequence[str],
     settings: DirectionsSettings,
+    factors: Array | None = None,
     progress: Progress = silent,
 ) -> Findings:
-    """Run PIE on genes × samples (CSR, float32), samples × 2 or 3, and sets × genes (boolean)."""
-    genes, steps, test = informative_genes(expression, points, symbols, settings, progress)
+    """Run PIE on genes × samples (CSR, float32), samples × 2 or 3, and sets × genes (boolean).
+
+    SCMarker's thresholds are on the values as given. All else is on the values times each sample's
+    `factors`, which take out its depth.
+    """
+    genes, steps, test = informative_genes(expression, points, symbols, settings, factors, progress)
     members = sets[:, genes.index.to_numpy()].sorted_indices()
     sizes = row_sizes(members)
     largest = min(settings.max_genes, len(genes) - 1)
@@ -73,6 +79,7 @@ def informative_genes(
     points: Array,
     symbols: Sequence[str],
     settings: DirectionsSettings,
+    factors: Array | None = None,
     progress: Progress = silent,
 ) -> tuple[pd.DataFrame, dict[str, int], Enrichment]:
     """Return the genes that follow the embedding, the count at each filter, and their test."""
@@ -82,6 +89,7 @@ def informative_genes(
         rows, passed = markers.find_markers(expression, symbols, settings.bandwidth, progress)
         expression, steps = expression[rows], steps | passed
     progress(MAPPING, 0)
+    expression = normalised(expression, factors)
     is_pearson = settings.correlation == "pearson"
     slopes, r = (mapping.pearson if is_pearson else mapping.spearman)(expression, points)
     weakest = 0 if settings.keep_all_genes or not len(r) else np.percentile(r, WEAKEST_PERCENT)

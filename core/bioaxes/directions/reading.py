@@ -9,10 +9,11 @@ import pandas as pd
 from bioaxes.arrays import Array, Sparse
 from bioaxes.data.inputs import InputFile
 from bioaxes.data.report import FileReport
-from bioaxes.data.table_rows import plain
 from bioaxes.directions import h5ad, tenx
+from bioaxes.directions.depth import Depth, find_depth
 from bioaxes.directions.gene_sets import GeneSets, SetFiles
 from bioaxes.directions.matrix import Matrix, check_values, refuse, some
+from bioaxes.directions.own_maps import find_map
 from bioaxes.directions.samples import SampleTable, mismatch, overlap, positions, useful_labels
 from bioaxes.directions.settings import DirectionsSettings
 from bioaxes.directions.units import Scale, make_linear
@@ -25,6 +26,7 @@ class Study:
     expression: Sparse
     """genes × samples, as counts or TPM."""
     scale: Scale
+    depth: Depth
     samples: "pd.Index[str]"
     points: pd.DataFrame | None
     """The embedding, under its own column names, unless it is yet to be computed."""
@@ -61,24 +63,29 @@ def read_study(
         matrix = matrix.transposed() if in_rows else matrix
         report.format = f"table with samples in {'rows' if in_rows else 'columns'}"
     matrix = _tidy(matrix, report)
-    points: pd.DataFrame | None
+    points: pd.DataFrame | None = None
     if "embedding" in tables:
         matrix, points = _with_embedding(matrix, tables["embedding"], settings, report)
-    else:
-        points = _own_embedding(matrix, settings.coordinates, report)
-    labels = matrix.labels
     if "labels" in tables:
         given = _labels(matrix.samples, tables["labels"], report.file)
-        labels = given.join(labels.drop(columns=given.columns, errors="ignore"))
+        further = matrix.labels.drop(columns=given.columns, errors="ignore")
+        matrix = replace(matrix, labels=given.join(further))
+    if points is None:
+        matrix, points = _with_own_map(matrix, settings, report)
     scale = make_linear(matrix.values, settings.units, report.file)
     matrix = _distinct_genes(matrix, report)
+    depth = find_depth(matrix.values, scale, matrix.labels, settings.normalise)
     progress(READING, 0.7)
     sets = set_files.read(matrix, taxon, settings)
-    labels = useful_labels(labels, reports.get("labels") or reports.get("embedding") or report)
+    labels = useful_labels(
+        matrix.labels, reports.get("labels") or reports.get("embedding") or report
+    )
     for role, account in reports.items():
         account.release = inputs[role].release or account.release
     progress(READING, 1)
-    return Study(matrix.values, scale, matrix.samples, points, labels, sets, [*reports.values()])
+    return Study(
+        matrix.values, scale, depth, matrix.samples, points, labels, sets, [*reports.values()]
+    )
 
 
 def _read_expression(
@@ -156,29 +163,34 @@ def _with_embedding(
     kept, rows = np.flatnonzero(rows >= 0), rows[rows >= 0]
     labels = _take(table.labels(column, *points), rows)
     labels = labels.join(_take(matrix.labels.drop(columns=labels.columns, errors="ignore"), kept))
-    values = matrix.values[:, kept] if len(unplaced) else matrix.values
+    return _only(matrix, kept, labels, report), _take(points, rows)
+
+
+def _with_own_map(
+    matrix: Matrix, settings: DirectionsSettings, report: FileReport
+) -> tuple[Matrix, pd.DataFrame | None]:
+    own = find_map(matrix, settings.coordinates, report)
+    if own is None:
+        return matrix, None
+    is_placed = np.isfinite(own.points.to_numpy()).all(axis=1)
+    unplaced, kept = matrix.samples[~is_placed], np.flatnonzero(is_placed)
+    if len(unplaced) and not (settings.shared_samples and len(kept)):
+        problem = (
+            f"{len(unplaced):,} samples (such as {some(unplaced)}) have no place in {own.name}. "
+            "Remove them, or leave them out with --shared-samples."
+        )
+        raise refuse(report.file, problem, "shared_samples")
+    report.drop("not in the embedding", len(unplaced), unplaced, "samples")
+    report.format += f" with {own.name}"
+    labels = _take(matrix.labels.drop(columns=list(own.columns)), kept)
+    return _only(matrix, kept, labels, report), _take(own.points, kept)
+
+
+def _only(matrix: Matrix, kept: Array, labels: pd.DataFrame, report: FileReport) -> Matrix:
+    values = matrix.values[:, kept] if len(kept) < len(matrix.samples) else matrix.values
     matrix = replace(matrix, values=values, samples=matrix.samples[kept], labels=labels)
     check_values(report.file, matrix)
-    return matrix, _take(points, rows)
-
-
-def _own_embedding(matrix: Matrix, wanted: str | None, report: FileReport) -> pd.DataFrame | None:
-    keys = {plain(key.removeprefix("X_")): key for key in matrix.embeddings}
-    usual = next((name for name in ("umap", "tsne") if name in keys), "")
-    key = keys.get(plain(wanted.removeprefix("X_")) if wanted else usual)
-    unused = [other for other in matrix.embeddings if other != key]
-    report.note("not used (--coordinates)", len(unused), unused, "embeddings")
-    if key is None:
-        if wanted:
-            remedy = f"Choose from {', '.join(keys.values())}" if keys else "Give --embedding"
-            raise refuse(report.file, f"it has no embedding '{wanted}'. {remedy}.", "coordinates")
-        return None
-    points = matrix.embeddings[key]
-    if len(wrong := matrix.samples[np.flatnonzero(~np.isfinite(points).all(axis=1))]):
-        raise refuse(report.file, f"{key} has missing values (for {some(wrong)}). Remove those.")
-    report.format += f" with {key}"
-    titles = [f"{key.removeprefix('X_')}{n + 1}" for n in range(points.shape[1])]
-    return pd.DataFrame(points, columns=titles)
+    return matrix
 
 
 def _labels(samples: "pd.Index[str]", table: SampleTable, expression: str) -> pd.DataFrame:

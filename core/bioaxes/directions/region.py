@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, row_sizes
-from bioaxes.directions.findings import Findings
+from bioaxes.directions.depth import depth_direction
+from bioaxes.directions.findings import Findings, leaders
 from bioaxes.directions.saved_inputs import SavedInputs
 from bioaxes.directions.settings import LEVEL, Cut
 
@@ -31,6 +32,7 @@ class Region:
         self.whole = whole or self
         """The region of all the run's samples."""
         self._eigengenes: dict[int, Array] = {}
+        self._leaders: dict[Cut, pd.Series[int]] = {}
 
     @cached_property
     def genes(self) -> pd.DataFrame:
@@ -58,6 +60,28 @@ class Region:
             return passing.sort_values([cut, "nes"], ascending=[True, False], kind="stable")
         return passing
 
+    def leaders(self, cut: Cut = "q") -> "pd.Series[int]":
+        """For each term that passes, the best one that has much the same genes and direction."""
+        if cut not in self._leaders:
+            passing = self.significant(cut)
+            members = self.run.members[passing.index.to_numpy()][:, self.findings.genes.index]
+            found = leaders(members, passing[self.run.points.columns].to_numpy())
+            self._leaders[cut] = pd.Series(passing.index[found], passing.index)
+        return self._leaders[cut]
+
+    def distinct(self, cut: Cut = "q") -> pd.DataFrame:
+        """Return the terms that pass and lead, with the number of others that are `alike`."""
+        alike = self.leaders(cut).value_counts() - 1
+        return self.significant(cut).join(alike.rename("alike"), how="inner")
+
+    @cached_property
+    def depth(self) -> tuple[Array, float] | None:
+        """The direction in which the samples' depth rises, and its r, if it is known and varies."""
+        if not self.run.depth:
+            return None
+        points = self.run.points.to_numpy()[self.rows]
+        return depth_direction(self.run.depth["totals"][self.rows], points)
+
     def members(self, term: int) -> pd.DataFrame:
         """Return a tested set's informative genes, by their `share` of its eigengene."""
         rows, weights = self._weights(term)
@@ -65,7 +89,7 @@ class Region:
         return genes.sort_values("share", ascending=False, kind="stable")
 
     def expression(self, gene: int) -> Array:
-        return np.asarray(self.run.expression.of(np.array([gene])).toarray()[0, self.rows])
+        return np.asarray(self.run.values_of(np.array([gene])).toarray()[0, self.rows])
 
     def eigengenes(self, terms: list[int]) -> Array:
         """Return terms × the region's samples, each row of length 1."""
@@ -73,7 +97,7 @@ class Region:
         wanted = {term: self._weights(term) for term in terms if term not in known}
         if wanted:
             genes = np.unique(np.concatenate([rows for rows, _ in wanted.values()]))
-            values = self.run.expression.of(genes)
+            values = self.run.values_of(genes)
             for term, (rows, weights) in wanted.items():
                 sums = (values[np.searchsorted(genes, rows)].T @ weights)[self.rows]
                 known[term] = sums / np.linalg.norm(sums)
@@ -91,8 +115,10 @@ class Region:
         return pd.Series(lists, self.terms.index, "str")
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        folded = self.leaders()[self.leaders() != self.leaders().index]
+        into = folded.map(self.terms["term"]).astype("str").reindex(self.terms.index, fill_value="")
         tables = {
-            "terms": self.terms.assign(genes=self.gene_lists),
+            "terms": self.terms.assign(genes=self.gene_lists, folded_into=into),
             "genes": self.genes,
             "samples": self.run.samples.iloc[self.rows],
         }

@@ -2,6 +2,7 @@
 
 import threading
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,12 @@ from bioaxes.arrays import Array
 from bioaxes.bundle import Bundle
 from bioaxes.directions.findings import Findings
 from bioaxes.directions.region import Region
-from bioaxes.directions.saved_inputs import SavedInputs
+from bioaxes.directions.saved_inputs import DEPTH_FILE, SavedInputs
 from bioaxes.directions.selection import select
 from bioaxes.record import RunRecord
+
+if TYPE_CHECKING:
+    from bioaxes.directions.apart import Apart
 
 KEPT_REGIONS = 16
 _TERM_NUMBERS = ["p_published", "p", "q", "size", "score", "nes", "effect"]
@@ -33,10 +37,12 @@ class Directions(SavedInputs):
         + [f"input_{name}.parquet" for name in ("expression", "genes", "samples", "sets")]
         + ["genes.parquet", "terms.parquet"]
     )
+    OPTIONAL_FILES = frozenset([DEPTH_FILE])
 
     def __init__(self, bundle: Bundle, record: RunRecord) -> None:
         super().__init__(bundle, record)
         self._regions: dict[str, Region] = {}
+        self._apart: dict[tuple[object, ...], Apart] = {}
         self._one_at_a_time = threading.Lock()
         self.working: tuple[str, float] | None = None
         """The stage and progress of the region that is being interpreted."""
@@ -76,6 +82,42 @@ class Directions(SavedInputs):
                 self._regions = recent | {text: part}
             return self._regions[text]
 
+    def apart(self, label: str = "", *, region: str = "", atlas: str = "") -> "Apart":
+        """Find the functions and axes that set each class of a label, or one region, apart.
+
+        >>> import bioaxes
+        >>> found = bioaxes.load("pbmc").apart(region="cell_type=CD19+ B")
+        >>> found.significant["name"].iloc[0]
+        'B cell receptor signaling pathway'
+        """
+        from bioaxes.directions.apart import groups_of, set_apart
+        from bioaxes.directions.axis_sets import axis_sets, find_atlas
+
+        label, axes = "" if region else self.find_label(label), find_atlas(self, atlas)
+        key = label, region, axes  # An atlas whose labels were edited is another object.
+        if known := self._apart.get(key):
+            return known
+        groups = groups_of(self, label, region)
+        with self._one_at_a_time:
+            if key not in self._apart:
+                self.working = "Comparing with the other samples", 0
+                try:
+                    found = set_apart(self, groups, axis_sets(self, axes) if axes else None)
+                finally:
+                    self.working = None
+                self._apart = dict(list(self._apart.items())[1 - KEPT_REGIONS :]) | {key: found}
+            return self._apart[key]
+
+    def knows_apart(self, label: str, region: str) -> bool:
+        """Tell whether `apart` has answered for these samples before."""
+        wanted = "" if region else label or self.usual_label, region
+        return any(key[:2] == wanted for key in self._apart)
+
+    def samples_in(self, region: str) -> pd.DataFrame:
+        """Return a region's rows of `samples`, without interpreting it."""
+        rows = select(region, self.points, self.labels)[0] if region else slice(None)
+        return self.samples.iloc[rows].reset_index(drop=True)
+
     def knows_region(self, text: str) -> bool:
         """Tell whether `region` would answer at once."""
         return not text or text in self._regions
@@ -95,6 +137,7 @@ class Directions(SavedInputs):
                 self.members,
                 symbols=self.all_genes["symbol"].tolist(),
                 settings=self.settings,
+                factors=None if self.factors is None else self.factors[rows],
                 progress=report,
             )
         finally:
@@ -121,6 +164,10 @@ class Directions(SavedInputs):
                 (table.dtypes == "str").all() and table.notna().all(axis=None) for table in names
             )
             and all(kind in ("str", "float64") for kind in self.labels.dtypes)
+            and self.depth.keys() in (set(), {"totals", "factors"})
+            and all(own.shape == (len(self.samples),) for own in self.depth.values())
+            and all(np.isfinite(own).all() for own in self.depth.values())
+            and (self.factors is None or (self.factors.dtype == "f4" and self.factors.min() > 0))
             and (values > 0).all()
             and np.isfinite(values).all()
             and {"units", "units_account", "p", "p_published", "steps"} <= self.summary.keys()

@@ -9,7 +9,7 @@ from bioaxes.bundle import Files
 from bioaxes.data.inputs import InputFile, default_files, species_files, starter_files
 from bioaxes.data.taxa import SPECIES
 from bioaxes.directions.result import Directions
-from bioaxes.directions.settings import DirectionsSettings, DirectionsSources, Units
+from bioaxes.directions.settings import DirectionsSettings, DirectionsSources, Normalise, Units
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
 from bioaxes.settings import options_in, with_options
@@ -17,7 +17,7 @@ from bioaxes.store import runs
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever a run's result changes, and rebuild the shipped run."""
 
 EXAMPLE = {
@@ -40,6 +40,7 @@ def find_directions(
     keep_all_genes: bool = False,
     correlation: Literal["pearson", "spearman"] = "pearson",
     units: Units = "auto",
+    normalise: Normalise = "auto",
     samples_in: Literal["auto", "rows", "columns"] = "auto",
     shared_samples: bool = False,
     coordinates: str | None = None,

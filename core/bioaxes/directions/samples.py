@@ -14,17 +14,17 @@ from bioaxes.data.numbers import MISSING, read_numbers
 from bioaxes.data.report import FileReport
 from bioaxes.data.table_rows import Block, plain
 from bioaxes.data.tables import Table, stack
+from bioaxes.directions.labels import MOST_CLASSES
 from bioaxes.directions.matrix import LARGEST_VALUE, MOST_NAMES, some
 from bioaxes.directions.wide_tables import are_numbers, check_widths, first_row, titles
 from bioaxes.errors import InputError
 
 MOST_COLUMNS = 500
-MOST_CLASSES = 200
 _NO_CLASS = set(MISSING) - {"-", "--", "?", "None"}
 """Those four can be answers, as to ER status or to treatment."""
 _NUMBERED = re.compile(r"(\w*\D)[0-3]")
 _COORDINATE = re.compile(
-    r"(\w*(?:umap|tsne|phate|pca?|mds|dim|dimension|dc|axis|coord|comp|component|embedding)"
+    r"(\w*(?:(?:umap|tsne)\w*?|phate|pca?|mds|dim|dimension|dc|axis|coord|comp|component|embedding)"
     r"|[xv]?)\d+|(\w*(?:umap|tsne)|)[xyz]"
 )
 
@@ -113,7 +113,7 @@ class SampleTable:
         numeric = self.labels(*self.cells.columns.difference(columns)).select_dtypes("number")
         numbers = [str(column) for column in numeric]
         fractional = [column for column in numbers if (numeric[column] % 1 > 0).any()]
-        options = _families(_COORDINATE, columns) or _families(_NUMBERED, numbers)
+        options = coordinate_families(columns) or _families(_NUMBERED, numbers)
         options = options or [own for own in (fractional, numbers) if len(own) == 2][:1]
         for own in options:  # Beside two coordinates, whole numbers are clusters.
             if len(fractions := [column for column in own if column in fractional]) == 2:
@@ -126,6 +126,11 @@ class SampleTable:
                 field="coordinates",
             )
         return options[0]
+
+
+def coordinate_families(columns: list[str]) -> list[list[str]]:
+    """Return the groups of columns that are named like an embedding's, as UMAP_1 and UMAP_2."""
+    return _families(_COORDINATE, columns)
 
 
 def _families(pattern: re.Pattern[str], columns: list[str]) -> list[list[str]]:
@@ -172,6 +177,8 @@ def useful_labels(labels: pd.DataFrame, report: FileReport) -> pd.DataFrame:
         values = values.astype(float) if is_number else values.astype("str")
         if is_number:
             values = values.where(np.isfinite(values))
+        else:
+            values = values.mask(values.isin(_NO_CLASS))
         if values.nunique() > 1 and (is_number or values.nunique() <= MOST_CLASSES):
             kept[str(name)] = values
         else:

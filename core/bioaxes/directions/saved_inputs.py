@@ -4,8 +4,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from bioaxes.arrays import Sparse, unpack
+from bioaxes.arrays import Array, Arrays, Sparse, unpack
 from bioaxes.data.report import FileReport
+from bioaxes.directions.depth import normalised
 from bioaxes.directions.findings import AXES
 from bioaxes.directions.labels import usual_label
 from bioaxes.directions.settings import DirectionsSettings
@@ -13,13 +14,16 @@ from bioaxes.directions.stored import StoredExpression
 from bioaxes.errors import SettingError
 from bioaxes.result import Result
 
+DEPTH_FILE = "input_depth.npz"
+"""Runs of version 0.1 lack it, and were not normalised."""
+
 
 class SavedInputs(Result):
     """A run's samples, genes, gene sets and expression. `Directions` adds what was found."""
 
     @cached_property
     def settings(self) -> DirectionsSettings:
-        return DirectionsSettings.take(self.record.settings)
+        return DirectionsSettings.take({"normalise": "none"} | self.record.settings)
 
     @cached_property
     def samples(self) -> pd.DataFrame:
@@ -57,6 +61,20 @@ class SavedInputs(Result):
     def expression(self) -> StoredExpression:
         file, entries = self.bundle.files["input_expression.parquet"], self.all_genes["detected"]
         return StoredExpression(file, entries.to_numpy(), len(self.samples))
+
+    @cached_property
+    def depth(self) -> Arrays:
+        """The samples' `totals`, and the `factors` that normalise them, if the run has those."""
+        return self.bundle.arrays(DEPTH_FILE) if DEPTH_FILE in self.bundle.files else {}
+
+    @property
+    def factors(self) -> Array | None:
+        factors = self.depth.get("factors")
+        return None if factors is None or (factors == 1).all() else factors
+
+    def values_of(self, genes: Array) -> Sparse:
+        """Return the normalised expression of these genes, which must be in ascending order."""
+        return normalised(self.expression.of(genes), self.factors)
 
     @cached_property
     def reports(self) -> list[FileReport]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array
-from bioaxes.directions.labels import classes_of
+from bioaxes.directions.labels import class_name, classes_of
 from bioaxes.errors import SettingError
 
 MOST_CORNERS = 500
@@ -55,6 +55,4 @@ def _of_classes(label: pd.Series, wanted: str) -> tuple[Array, str]:
             f"{', '.join(classes.categories[:12])}.",
             field="region",
         )
-    name = " and ".join(names)
-    name = f"{label.name} {name}" if name[0].isdigit() else name
-    return np.flatnonzero(classes.isin(names)), name
+    return np.flatnonzero(classes.isin(names)), class_name(str(label.name), " and ".join(names))

@@ -11,7 +11,9 @@ from bioaxes.settings import Settings
 
 LEVEL = 0.05
 FEWEST_SAMPLES = 20
+BY_LABEL = "label"
 Units = Literal["auto", "linear", "log", "log2", "log10"]
+Normalise = Literal["auto", "totals", "none"]
 Cut = Literal["q", "p", "p_published"]
 Plane = Literal["xy", "xz", "yz"]
 
@@ -28,7 +30,7 @@ class DirectionsSources(Settings):
         None,
         title="Embedding",
         description="A table of samples and 2 or 3 coordinates; other columns become labels. "
-        "Without it, the .h5ad's own is used, or else a UMAP is computed.",
+        "Without it, that in the .h5ad or the labels is used, or else a UMAP is computed.",
     )
     gene_sets: Path | None = Field(
         None,
@@ -75,6 +77,12 @@ class DirectionsSettings(Settings):
         title="Units",
         description="linear is counts or TPM; log, log2 and log10 are of 1 + x, and are undone.",
     )
+    normalise: Normalise = Field(
+        "auto",
+        title="Depth",
+        description="auto divides counts by each sample's total, and keeps your own normalisation. "
+        "totals always divides. none is the paper's way, which finds depth along with function.",
+    )
     samples_in: Literal["auto", "rows", "columns"] = Field(
         "auto", title="Samples are in", description="The expression table's orientation."
     )
@@ -86,7 +94,8 @@ class DirectionsSettings(Settings):
     coordinates: str | None = Field(
         None,
         title="Coordinates",
-        description="The embedding's columns, as 'tsne1,tsne2', or a key of the .h5ad's obsm.",
+        description="The embedding's columns, as 'tsne1,tsne2', a key of the .h5ad's obsm, or "
+        "'new' to compute a UMAP.",
     )
     layer: str | None = Field(
         None,
@@ -147,6 +156,12 @@ class DirectionsView(Settings):
     term: str = Field("", title="Function", description="Colour by this set's eigengene.")
     gene: str = Field("", title="Gene", description="Colour by this gene's expression.")
     label: str = Field("", title="Label", description="The label that colours and groups samples.")
+    colour: str = Field(
+        "", title="Colour", description="'label' colours by it even if a term or gene is chosen."
+    )
+    atlas: str = Field(
+        "", title="Atlas", description="The run whose axes are tested; by default the organism's."
+    )
     region: str = Field(
         "",
         title="Region",

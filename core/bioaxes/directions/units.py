@@ -25,6 +25,8 @@ class Scale:
     account: str
     """What they were, and what was done."""
     is_guess: bool = False
+    one_count: Array | None = None
+    """If counts were recovered from normalised values: what one count was in each sample."""
 
 
 def make_linear(expression: Sparse, units: Units, file: str) -> Scale:
@@ -46,7 +48,7 @@ def make_linear(expression: Sparse, units: Units, file: str) -> Scale:
     data *= math.log(BASES[name])
     np.expm1(data, out=data)
     account = f"{name}(1 + x), {evidence}; the logarithm was undone"
-    linear = _undone(samples, name)
+    linear, one_count = _undone(samples, name), None
     if not _are_counts(linear):
         if not _are_scaled_counts(linear):
             return Scale("expression", account, is_guess=evidence.startswith(_ASSUMED))
@@ -55,8 +57,9 @@ def make_linear(expression: Sparse, units: Units, file: str) -> Scale:
         np.minimum.at(smallest, expression.indices, data)
         data /= smallest[expression.indices]
         account += ", and each sample's counts recovered"
+        one_count = np.where(np.isfinite(smallest), smallest, np.median(smallest))
     np.rint(data, out=data)
-    return Scale("counts", account)
+    return Scale("counts", account, one_count=one_count)
 
 
 def _refuse_negative(expression: Sparse, file: str) -> None:

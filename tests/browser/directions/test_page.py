@@ -31,7 +31,11 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     label.click(force=True)
     expect(caption).to_contain_text("eigengene of T cell differentiation in thymus")
     detail.get_by_role("link", name="CD3E").click()
-    expect(caption).to_contain_text("Colour: CD3E counts")
+    expect(caption).to_contain_text("Colour: CD3E expression, normalised")
+    page.locator("summary", has_text="Colour").click()
+    page.get_by_role("link", name="cell_type").click()
+    expect(caption).to_contain_text("Colour: cell_type")
+    expect(detail).to_contain_text("T cell differentiation in thymus")
     page.get_by_label("Find a function").fill("T cell thymus")
     expect(page.locator(".ag-row [col-id=name]").first).to_contain_text("T cell")
     page.get_by_label("Find a function").fill("prf1 cytolysis")
@@ -50,6 +54,16 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
         re.compile(r"(9\d|10\d) of 700 samples"), timeout=LONG
     )
     expect(page.locator("#directions-progress")).to_be_hidden()
+    page.get_by_role("button", name="Export samples").click()
+    lines = downloaded(page, "[data-format=tsv]", tmp_path).read_text("utf-8").splitlines()
+    assert 90 < len(lines) < 110
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="What sets apart").click()
+    expect(page.locator(".annotation").first).to_contain_text("B cell receptor signaling")
+    page.locator(".ag-row", has_text="B cell receptor signaling").click()
+    expect(detail).to_contain_text("CD79A")
+    page.go_back()
+    page.go_back()
     page.get_by_role("link", name="Local vs global").click()
     expect(caption).to_contain_text("Purple: in the region")
     page.locator(".listing").get_by_role("button", name="Export").click()
@@ -58,7 +72,7 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     page.keyboard.press("Escape")
     page.go_back()
     page.go_back()
-    expect(page.locator(".directions-head")).to_contain_text("1,482sets tested")
+    expect(page.locator(".directions-head")).to_contain_text("1,431sets tested")
     page.get_by_role("link", name="Heatmap").click()
     expect(caption).to_contain_text("grouped by cell_type")
     assert page.evaluate(CLIPPED_TEXTS) == []
@@ -75,6 +89,18 @@ def test_click_lasso_compare_export_go_back_and_start_another(page, tmp_path, wr
     expect(page.locator(".annotation", has_text="<b>T cells")).to_be_visible()
     page.get_by_role("link", name="Inputs").click()
     expect(page.locator(".directions-setup")).to_contain_text("the logarithm was undone")
+
+
+def test_from_a_class_to_its_axis_in_the_atlas(page):
+    go(page, "/directions?figure=apart")
+    assert (page.evaluate(OVERLAPS), page.evaluate(CLIPPED_TEXTS)) == (0, [])
+    page.locator(".annotation", has_text="T Reg:").locator("rect.bg").click(force=True)
+    expect(page.locator("figcaption")).to_contain_text("68 samples against the other 632")
+    assert page.evaluate(CLIPPED_TEXTS) == []
+    page.locator(".ag-row", has_text=re.compile("^Axis")).first.click()
+    expect(page.locator(".detail")).to_contain_text("LCK")
+    page.get_by_role("link", name="Open it in the atlas").click()
+    expect(page).to_have_url(re.compile(r"/axes\?.*axis=\d+"))
 
 
 def test_errors_name_the_forms_own_fields(page):

@@ -10,7 +10,10 @@ from bioaxes.directions.figures import words
 from bioaxes.figures.cells import draw_cells
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.style import DIVERGING, Palette, Style
-from bioaxes.figures.text import ems, escape, markup, shortened, wrap
+from bioaxes.figures.text import LINE_HEIGHT, ems, escape, markup, shortened, wrap
+
+SMALLER = 0.88
+"""The size of names that take several lines."""
 
 
 class _Diverging(Style):
@@ -34,7 +37,7 @@ def draw_rows(
     names = [markup(wrap(f"{n}. {name}", 34)) for n, name in enumerate(terms["name"], 1)]
     on_screen: Spec = {"z": values.round(2).tolist(), "x": columns or names, "y": names}
     on_screen["hovertemplate"] = f"%{{y}}<br>%{{x}}<br><b>{bar} %{{z}}</b><extra></extra>"
-    clicks = [{"term": term, "gene": None} for term in terms["term"].tolist()]
+    clicks = [words.choosing(term) for term in terms["term"].tolist()]
     chart.layout |= {"meta": {"rows": clicks}, "dragmode": False}
     draw_cells(
         chart,
@@ -49,7 +52,7 @@ def draw_rows(
 
 
 def name_room(terms: pd.DataFrame, chart: Chart, share: float, below: float) -> tuple[float, float]:
-    """Return the names' font, and the width that they get."""
+    """Return the names' font, and the width that they get: more in a narrow column of print."""
     style = chart.style
     font = max(
         min(style.font, (chart.room - below - style.font) / len(terms) / 1.15), 0.6 * style.font
@@ -57,7 +60,20 @@ def name_room(terms: pd.DataFrame, chart: Chart, share: float, below: float) -> 
     longest = max(
         ems(words.short_name(name) + end) for name, end in terms[["name", "ending"]].values
     )
+    share += 0.12 * (style.exported and style.width < 60 * style.font)
     return font, min(longest * font + 12, share * style.width)
+
+
+def height_for_names(terms: pd.DataFrame, font: float, room: float, style: Style) -> float:
+    """Return the height at which no name is cut. On a screen, a tooltip has the rest."""
+    if not style.exported:
+        return 0
+    font *= SMALLER
+    lines = max(
+        len(wrap(words.short_name(name), (room - 10) / font - ems(end)))
+        for name, end in terms[["name", "ending"]].values
+    )
+    return float(len(terms) * (lines + 0.3) * LINE_HEIGHT * font)
 
 
 def cell_axis(ticks: dict[int, str] | dict[float, str], count: int, font: float) -> Spec:
@@ -71,9 +87,9 @@ def cell_axis(ticks: dict[int, str] | dict[float, str], count: int, font: float)
 
 
 def name_axis(terms: pd.DataFrame, font: float, room: float, height: float, style: Style) -> Spec:
-    ticks, most = {}, 1 + (height / len(terms) > 2.5 * font * 0.88)
+    ticks, most = {}, max(int(height / len(terms) / (1.25 * font * SMALLER)), 1)
     fits = all(ems(words.short_name(name)) * font <= room - 10 for name in terms["name"])
-    font *= 0.88 if most > 1 and not fits else 1
+    font *= SMALLER if most > 1 and not fits else 1
     for row, term in enumerate(terms.to_dict("records")):
         width = (room - 10) / font - ems(term["ending"])
         lines = shortened(words.short_name(term["name"]), width, most)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array
+from bioaxes.directions.labels import UNLABELLED
 from bioaxes.figures.chart import PADDING, Spec, clickable
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import ems, escape, shortened
 from bioaxes.wording import plural
 
-MOST_IN_KEY = 24
+MOST_IN_KEY = 48
 _COLOURS = {
     "light": "#4477AA #EE8866 #44AA99 #CC6677 #88CCEE #999933 #882255 #DDBB44 #332288 #117733 "
     "#AA4499 #8C6D4F #CC3311 #BBCC33 #225555 #FFAABB #0099DD #663333 #9591DE #EE3377 #88DDAA "
@@ -20,8 +21,8 @@ _COLOURS = {
     "#D99AD0 #B08D69 #E8502F #CCDD55 #3F8F8F #FFCCD5 #22AAEE #A86060 #CCC9FF #FF4F90 #AAEEC4 "
     "#D98A14 #6666B3 #E0D2BE",
 }
-"""The first dozen follow Paul Tol's colour-blind-safe schemes; the rest have another symbol."""
-_SYMBOLS = {"circle": "●", "diamond": "◆"}
+"""The first dozen follow Paul Tol's colour-blind-safe schemes; each dozen has its own symbol."""
+_SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,10 @@ def entries(classes: "pd.Categorical[str]", rows: Array, style: Style) -> list[E
     for place, code in enumerate(named.tolist()):
         look = place if is_crowded else code
         name = str(classes.categories[code])
-        found.append(
-            Entry(name, [code], counts[code], colours[look], symbols[2 * look // MOST_IN_KEY])
-        )
+        colour, symbol = colours[look % len(colours)], symbols[len(symbols) * look // MOST_IN_KEY]
+        if name == UNLABELLED:
+            colour, symbol = style.colours.faint, symbols[0]
+        found.append(Entry(name, [code], counts[code], colour, symbol))
     if len(others):
         name = plural(len(others), "other")
         found.append(Entry(name, others.tolist(), counts[others].sum(), style.colours.muted))
@@ -60,7 +62,7 @@ def legend(label: str, shown: list[Entry], style: Style) -> tuple[list[Spec], fl
     lines: list[list[tuple[Entry, str, float]]] = [[]]
     for entry in shown:
         numbered = f"{label} {entry.name}" if entry.name.isdigit() and not lines[0] else entry.name
-        (text,) = shortened(numbered, 20, 1)
+        (text,) = shortened(numbered, room / font - 3 if style.exported else 20, 1)
         width = (ems(text) + 2.2) * font
         if lines[-1] and sum(used for *_, used in lines[-1]) + width > room:
             lines.append([])
@@ -81,7 +83,7 @@ def legend(label: str, shown: list[Entry], style: Style) -> tuple[list[Spec], fl
                 "yshift": -(number * 1.5) * font - 4,
             }
             if len(entry.classes) == 1:
-                hover = f"{plural(entry.count, 'sample')}. Click to interpret only these."
+                hover = f"{plural(entry.count, 'sample')}. Click to take them as the region."
                 note |= leads_to(hover, region=f"{label}={entry.name}")
             notes.append(note)
             left += width

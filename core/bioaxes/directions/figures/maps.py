@@ -9,21 +9,22 @@ import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.directions.figures import words
+from bioaxes.directions.figures.circle import Name, draw_circle
 from bioaxes.directions.figures.key import leads_to
-from bioaxes.directions.figures.ring import GAP, place_labels
-from bioaxes.directions.figures.samples import Colouring, colouring, draw_samples
+from bioaxes.directions.figures.samples import colouring
 from bioaxes.directions.figures.stage import Stage
 from bioaxes.directions.findings import PER_SECTOR, SECTORS, angles, representatives
 from bioaxes.directions.region import Region
 from bioaxes.directions.settings import LEVEL, DirectionsView
-from bioaxes.figures.chart import PADDING, Chart, Spec
+from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import markup
-from bioaxes.wording import plural
+from bioaxes.figures.text import unbroken
+from bioaxes.wording import plural, sentence_case
 
 Record = dict[Any, Any]
 MOST_EXPLAINED = 1000
 """Only this many of the strongest dots get a tooltip. The others lie hidden under them."""
+DEPTH_COLOURS = {"light": "#9a5b00", "dark": "#f0b860"}
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,17 @@ class _Marks:
 
 
 def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
-    """Draw an arrow for each sector's best functions, and a dot for each significant one."""
-    passing, colour = region.significant(view.cut), colouring(region, view, style)
+    """Draw an arrow for each sector's best findings, and a dot for each significant function."""
+    passing, distinct = region.significant(view.cut), region.distinct(view.cut)
     chosen = region.run.find_term(view.term) if view.term else None
-    named = _with_chosen(representatives(passing, view.plane), region.terms, chosen, view.plane)
+    every = region.terms.assign(alike=0)
+    named = _with_chosen(representatives(distinct, view.plane), every, chosen, view.plane)
     caption = words.nothing_passes(region, view.cut)
     if len(passing):
         caption = (
             f"Dots on the circle: {plural(len(passing), 'function')} with {words.rule(view.cut)}, "
-            f"larger for smaller p. Arrows: the best {PER_SECTOR} in each of {SECTORS} sectors."
+            f"larger for smaller p. Arrows: the best {PER_SECTOR} in each of {SECTORS} sectors"
+            f"{', with (+n) that share their genes' * bool(named['alike'].any())}."
         )
     if view.cut == "p_published":
         caption += " This p is circular: random sets pass it too often."
@@ -65,12 +68,12 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
         np.clip(-np.log10(p) / 2.7 - 0.48, 0, 1),
         named,
         chosen,
-        text=lambda term: "(n.s.) " * (term[view.cut] >= LEVEL) + words.short_name(term["name"]),
+        text=lambda term: "(n.s.) " * (term[view.cut] >= LEVEL) + words.with_alike(term),
         hover=words.term_hover,
-        query=lambda term: {"term": term["term"], "gene": ""},
+        query=lambda term: words.choosing(term["term"]),
         circle_share=0.58,
     )
-    stage = _draw(chart, region, view, colour, marks)
+    stage = _draw(chart, region, view, marks)
     ends = named[list(view.plane)].to_numpy() * stage.radius
     arrows = stage.arrows(ends[named.index != chosen], style.colours.ink, 0.08 * style.font, 0.6)
     chart.layout["shapes"].append(arrows)
@@ -81,7 +84,7 @@ def function_map(region: Region, view: DirectionsView, style: Style) -> Chart:
 
 def gene_ring(region: Region, view: DirectionsView, style: Style) -> Chart:
     """Draw every informative gene on the circle, and name each sector's strongest."""
-    genes, colour = region.genes, colouring(region, view, style)
+    genes = region.genes
     chosen = region.run.find_gene(view.gene) if view.gene else None
     named = _with_chosen(representatives(genes, view.plane), genes, chosen, view.plane)
     caption = (
@@ -97,10 +100,10 @@ def gene_ring(region: Region, view: DirectionsView, style: Style) -> Chart:
         chosen,
         text=lambda gene: gene["symbol"],
         hover=words.gene_hover,
-        query=lambda gene: {"gene": gene["gene"]},
+        query=lambda gene: {"gene": gene["gene"], "colour": ""},
         circle_share=0.7,
     )
-    stage = _draw(chart, region, view, colour, marks)
+    stage = _draw(chart, region, view, marks)
     if chosen in named.index:
         _draw_chosen(chart, stage, named.loc[chosen], view.plane)
     return chart
@@ -114,31 +117,39 @@ def _with_chosen(
     return pd.concat([representatives(every[every.index == chosen], plane), best])
 
 
-def _draw(
-    chart: Chart, region: Region, view: DirectionsView, colour: Colouring, marks: _Marks
-) -> Stage:
-    style, run = chart.style, region.run
-    if colour.title:
-        chart.caption += f" Colour: {colour.title}."
-    across, up = (run.summary["coordinates"]["xyz".index(axis)] for axis in view.plane)
-    if run.points.shape[1] == 3:
-        chart.caption += f" Across: {across}; up: {up}. What points away falls short."
-    elif style.titled:
-        chart.caption += f" Across: {across}; up: {up}."
-    width, font = style.width - 2 * PADDING, style.smallest_font
-    height = max(min(chart.room - colour.height, width), 8 * font)
-    radius = min(height / 2 - (GAP + 0.5) * font, marks.circle_share * width / 2)
-    height = min(height, 2 * radius + 14 * font)
-    points = run.points[list(view.plane)].to_numpy()[region.rows]
-    stage = Stage.around(points, width, height, radius)
-    shapes = stage.circle(style.colours.faint, SECTORS)
-    chart.layout |= stage.axes() | {"annotations": [], "shapes": shapes, "dragmode": "lasso"}
-    chart.layout["meta"] = {"plane": view.plane}
-    draw_samples(chart, stage, region, view.plane, colour)
+def _draw(chart: Chart, region: Region, view: DirectionsView, marks: _Marks) -> Stage:
+    style, depth = chart.style, _depth(region, view.plane, chart.style)
+    names = [
+        Name(
+            marks.text(record),
+            np.array([record[axis] for axis in view.plane]),
+            style.colours.highlight if row == marks.chosen else style.colours.ink,
+            leads_to(marks.hover(record), **marks.query(record)),
+        )
+        for row, record in zip(marks.named.index, marks.named.to_dict("records"), strict=True)
+    ]
+    if depth:
+        names.insert(0, depth)
+        done = ", which was divided out," * (region.run.factors is not None)
+        chart.caption += f" Dashed: where {words.depth_name(region.run)}{done} rises."
+    colour = colouring(region, view, style)
+    stage = draw_circle(chart, region, view.plane, colour, names, marks.circle_share)
     chart.traces.append(_dots(marks, stage, view.plane, style))
-    _draw_labels(chart, stage, marks, view.plane)
-    chart.frame(height, bottom=colour.height)
+    if depth:
+        end, width = depth.at * stage.radius, 0.11 * style.font
+        dashes = {"line": {"color": depth.colour, "width": width, "dash": "4px,3px"}}
+        chart.layout["shapes"].append(stage.path([np.array([[0, 0], 0.9 * end])]) | dashes)
+        chart.layout["shapes"].append(stage.arrows(end[None], depth.colour, width, start=0.9))
     return stage
+
+
+def _depth(region: Region, plane: str, style: Style) -> Name | None:
+    if region.depth is None:
+        return None
+    direction, r = region.depth
+    at, hover = direction[["xyz".index(axis) for axis in plane]], words.depth_hover(region.run, r)
+    text = f"{sentence_case(words.depth_name(region.run))} {unbroken(f'(r = {r:.2f})')}"
+    return Name(text, at, DEPTH_COLOURS[style.theme], {"hovertext": hover})
 
 
 def _dots(marks: _Marks, stage: Stage, plane: str, style: Style) -> Spec:
@@ -160,31 +171,6 @@ def _dots(marks: _Marks, stage: Stage, plane: str, style: Style) -> Spec:
         "hovertext": [""] * silent + [marks.hover(record) for record in records],
         "customdata": [None] * silent + [{"query": marks.query(record)} for record in records],
     }
-
-
-def _draw_labels(chart: Chart, stage: Stage, marks: _Marks, plane: str) -> None:
-    colours, records = chart.style.colours, marks.named.to_dict("records")
-    # Short names, such as gene symbols, leave room for larger type.
-    is_short = all(len(marks.text(record)) < 14 for record in records)
-    font = chart.style.font if is_short or stage.radius > 300 else chart.style.smallest_font
-    texts = [marks.text(record) for record in records]
-    labels, leaders = place_labels(texts, marks.named["angle"].to_numpy(), stage, font), []
-    for label in labels:
-        record, is_chosen = records[label.number], marks.named.index[label.number] == marks.chosen
-        edge = "left" if label.side == 1 else "right"
-        chart.layout["annotations"].append(
-            {"text": markup(label.lines), "showarrow": False, "borderpad": 0, "borderwidth": 0}
-            | {"font": {"size": font, "color": colours.highlight if is_chosen else colours.ink}}
-            | {**stage.at(label.anchor), "xanchor": edge, "align": edge, "yanchor": "middle"}
-            | leads_to(marks.hover(record), **marks.query(record))
-        )
-        tip = np.array([record[axis] for axis in plane]) * stage.radius
-        turn = np.radians(record["angle"])
-        bend = np.array([np.cos(turn), np.sin(turn)]) * (stage.radius + 0.6 * font)
-        leaders.append(np.array([tip, bend, label.anchor - [label.side * 0.25 * font, 0]]))
-    if leaders:
-        line = {"line": {"color": colours.muted, "width": 0.6}, "opacity": 0.7, "layer": "below"}
-        chart.layout["shapes"].append(stage.path(leaders) | line)
 
 
 def _draw_chosen(chart: Chart, stage: Stage, chosen: Any, plane: str) -> None:

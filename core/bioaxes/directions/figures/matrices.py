@@ -8,7 +8,13 @@ import pandas as pd
 
 from bioaxes.arrays import Array
 from bioaxes.directions.figures import words
-from bioaxes.directions.figures.function_rows import cell_axis, draw_rows, name_axis, name_room
+from bioaxes.directions.figures.function_rows import (
+    cell_axis,
+    draw_rows,
+    height_for_names,
+    name_axis,
+    name_room,
+)
 from bioaxes.directions.findings import representatives
 from bioaxes.directions.labels import classes_of
 from bioaxes.directions.region import Region
@@ -47,7 +53,8 @@ def eigengene_heatmap(region: Region, view: DirectionsView, style: Style) -> Cha
     font, left = name_room(terms, chart, share=0.4, below=9 * style.smallest_font)
     width = style.width - 2 * PADDING - left - COLOUR_BAR * style.font
     columns, below = _group_axis(names, edges, width, style)
-    height = max(min(chart.room - below - style.font, len(terms) * 2.8 * style.font), 20)
+    height = max(len(terms) * 2.8 * style.font, height_for_names(terms, font, left, style))
+    height = max(min(chart.room - below - style.font, height), 20)
     across = [escape(f"{name} (column {n})".strip()) for n, name in enumerate(names, 1)]
     draw_rows(
         chart, means, terms, height, limit=LARGEST_Z, bar="Eigengene (z-score)", columns=across
@@ -77,8 +84,9 @@ def eigengene_correlations(region: Region, view: DirectionsView, style: Style) -
     terms = terms.assign(ending=[unbroken(f"  {n + 1}") for n in range(count)])
     font, left = name_room(terms, chart, share=0.45, below=2 * style.font)
     across = style.width - 2 * PADDING - left - COLOUR_BAR * style.font
-    height = max(min(chart.room - 3 * style.font, count * 5 * style.font), 20)
-    height = min(height, max(across, 1.25 * font * count))
+    height = min(count * 5 * style.font, max(across, 1.25 * font * count))
+    height = max(height, height_for_names(terms, font, left, style))
+    height = max(min(chart.room - 3 * style.font, height), 20)
     width = min(across, height)
     draw_rows(chart, values, terms, height, limit=1, bar="Pearson's r")
     step = int(np.ceil(1.5 * font * count / width))
@@ -92,7 +100,7 @@ def eigengene_correlations(region: Region, view: DirectionsView, style: Style) -
 
 
 def _mapped(region: Region, view: DirectionsView) -> pd.DataFrame:
-    best = representatives(region.significant(view.cut), view.plane)
+    best = representatives(region.distinct(view.cut), view.plane)
     chosen = region.run.find_term(view.term) if view.term else None
     return best.assign(is_chosen=best.index == chosen, ending="").sort_values(
         "angle", kind="stable"
@@ -140,7 +148,7 @@ def _group_axis(names: Array, edges: Array, width: float, style: Style) -> tuple
     """Name the classes, the widest first, as far as there is room. Also return their height."""
     font, middles = style.smallest_font, (edges[:-1] + edges[1:] - 1) / 2
     pixel, sizes = edges[-1] / width, np.diff(edges)
-    texts = [shortened(str(name), 15, 1)[0] for name in names[edges[:-1]]]
+    texts = [shortened(str(name), 30 if style.exported else 15, 1)[0] for name in names[edges[:-1]]]
     are_level = all(ems(t) * font * pixel < n for t, n in zip(texts, sizes, strict=True))
     ticks: dict[float, str] = {}
     for group in np.argsort(-sizes, kind="stable"):

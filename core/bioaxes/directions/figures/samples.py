@@ -1,6 +1,5 @@
 """The samples as dots, coloured by a label, a gene or a function's eigengene."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +8,9 @@ from bioaxes.arrays import Array
 from bioaxes.directions.figures import key
 from bioaxes.directions.figures.stage import Stage
 from bioaxes.directions.figures.words import short_name
-from bioaxes.directions.labels import classes_of
+from bioaxes.directions.labels import UNLABELLED, classes_of
 from bioaxes.directions.region import Region
-from bioaxes.directions.settings import DirectionsView
+from bioaxes.directions.settings import BY_LABEL, DirectionsView
 from bioaxes.figures.chart import Chart, Spec
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import escape, shortened
@@ -42,11 +41,13 @@ def colouring(region: Region, view: DirectionsView, style: Style) -> Colouring:
     bar = BAR_HEIGHT * style.smallest_font
     # On a screen, a click must not move the map.
     steady = max(height, bar) if not style.titled else bar
-    if view.gene:
-        gene = run.find_gene(view.gene)
-        title = f"{run.all_genes['symbol'][gene]} {run.summary['units']}"
+    gene = run.find_gene(view.gene) if view.gene else None
+    term = run.find_term(view.term) if view.term else None
+    if gene is not None and view.colour != BY_LABEL:
+        units = run.summary["units"] if run.factors is None else "expression, normalised"
+        title = f"{run.all_genes['symbol'][gene]} {units}"
         return Colouring(title, region.expression(gene), height=steady)
-    if view.term and (term := run.find_term(view.term)) in region.terms.index:
+    if term is not None and term in region.terms.index and view.colour != BY_LABEL:
         title = f"the eigengene of {run.all_sets['name'][term]}"
         return Colouring(title, region.eigengenes([term])[0], height=steady)
     if classes is not None:
@@ -84,14 +85,17 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
 
     chart.traces.append(dots(others, {"color": style.colours.grid}))
     if colour.values is not None:
-        values = _rounded(colour.values[order])
-        marker = {"color": values, "coloraxis": "coloraxis"}
-        chart.traces.append(dots(region.rows[order], marker, "<b>%{marker.color}</b>"))
+        is_known = ~np.isnan(colour.values[order])
+        if not is_known.all():
+            unknown = region.rows[order[~is_known]]
+            chart.traces.append(dots(unknown, {"color": style.colours.grid}, "No value"))
+        marker = {"color": _rounded(colour.values[order[is_known]]), "coloraxis": "coloraxis"}
+        chart.traces.append(dots(region.rows[order[is_known]], marker, "<b>%{marker.color}</b>"))
         chart.layout["coloraxis"] = _colour_axis(colour.values, stage, style)
         chart.layout["annotations"].append(_bar_title(colour.title, stage, style.smallest_font))
     elif colour.codes is not None:
-        # The largest classes go underneath.
-        for entry in sorted(colour.entries, key=lambda entry: -entry.count):
+        # The unlabelled samples go underneath, and then the largest classes.
+        for entry in sorted(colour.entries, key=lambda own: (own.name != UNLABELLED, -own.count)):
             own = region.rows[order[np.isin(colour.codes[order], entry.classes)]]
             name = escape(entry.name).replace("%", "&#37;")
             marker = {"color": entry.colour, "symbol": entry.symbol}
@@ -101,11 +105,10 @@ def draw_samples(chart: Chart, stage: Stage, region: Region, plane: str, colour:
         chart.traces.append(dots(region.rows[order], {"color": style.colours.scale[2]}, "Sample"))
 
 
-def _rounded(values: Array) -> list[float | None]:
+def _rounded(values: Array) -> list[float]:
     """Round to four digits of the largest value, to keep the figure small."""
-    largest = np.abs(np.nan_to_num(values)).max() or 1
-    rounded = values.astype(float).round(max(3 - int(np.floor(np.log10(largest))), 0))
-    return [None if math.isnan(value) else value for value in rounded.tolist()]
+    largest = np.abs(values).max(initial=0) or 1
+    return list(values.astype(float).round(max(3 - int(np.floor(np.log10(largest))), 0)).tolist())
 
 
 def _visible(pixels: Array, size: float) -> Array:

@@ -67,8 +67,13 @@ class Stage:
 
         return {"type": "path", "path": "".join(f"M{moves(line)}" for line in lines)}
 
-    def arrows(self, ends: Array, colour: str, width: float, opacity: float = 1) -> Spec:
-        """One shape for arrows from the centre: an annotation for each would draw far slower."""
+    def arrows(
+        self, ends: Array, colour: str, width: float, opacity: float = 1, start: float = 0
+    ) -> Spec:
+        """One shape for arrows from the centre: an annotation for each would draw far slower.
+
+        `start` is the share of each that is left out.
+        """
         head, lines = 3 + 2.6 * width, []
         for end in ends:
             length = float(np.linalg.norm(end))
@@ -76,6 +81,6 @@ class Stage:
                 along = end / length
                 tip, aside = along * (length - STANDOFF), np.array([-along[1], along[0]])
                 neck, barb = tip - along * head, aside * 0.3 * head
-                lines.append(np.array([[0, 0], neck, neck + barb, tip, neck - barb, neck]))
+                lines.append(np.array([start * neck, neck, neck + barb, tip, neck - barb, neck]))
         look = {"line": {"color": colour, "width": width}, "fillcolor": colour, "opacity": opacity}
         return self.path(lines or [np.zeros((2, 2))]) | look | {"fillrule": "nonzero"}

@@ -12,11 +12,11 @@ from bioaxes.directions.settings import LEVEL, Cut, DirectionsView
 from bioaxes.errors import SettingError
 from bioaxes.figures.chart import PADDING, Chart
 from bioaxes.figures.style import Style
-from bioaxes.figures.text import LINE_HEIGHT, markup, shortened
+from bioaxes.figures.text import LINE_HEIGHT, markup, shortened, wrap
 from bioaxes.wording import plural
 
-CELL_WIDTH, CELL_HEIGHT, NAME_LINES = 13, 11.5, 3
-"""A compass's smallest width and height in font sizes, and the lines for its name."""
+CELL_WIDTH, DIAL_HEIGHT, NAME_LINES = 13, 7.6, 3
+"""A compass's smallest width and height in font sizes, and on a screen the lines for its name."""
 ALIKE_DEGREES = 15
 
 
@@ -57,11 +57,16 @@ def compasses(region: Region, view: DirectionsView, style: Style) -> Chart:
     chart = Chart(title, _caption(len(terms), len(terms), view.cut), terms, style)
     width = style.width - 2 * PADDING
     columns = min(max(int(width / (CELL_WIDTH * font)), 1), 7, len(distinct))
-    rows = max(min(int(chart.room / (CELL_HEIGHT * font)), -(-len(distinct) // columns), 5), 1)
+    room, lines = width / columns / font - 1, NAME_LINES
+    if style.exported:
+        first = distinct["name"].head(5 * columns)
+        lines = max(len(wrap(words.short_name(name), room)) for name in first)
+    least = (DIAL_HEIGHT + lines * LINE_HEIGHT) * font
+    rows = max(min(int(chart.room / least), -(-len(distinct) // columns), 5), 1)
     shown = distinct.head(rows * columns)
     chart.caption = _caption(len(shown) + shown["alike"].sum(), len(terms), view.cut)
-    cell = np.array([width / columns, min(chart.room / rows, 1.4 * CELL_HEIGHT * font)])
-    radius = (min(cell[0], cell[1] - (NAME_LINES + 1) * LINE_HEIGHT * font) - 1.5 * font) / 2
+    cell = np.array([width / columns, min(chart.room / rows, 1.4 * least)])
+    radius = (min(cell[0], cell[1] - (lines + 1) * LINE_HEIGHT * font) - 1.5 * font) / 2
     height = rows * cell[1]
     chart.layout |= Stage(width, height, radius, np.zeros(2), 1).axes()
     chart.layout |= {"shapes": [], "annotations": [], "dragmode": False}
@@ -76,14 +81,14 @@ def compasses(region: Region, view: DirectionsView, style: Style) -> Chart:
             is_sure = term[prefix + view.cut] < LEVEL
             look = (1.8, 1) if is_sure else (0.8, 0.55)
             chart.layout["shapes"].append(dial.arrows(end[None], colour, *look))
-        name = shortened(words.short_name(term["name"]), cell[0] / font - 1, NAME_LINES)
+        name = shortened(words.short_name(term["name"]), room, lines)
         scales = f"{words.CUTS[view.cut]} in all samples: {words.small(term[f'global_{view.cut}'])}"
         alike = f" (and {term['alike']} alike)" if term["alike"] else ""
         chart.layout["annotations"].append(
             {"text": f"<b>{term['turn']:.0f}°</b>{alike}<br>{markup(name)}", "showarrow": False}
             | {"font": {"size": font, "color": colours.highlight if row == chosen else colours.ink}}
             | {**dial.at(np.array([0, -radius - 2])), "xanchor": "center", "yanchor": "top"}
-            | leads_to(f"{words.term_hover(term)}<br>{scales}", term=term["term"], gene="")
+            | leads_to(f"{words.term_hover(term)}<br>{scales}", **words.choosing(term["term"]))
         )
     chart.frame(height)
     return chart

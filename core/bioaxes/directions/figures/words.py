@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from bioaxes.directions.region import Region
+from bioaxes.directions.saved_inputs import SavedInputs
 from bioaxes.directions.settings import LEVEL, Cut
 from bioaxes.figures.text import abbreviated, markup, wrap
 from bioaxes.wording import plural, sentence_case
@@ -26,6 +27,25 @@ def where(region: Region) -> str:
 
 def short_name(name: str) -> str:
     return sentence_case(abbreviated(name))
+
+
+def with_alike(term: dict[Any, Any]) -> str:
+    return short_name(term["name"]) + f" (+{term['alike']})" * bool(term["alike"])
+
+
+def choosing(term: str) -> dict[str, str]:
+    """Return what a click on a function changes in the view."""
+    return {"term": term, "gene": "", "axis": "", "colour": ""}
+
+
+def depth_name(run: SavedInputs) -> str:
+    return "sequencing depth" if run.summary["units"] == "counts" else "total expression"
+
+
+def depth_hover(run: SavedInputs, r: float) -> str:
+    done = "It was divided out." if run.factors is not None else "It was not divided out."
+    facts = [f"r = {r:.2f} along this direction", done]
+    return f"<b>{sentence_case(depth_name(run))}</b><br>{markup(facts)}"
 
 
 def term_hover(term: dict[Any, Any]) -> str:

@@ -10,7 +10,7 @@ from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser, figure_slot
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.directions import controls, detail, lasso, setup, tables
-from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, choose_figure
+from bioaxes_dashboard.pages.directions.shown import SLOT, Shown, choose_figure, is_ready
 from bioaxes_dashboard.state import Place
 
 TITLE = "Directions"
@@ -50,7 +50,7 @@ def layout(place: Place) -> Any:
 
 
 def is_slow(place: Place) -> bool:
-    return not place.tab and not place.open(Directions).knows_region(place.query.get("region", ""))
+    return not place.tab and not is_ready(place)
 
 
 def _actions(place: Place) -> list[Any]:

@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html
 
 from bioaxes.directions.result import Directions
 from bioaxes.errors import BioaxesError
+from bioaxes_dashboard.pages.directions.shown import is_ready
 from bioaxes_dashboard.state import Place
 
 
@@ -48,12 +49,12 @@ def register(app: Dash) -> None:
     def show_progress(address: Any, _: Any, is_idle: bool) -> tuple[Any, bool]:
         place = Place(**address)
         try:
-            run, text = place.open(Directions), place.query.get("region", "")
+            run, is_done = place.open(Directions), is_ready(place)
         except BioaxesError:
             return None, True
         # At the first look, keep polling: the figure's request may not have begun the work yet.
-        if run.knows_region(text) or not (run.working or is_idle):
+        if is_done or not (run.working or is_idle):
             return None, True
         stage, done = run.working or ("Starting", 0)
         bar = html.Progress(value=str(done), max="1")
-        return [html.B("Interpreting the region"), html.Small(stage), bar], False
+        return [html.B("Interpreting the samples"), html.Small(stage), bar], False

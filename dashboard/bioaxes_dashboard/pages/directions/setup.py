@@ -31,6 +31,11 @@ _UNITS = {
     "log2": "log2(1 + x)",
     "log10": "log10(1 + x)",
 }
+_DEPTH = {
+    "auto": "Normalise counts",
+    "totals": "Always divide by totals",
+    "none": "Leave it in, as the paper does",
+}
 FORM = JobForm(
     name="directions",
     lens="directions",
@@ -42,6 +47,7 @@ FORM = JobForm(
         "samples_in": labelled({"auto": "Tell by the names", "rows": "Rows", "columns": "Columns"}),
         "correlation": labelled({"pearson": "Pearson", "spearman": "Spearman"}),
         "units": labelled(_UNITS),
+        "normalise": labelled(_DEPTH),
     },
 )
 
@@ -82,16 +88,20 @@ def inputs_page(place: Place, run: Directions) -> html.Div:
         if value is not None
     ]
     origin = "computed here" if summary.get("computed_embedding") else "as given"
+    depth = summary.get("depth_account", "not normalised")
     about = [
         html.P([html.B("Expression: "), for_form(summary["units_account"], place.page), "."]),
+        html.P([html.B("Depth: "), for_form(depth, place.page), "."]),
         html.P([html.B("Embedding: "), f"{', '.join(summary['coordinates'])}, {origin}."]),
     ]
+    if place.query.get("region"):
+        about.append(html.P("The export holds only the samples of the chosen region."))
     again = html.A(
         "Change and recompute", href=place.link(tab="new", start="run"), className="button small"
     )
     left = [
         card("Files", input_report(run.reports, "directions")),
-        card("Samples", *about, tools=export_button("samples", "directions", region="")),
+        card("Samples", *about, tools=export_button("samples", "directions")),
     ]
     right = [
         card("From genes to informative genes", _pairs(steps)),

@@ -16,5 +16,10 @@ TIPS = {
     "samples": "The samples that were interpreted.",
     "detected": "The share of these samples in which its expression is not zero.",
     "tested": "The gene sets with neither too few nor too many informative genes.",
+    "alike": "Further sets that rest on much the same genes, and are folded into it.",
+    "apart": "Each class, or the region, is compared with all other samples.",
+    "raised": "Genes that are higher here than in the other samples, by Wilcoxon's test on "
+    f"normalised values (q < {LEVEL}), the strongest first.",
+    "findings": "Functions and axes, counting those that rest on the same genes once.",
     "share": "Each gene's share of the eigengene. Highly expressed genes dominate it.",
 }
