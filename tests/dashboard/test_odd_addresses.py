@@ -60,7 +60,8 @@ def test_a_figure_that_a_run_lacks_is_a_message_or_nothing(toy):
     bare = bioaxes.run(**toy).record.id
     files = {role: toy[role] for role in ("network", "annotations", "ontology", "genes")}
     for page, run, slots in (
-        ("evaluation", bare, "comparison degrees stability refits sweep"),
+        ("evaluation", bare, "recovery comparison degrees refits sweep"),
+        ("evaluation", bioaxes.run(**toy, method="onmtf").record.id, "stability"),
         ("evolution", "human-reactome", "conservation"),
         ("evolution", bare, "ages"),
         ("interactions", "human-reactome", "pair"),
