@@ -41,3 +41,8 @@ def test_within_a_species_a_gene_is_only_itself():
 
 def test_symbols_lead_to_ids_under_either_id_of_a_taxon():
     assert symbols(4932)["PRE10"] == symbols(YEAST)["PRE10"] == "854544"
+
+
+def test_a_gene_that_only_hcop_links_to_human_is_in_the_chimpanzee_too():
+    med6 = [symbols(YEAST)["MED6"]]
+    assert orthologs(med6, YEAST, 9598)["ortholog"].tolist() == [symbols(9598)["MED6"]]

@@ -47,10 +47,24 @@ def shipped_groups() -> pd.DataFrame:
     hcop = reading.result()
     human = hcop["group"].drop_duplicates()
     anchors = pd.DataFrame({"group": human, "taxon": SPECIES["human"], "gene": human.astype("str")})
-    hcop = pd.concat([anchors, hcop]).assign(symbol="")
+    hcop = pd.concat([anchors, hcop, _beyond_hcop(homologene, hcop)]).assign(symbol="")
     hcop["group"] = pd.factorize(hcop["group"])[0] + homologene["group"].max() + 1
-    groups = pd.concat([homologene, hcop], ignore_index=True)
-    return groups.assign(taxon=groups["taxon"].replace(SAME_AS))
+    return pd.concat([homologene, hcop], ignore_index=True)
+
+
+def _beyond_hcop(homologene: pd.DataFrame, hcop: pd.DataFrame) -> pd.DataFrame:
+    """Return each human gene's orthologues in the species that only HomoloGene has.
+
+    Without them, a yeast gene that only HCOP links to human would seem lost in the chimpanzee.
+    """
+    is_human = homologene["taxon"] == SPECIES["human"]
+    in_hcop = homologene["taxon"].isin(hcop["taxon"].unique())
+    human = (
+        homologene.loc[is_human, ["group", "gene"]].astype(int).rename(columns={"gene": "human"})
+    )
+    found = human.merge(homologene.loc[~is_human & ~in_hcop, ["group", "taxon", "gene"]])
+    found = found[found["human"].isin(hcop["group"])]
+    return found.assign(group=found["human"]).drop(columns="human")
 
 
 def _shipped(file: str, *names: str) -> pd.DataFrame:
@@ -61,7 +75,7 @@ def _shipped(file: str, *names: str) -> pd.DataFrame:
         csv.ParseOptions(delimiter="\t", quote_char=False),
         csv.ConvertOptions(column_types=texts),
     ).to_pandas()
-    return table
+    return table.assign(taxon=table["taxon"].replace(SAME_AS))
 
 
 @lru_cache(maxsize=8)
