@@ -14,9 +14,14 @@ window.bioaxes = window.bioaxes || {};
   const found = document.getElementsByClassName("cell-map");
   const element = (...parts) => bioaxes.element(...parts);
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-  const rows = (columns) => columns.x.map((_, at) => Object.fromEntries(Object.keys(columns).map((name) => [name, columns[name][at]])));
   const aimOf = ({ compartment, theme_number, zoom }) => JSON.stringify([compartment, theme_number, zoom]);
   let map = null;
+
+  function rows(columns) {
+    const made = columns.x.map(() => ({}));
+    for (const [name, values] of Object.entries(columns)) values.forEach((value, at) => (made[at][name] = value));
+    return made;
+  }
 
   // Change the URL without a step for Back.
   function rewriteQuery(changes) {

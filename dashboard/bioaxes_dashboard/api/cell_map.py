@@ -45,7 +45,7 @@ def scene_in(place: Place) -> dict[str, Any]:
         for parameter, level in (("compartment", "compartments"), ("theme_number", "systems"))
     }
     return {
-        "circles": _columns(whole.circles),
+        "circles": _columns(whole.circles.drop(columns=["brief", "share", "parent", "depth"])),
         "dots": _columns(whole.dots.drop(columns="gene")),
         "names": _columns(whole.names.round(4)),
         "windows": windows | {"whole": list(whole_map(atlas))},

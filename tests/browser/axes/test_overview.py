@@ -117,6 +117,7 @@ def test_pasted_or_uploaded_values_colour_the_map(page, write):
 
     page.click("text=Change…")
     upload(page, "values", write("half-life.csv", "gene,hours\nMED1,2\nMED4,8\nMED6,5\n"))
+    expect(page.locator(".file-row")).to_contain_text("half-life.csv")
     page.click("#values-use")
     expect(page.locator(".map-key b")).to_have_text("hours")
     page.click(".switch >> text=Age")

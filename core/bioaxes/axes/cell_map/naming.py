@@ -16,7 +16,7 @@ from bioaxes.semantics.hypergeometric import log_tail
 from bioaxes.wording import sentence_case
 
 TRUE_SHARE, ENRICHED_P = 0.5, 1e-3
-FEWEST_AXES = 3
+FEWEST_AXES, MOST_BROAD = 3, 12
 UNSUPPORTED = 0.3
 """How much any other axis counts, against a supported one."""
 WIDEST = 0.15
@@ -98,7 +98,7 @@ class NestTerms:
 
         A nest gains from the chosen term that fits it best, if that is true of most of its axes.
         Each step adds the term that raises the sum of gains most, until none raises it by `cost`,
-        which grows with the number of axes. `broadly`, a term gains little by being specific.
+        which grows with the number of axes. `broadly`, they are few, and gain little by being specific.
         """
         cost *= self.weights[among & (row_sizes(self.fits) > 0)].sum() ** 0.4
         worth = self.worth * (4 / np.maximum(self.rarity, 1)) ** 0.7 if broadly else self.worth
@@ -110,7 +110,7 @@ class NestTerms:
         best: Array = np.zeros(len(among))
         numbers, table = [-1], [best]
         names = self.sets["name"].str.lower()
-        while len(terms):
+        while len(terms) and not (broadly and len(numbers) > MOST_BROAD):
             added = np.bincount(columns, np.maximum(gains - best[rows], 0)).round(6)
             if added.max() <= cost:
                 break

@@ -1,5 +1,6 @@
 """The user's own values, such as fold changes, for the genes and axes on the map."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -55,7 +56,9 @@ def own_values(atlas: Atlas, source: str, column: str = "", condition: str = "")
     is_measured = counts >= FEWEST_MEASURED * holds.sum(axis=1)
     of_axes = pd.Series(holds @ of_genes.fillna(0).to_numpy() / np.maximum(counts, 1))[is_measured]
 
-    title = f"{given.name}: " * (len(tables) > 1) + (given.measure or "Value")
+    title = f"{given.name}: " * (len(tables) > 1) + re.sub(
+        r"^(column \d+)?$", "Value", given.measure
+    )
     genes = plural(of_genes.count(), "gene")
     remarks = [f"Values for {genes}; an axis has its members' mean, if a third of them have one."]
     if left_out := len(is_used) - int((rows >= 0).sum()):
