@@ -123,9 +123,9 @@ def themes(run: str, out: Path | None) -> None:
     table = bioaxes.theme_table(_atlas(run))
     _write(out, themes=table)
 
-    def name(rows: pd.DataFrame, level: str) -> str:
+    def name(rows: "pd.DataFrame", level: str) -> str:
         label, share = rows[[f"{level}_label", f"{level}_share"]].iloc[0]
-        return printable(label) + ("" if pd.isna(share) else f" ({share:.0%})")
+        return printable(label) + (f" ({int(100 * share + 1e-6)}%)" if share > 0 else "")
 
     for _, rows in table.groupby("branch"):
         click.secho(name(rows, "branch"), bold=True)

@@ -20,7 +20,7 @@ def theme_table(atlas: Atlas) -> pd.DataFrame:
     groups, table = atlas.grouping, atlas.axes[["theme", *columns, "members", "inside", "age"]]
     table = table.join(groups.systems["branch"], on="theme").astype({"branch": "Int64"})
     for level, own in ("branch", groups.compartments), ("theme", groups.systems):
-        share = (own["true_of"] / own["axes"]).round(3).where(own["term"] != "")
+        share = (1000 * own["true_of"] // own["axes"] / 1000).where(own["term"] != "")
         named = own[["label", "term"]].assign(share=share)
         table = table.join(named.add_prefix(f"{level}_"), on=level)
     first = ["branch", "branch_label", "theme", "theme_label"]

@@ -98,7 +98,7 @@ class NestTerms:
 
         A nest gains from the chosen term that fits it best, if that is true of most of its axes.
         Each step adds the term that raises the sum of gains most, until none raises it by `cost`,
-        which grows with the number of axes. `broadly`, they are few, and gain little by being specific.
+        which grows with the number of axes. `broadly`, they are few, and need not be specific.
         """
         cost *= self.weights[among & (row_sizes(self.fits) > 0)].sum() ** 0.4
         worth = self.worth * (4 / np.maximum(self.rarity, 1)) ** 0.7 if broadly else self.worth

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.axes.atlas import Atlas
+from bioaxes.data.experiments.comparisons import Choice
 from bioaxes.data.experiments.reading import read_experiment
-from bioaxes.data.experiments.results import Choice
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.store.gene_lists import referred
@@ -43,7 +43,7 @@ def own_values(atlas: Atlas, source: str, column: str = "", condition: str = "")
     if not is_used.any():
         problem = "No gene has a value. Give a gene and a number on each line, such as: TP53 -1.2"
         raise SettingError(problem, field="values")
-    codes, names = pd.factorize(given.entries[is_used])
+    codes, names = given.entries.iloc[np.flatnonzero(is_used)].factorize()
     rows = index.resolve(names.tolist(), FileReport(role="values", file=""))[codes]
     if (rows < 0).all():
         examples = ", ".join(names[:3])[:80]
