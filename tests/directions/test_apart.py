@@ -23,7 +23,9 @@ def test_raised_genes_are_those_of_scipys_wilcoxon_test(made_up, monkeypatch):
         p = stats.mannwhitneyu(own, others, alternative="greater", use_continuity=False).pvalue
         is_higher = own.mean(axis=0) >= 2**0.25 * others.mean(axis=0)
         is_higher &= (own > 0).mean(axis=0) >= 0.1
-        is_raised = stats.false_discovery_control(np.where(is_higher, p, 1)) < 0.05
+        by_mean = stats.norm.sf(stats.pearsonr(values.T, inside, axis=1).statistic * np.sqrt(149))
+        both = np.where(is_higher, np.maximum(p, by_mean), 1)
+        is_raised = stats.false_discovery_control(both) < 0.05
         assert 5 < is_raised.sum() < 40
         assert np.allclose(z, np.where(is_raised, stats.norm.isf(p), 0))
 

@@ -3,9 +3,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from bioaxes.bundle import Bundle
 from bioaxes.directions.depth import find_depth, normalised
 from bioaxes.directions.findings import angles, leaders
+from bioaxes.directions.result import Directions
 from bioaxes.directions.running import find_directions
+from bioaxes.directions.saved_inputs import DEPTH_FILE
 from bioaxes.directions.units import make_linear
 from bioaxes.export.saving import draw
 from bioaxes.figures.style import Style
@@ -32,6 +35,17 @@ def test_depth_does_not_turn_a_programme_and_has_its_own_arrow(deep):
     assert any(
         "Sequencing depth" in n["text"] for n in draw(run, "map", Style()).layout["annotations"]
     )
+
+
+def test_a_run_saved_without_depth_keeps_its_regions_raw_but_not_its_contrasts(deep):
+    run, raw = (find_directions(**deep, normalise=how) for how in ("auto", "none"))
+    files = {name: file for name, file in raw.bundle.files.items() if name != DEPTH_FILE}
+    old, east = Directions(Bundle(files), raw.record), "0,-9;9,-9;9,9;0,9"
+    old.check()
+    assert old.whole.depth is None
+    pd.testing.assert_frame_equal(old.region(east).terms, raw.region(east).terms)
+    raised = [np.count_nonzero(own.apart(region=east).raised) for own in (old, run, raw)]
+    assert raised[0] == raised[1] <= 2 < 150 < raised[2]
 
 
 def test_scmarker_still_sees_the_counts(deep):

@@ -8,6 +8,7 @@ import pandas as pd
 from bioaxes.arrays import Array, Sparse, incidence, row_sizes
 from bioaxes.directions.axis_sets import AxisSets
 from bioaxes.directions.contrasts import FEWEST_IN_GROUP, raised_genes, raised_sets
+from bioaxes.directions.depth import by_totals
 from bioaxes.directions.labels import UNLABELLED, class_name, classes_of
 from bioaxes.directions.saved_inputs import SavedInputs
 from bioaxes.directions.selection import select
@@ -80,7 +81,7 @@ def set_apart(run: SavedInputs, groups: list[Group], axes: AxisSets | None) -> A
     numbers = np.repeat(np.arange(len(groups)), [len(group.rows) for group in groups])
     rows = np.concatenate([group.rows for group in groups])
     inside = incidence(rows, numbers, (len(run.samples), len(groups)))
-    raised = raised_genes(run.expression.load(), run.factors, inside)
+    raised = raised_genes(run.expression.load(), _factors(run), inside)
     families = [(FUNCTION, run.members, run.all_sets)]
     if axes:
         labels = axes.atlas.axes.sort_index()
@@ -92,6 +93,13 @@ def set_apart(run: SavedInputs, groups: list[Group], axes: AxisSets | None) -> A
         for kind, members, names in families
     ]
     return Apart(groups, raised, pd.concat(tables, ignore_index=True)[_COLUMNS], atlas)
+
+
+def _factors(run: SavedInputs) -> Array | None:
+    """Normalise the counts of a run that was saved without its depth, too."""
+    if run.depth or run.summary["units"] != "counts":
+        return run.factors
+    return by_totals(run.expression.load().sum(axis=0))
 
 
 def _findings(run: SavedInputs, sets: Sparse, names: pd.DataFrame, raised: Array) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """The gene sets that set a group of samples apart from all other samples."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -14,9 +16,7 @@ from bioaxes.statistics import benjamini_hochberg, from_log
 
 FEWEST_IN_GROUP = 3
 DETECTED_SHARE, LEAST_FOLD = 0.1, 2**0.25
-"""A raised gene is detected in this share of the group, and its mean is so many times higher.
-
-Deeper cells detect more genes, which alone would raise their ranks, but not their means."""
+"""A raised gene is detected in this share of the group, and its mean is so many times higher."""
 FEWEST_RAISED = 2
 ENTRIES_AT_ONCE = 2**22
 
@@ -30,32 +30,39 @@ def raised_genes(expression: Sparse, factors: Array | None, groups: Sparse) -> A
     groups = sparse.csr_array(groups, dtype=np.float32)
     step = max(ENTRIES_AT_ONCE * expression.shape[0] // max(expression.nnz, 1), 1)
     starts = range(0, expression.shape[0], step)
-    z = np.vstack(
-        [_wilcoxon(normalised(expression[n : n + step], factors), groups) for n in starts]
-    )
-    return np.where(benjamini_hochberg(ndtr(-z.T)).T < LEVEL, z, 0)
+    blocks = [_compare(normalised(expression[n : n + step], factors), groups) for n in starts]
+    by_rank, by_mean = np.concatenate(blocks, axis=1)
+    # Deeper cells detect more genes. That alone raises their ranks, but not their means.
+    p = ndtr(-np.minimum(by_rank, by_mean))
+    return np.where(benjamini_hochberg(p.T).T < LEVEL, by_rank, 0)
 
 
-def _wilcoxon(values: Sparse, groups: Sparse) -> Array:
-    """Return z, corrected for ties, or 0 where the gene is too rare or not high enough."""
+def _compare(values: Sparse, groups: Sparse) -> Array:
+    """Return the z of the ranks and of the values, or 0 where a gene is too rare or too low."""
     count, inside = values.shape[1], groups.sum(axis=0).astype(float)
-    outside = count - inside
     sums = (values @ groups).toarray().astype(float)
     others = values.sum(axis=1, dtype=float)[:, None] - sums
     detected = (values.sign() @ groups).toarray()
-    is_higher = (sums * outside >= LEAST_FOLD * others * inside) & (outside > 0)
+    is_higher = (sums * (count - inside) >= LEAST_FOLD * others * inside) & (inside < count)
     is_higher &= detected >= np.maximum(DETECTED_SHARE * inside, FEWEST_IN_GROUP)
     tested = np.flatnonzero(is_higher.any(axis=1))
-    ranks = values[tested].astype(float)
-    for start, end in zip(ranks.indptr, ranks.indptr[1:], strict=False):
+    values, z = values[tested].astype(float), np.zeros((2, *sums.shape))
+    ranks = values.copy()
+    for start, end in pairwise(ranks.indptr):
         _, tie, ties = np.unique(ranks.data[start:end], return_inverse=True, return_counts=True)
         # Counting from the rank that the zeros share keeps the matrix sparse.
         ranks.data[start:end] = (np.cumsum(ties) - ties / 2)[tie] + (count - (end - start)) / 2
-    mean = ranks.sum(axis=1)[:, None] / count
-    variance = (ranks.power(2).sum(axis=1)[:, None] - count * mean**2) / (count - 1)
-    z, spread = np.zeros(sums.shape), np.sqrt(np.maximum(variance * inside * outside / count, 1e-9))
-    z[tested] = ((ranks @ groups).toarray() - inside * mean) / spread
+    z[:, tested] = _against_chance(ranks, groups), _against_chance(values, groups)
     return np.where(is_higher, z, 0)
+
+
+def _against_chance(values: Sparse, groups: Sparse) -> Array:
+    """Return the z of each group's sum among those of random groups. Of ranks, it is Wilcoxon's."""
+    count, inside = values.shape[1], groups.sum(axis=0).astype(float)
+    mean = values.sum(axis=1)[:, None] / count
+    variance = (values.power(2).sum(axis=1)[:, None] - count * mean**2) / (count - 1)
+    spread = np.sqrt(np.maximum(variance * inside * (count - inside) / count, 1e-30))
+    return np.asarray(((values @ groups).toarray() - inside * mean) / spread)
 
 
 def raised_sets(sets: Sparse, is_tested: Array, raised: Array, symbols: Array) -> pd.DataFrame:

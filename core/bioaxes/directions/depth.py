@@ -45,9 +45,13 @@ def find_depth(expression: Sparse, scale: Scale, labels: pd.DataFrame, how: Norm
         return Depth(totals, ones, "not normalised (--normalise)")
     if how == "auto" and scale.name != "counts" and not _carries_depth(expression, totals):
         return Depth(totals, ones, "taken as normalised already (correct this with --normalise)")
-    factors = np.divide(TOTAL, totals, out=np.ones(len(totals)), where=totals > 0)
     account = f"divided by each sample's {source}, and scaled to {TOTAL:,}"
-    return Depth(totals, factors.astype(np.float32), account)
+    return Depth(totals, by_totals(totals), account)
+
+
+def by_totals(totals: Array) -> Array:
+    factors = np.divide(TOTAL, totals, out=np.ones(len(totals)), where=totals > 0)
+    return np.asarray(factors, np.float32)
 
 
 def normalised(expression: Sparse, factors: Array | None) -> Sparse:

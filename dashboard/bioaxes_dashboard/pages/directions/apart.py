@@ -16,7 +16,7 @@ from bioaxes_dashboard.components.grid import number, words
 from bioaxes_dashboard.pages.directions.card_parts import MOST_CHIPS, chip, chips, heading
 from bioaxes_dashboard.pages.directions.shown import Shown
 from bioaxes_dashboard.pages.directions.tips import TIPS
-from bioaxes_dashboard.state import link
+from bioaxes_dashboard.state import link, open_atlas
 
 
 def facts(shown: Shown, found: Apart) -> list[Any]:
@@ -47,10 +47,12 @@ def card(shown: Shown, found: Apart) -> list[Any]:
         "Click a finding to see its genes."
         if shown.view.region
         else "Click a class, or draw around samples, for all its findings.",
-        "" if found.atlas else "No axes were tested: there is no atlas of this organism yet.",
+        f"The axes are those of {open_atlas(found.atlas).name}."
+        if found.atlas
+        else "No axes were tested: there is no atlas of this organism yet.",
     ]
     subject = found.groups[0].name if shown.view.region else "each class"
-    return [html.H2(f"What sets {subject} apart?"), html.Ul([html.Li(s) for s in steps if s])]
+    return [html.H2(f"What sets {subject} apart?"), html.Ul([html.Li(s) for s in steps])]
 
 
 def _raised(shown: Shown, found: Apart, own: pd.DataFrame) -> list[Any]:

@@ -39,7 +39,8 @@ def _cautions(shown: Shown) -> list[Any]:
     if run.summary.get("units_assumed"):
         units = for_form(run.summary["units_account"], "directions")
         cautions["Units assumed"] = f"Expression was read as {units}."
-    if run.summary["units"] == "counts" and run.factors is None:
+    is_raw = run.summary["units"] == "counts" and run.factors is None
+    if is_raw and (run.depth or not shown.apart):  # `apart` normalises a run of version 0.1.
         cautions["Not normalised"] = (
             "Functions may point along sequencing depth. Recompute under Inputs to take it out."
         )
