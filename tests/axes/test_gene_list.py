@@ -17,7 +17,7 @@ from bioaxes.axes.settings import AxesView
 from bioaxes.cli.main import commands
 from bioaxes.errors import BioaxesError
 from bioaxes.paths import STARTER
-from bioaxes.store import analyses, gene_lists, runs
+from bioaxes.store import analyses, gene_lists
 from support import REFERENCE, ROOT, needs_reference
 
 GENES = ["TP53", "MDM2", "SEPTIN2", "EGFR", "BRCA1"]
@@ -44,10 +44,10 @@ def ranking(human):
     return values
 
 
-@pytest.mark.parametrize("run", ["human", "human-paper"])
+@pytest.mark.parametrize("run", ["human", "paper"])
 @pytest.mark.parametrize("pattern", [r"RP[LS]\d+[AX]?", r"PSM[ABCD]\d+"])
-def test_a_complex_finds_its_axis_with_the_exact_p(human, run, pattern):
-    atlas = human if run == "human" else runs.opened(run)
+def test_a_complex_finds_its_axis_with_the_exact_p(request, run, pattern):
+    atlas = request.getfixturevalue(run)
     genes = named(atlas, pattern)
     found = bioaxes.enrich(atlas, genes)
     first = found.hits.iloc[0]
@@ -181,6 +181,7 @@ def test_a_run_of_format_1_without_its_files_is_tested_on_its_own_sets():
     assert term in found.term_hits["term"].tolist()
     by_chance = found.axes[found.axes["support"] == "chance level"]
     assert by_chance["label"].str.endswith(", …").all()
+    assert found.plot("hit-map").data
 
 
 def test_a_saved_analysis_outlasts_the_week_and_opens_the_same(human, ranking, home):

@@ -1,13 +1,15 @@
 """The genes that belong with a list: those that it reaches by diffusion over shared partners."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import pdtrc
 
-from bioaxes.arrays import Array, Sparse, matrix_digest, pack, row_members, unpack
+from bioaxes.arrays import Array, Sparse, matrix_digest, pack, unpack
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle, encode
 from bioaxes.store import cache
@@ -30,10 +32,11 @@ class Recovery(NamedTuple):
     def in_words(self) -> str:
         if self.hidden < FOLDS:
             return "The list has too few genes in the network to test the ranking on."
+        could_be_chance = not self.found or pdtrc(self.found - 1, self.by_chance) > 0.05
         return (
             f"With a third of the list hidden at a time, {self.found:,} of its {self.hidden:,} "
             f"genes came back among the first {JUDGED}. Chance would give {self.by_chance:.2g}."
-        )
+        ) + " That is no better, so doubt these candidates." * bool(could_be_chance)
 
 
 def rank(atlas: Atlas, seeds: Array) -> Array:
@@ -52,12 +55,15 @@ def candidate_table(atlas: Atlas, seeds: Array, labels: "pd.Series[str]") -> pd.
     """Rank the candidates, each with its partners on the list and its axis. Indexed by gene row."""
     best, scores = rank(atlas, seeds)
     rows, genes = best.astype(int), atlas.dataset.genes
-    symbols = genes["symbol"].to_numpy()[seeds]
+    every = genes["symbol"].take(seeds).to_numpy(object)
+    by_symbol = np.argsort(every, kind="stable")
+    seeds, symbols = seeds[by_symbol], every[by_symbol]
     edges, steps = (matrix[rows][:, seeds] for matrix in (atlas.dataset.adjacency, _steps(atlas)))
     near = steps.astype(bool) > edges
 
     def named(matrix: Sparse) -> "pd.Series[str]":
-        names = [" ".join(sorted(symbols[row_members(matrix, at)])) for at in range(len(rows))]
+        flat = symbols[matrix.sorted_indices().indices].tolist()
+        names = [" ".join(flat[start:end]) for start, end in pairwise(matrix.indptr.tolist())]
         return pd.Series(names, rows, "str")
 
     # Of the axes that have a gene, the one that is richest in the list's genes.

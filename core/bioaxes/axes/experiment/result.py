@@ -105,6 +105,10 @@ class Enrichment:
             raise SettingError(problem, field="condition")
         return self.conditions[name or next(iter(self.conditions))]
 
+    def titled(self, title: str, condition: Condition) -> str:
+        """Name the condition in a figure's title, if there are several."""
+        return f"{condition.name}: {title}" if len(self.conditions) > 1 else title
+
     def finding(
         self, condition: str = "", direction: str = "", axis: int | None = None, term: str = ""
     ) -> "pd.Series[Any]":

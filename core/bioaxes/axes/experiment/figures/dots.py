@@ -1,5 +1,7 @@
 """The leading findings of all conditions, as dots."""
 
+import re
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, abbreviated, ems, escape, markup, shortened
 
 MOST_ROWS = 60
+WIDEST_PLOT = 0.58
 LARGEST_DOT_AT = 10
 """The −log₁₀ q from which a dot grows no further."""
 _SHOWN_DOTS = 2, 5, LARGEST_DOT_AT
@@ -28,31 +31,43 @@ class _Row(NamedTuple):
 
 
 def dot_plot(found: Enrichment, style: Style) -> Chart:
-    names, font = list(found.conditions), style.font
+    across, font = style.width - 2 * PADDING, style.font
+    names = list(found.conditions)[: max(int(WIDEST_PLOT * across / (0.95 * font)), 2)]
     is_one = len(names) == 1
     caption = (
         f"The leading hits at q ≤ {HIT_Q}. Of those that rest on the same genes, only the best. "
     )
     caption += "Numbers: the genes behind it, of those measured." * is_one
-    table = pd.concat([found.hits, found.term_hits])
-    chart = Chart("What the experiment touched", caption.strip(), table, style)
-    if table.empty:
-        chart.caption = found.understood
+    if len(names) < len(found.conditions):
+        caption += (
+            f"There is room for the first {len(names)} of {len(found.conditions)} conditions."
+        )
+    every = {"Axes": found.hits, "Gene sets": found.term_hits}
+    chart = Chart("What the experiment touched", caption.strip(), pd.concat(every.values()), style)
+    sections = {title: hits[hits["condition"].isin(names)] for title, hits in every.items()}
+    if (table := pd.concat(sections.values())).empty:
+        chart.caption = found.understood if chart.table.empty else chart.caption
         return chart.say(f"No axis or gene set is a hit at q ≤ {HIT_Q}.")
 
-    across = style.width - 2 * PADDING
     sides = [side for side in LEGEND if (table["direction"] == side).any()]
     sizes = [] if is_one else [f"q = 1e-{level}" for level in _SHOWN_DOTS]
     legend = chart.legend([*(LEGEND[side] for side in sides), *sizes]) if sizes or any(sides) else 0
-    titles = [shortened(name, 11, 1)[0] for name in names]
+    start = re.sub(
+        r"[^_ ]*$", "", commonprefix(names)
+    )  # Such as HALLMARK_, which tells none apart.
+    titles = [
+        shortened(name.removeprefix(start) if len(start) > 5 else name, 11, 1)[0] for name in names
+    ]
     is_upright = 0.55 * across < 1.7 * font * len(names)
     longest = max(map(ems, titles)) * font
     slant = 0 if is_upright else 0.72 * longest
     top, bottom = (
         (0, legend + 2 * font * LINE_HEIGHT + 10) if is_one else ((slant or longest) + font, legend)
     )
-    plot = 0.4 * across if is_one else min(2.4 * font * len(names) + slant / 2, 0.58 * across)
-    rows = _rows(found, (across - plot - 12) / font, chart.room - top - bottom, style, is_one)
+    plot = (
+        0.4 * across if is_one else min(2.4 * font * len(names) + slant / 2, WIDEST_PLOT * across)
+    )
+    rows = _rows(sections, names, (across - plot - 12) / font, chart.room - top - bottom, style)
     edges = np.cumsum([0, *(row.height for row in rows)])
     edges *= np.clip((chart.room - top - bottom) / edges[-1], 1, 1.4)
     middles = (edges[:-1] + edges[1:]) / 2
@@ -100,10 +115,11 @@ def leading(hits: pd.DataFrame, most: int) -> list[int]:
     return chosen
 
 
-def _rows(found: Enrichment, width: float, room: float, style: Style, is_one: bool) -> list[_Row]:
+def _rows(
+    sections: dict[str, pd.DataFrame], names: list[str], width: float, room: float, style: Style
+) -> list[_Row]:
     """Fill the height with axes and gene sets in turns, and order them by their best condition."""
-    line, order = style.font * LINE_HEIGHT, {name: at for at, name in enumerate(found.conditions)}
-    sections = {"Axes": found.hits, "Gene sets": found.term_hits}
+    line, order = style.font * LINE_HEIGHT, {name: at for at, name in enumerate(names)}
     sections = {title: hits for title, hits in sections.items() if len(hits)}
     most = min(int(room / line), MOST_ROWS)
     turns = [
@@ -129,9 +145,7 @@ def _rows(found: Enrichment, width: float, room: float, style: Style, is_one: bo
         chosen[title].append(
             (
                 place,
-                _Row(
-                    text, widest, height, hits[:1] if is_one else hits.drop_duplicates("condition")
-                ),
+                _Row(text, widest, height, hits.drop_duplicates("condition")),
             )
         )
     rows = []

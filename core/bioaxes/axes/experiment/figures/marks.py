@@ -2,9 +2,10 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from bioaxes.axes.experiment.conditions import DOWN, UP
+from bioaxes.axes.experiment.conditions import DOWN, UP, Condition
 from bioaxes.figures.chart import Spec
 from bioaxes.figures.style import DIVERGING, Style
 from bioaxes.figures.text import markup, wrap
@@ -16,6 +17,14 @@ LEGEND = {UP: "Up", DOWN: "Down", "": "Enriched"}
 def colour_of(direction: str, style: Style) -> str:
     ends = {DOWN: DIVERGING[style.theme][0], UP: DIVERGING[style.theme][-1]}
     return ends.get(direction, style.colours.accent)
+
+
+def effects(findings: pd.DataFrame, condition: Condition) -> tuple["pd.Series[float]", str]:
+    """Return how far each finding moved, below 0 if down, and in which unit."""
+    if condition.listed is None:
+        return findings["shift"], "Mean normal score"
+    signs = np.where(findings["direction"] == DOWN, -1, 1)
+    return findings["fold"].map(np.log2) * signs, "log₂ fold enrichment"
 
 
 def name_of(finding: Any) -> str:

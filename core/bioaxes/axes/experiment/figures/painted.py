@@ -5,16 +5,35 @@ from typing import Any
 import pandas as pd
 
 from bioaxes.axes.experiment.conditions import Condition
+from bioaxes.axes.experiment.figures.marks import effects
 from bioaxes.axes.experiment.result import Enrichment
+from bioaxes.axes.experiment.testing import HIT_Q
 from bioaxes.axes.figures.theme_map import theme_map
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import shortened
+from bioaxes.wording import plural
+
+NARROW = 600
+"""Pixels, below which a legend has no room for its title."""
 
 
 def painted_map(found: Enrichment, condition: Condition, style: Style) -> Chart:
     hits = found.hits[found.hits["condition"] == condition.name].drop_duplicates("axis")
-    return theme_map(found.atlas, style, hits=hits["label"])
+    values, meaning = effects(hits, condition)
+    # The map names painted axes by the run's labels, which in format 1 may be by chance.
+    are_named = hits["label"].equals(found.atlas.axes["label"][hits.index])
+    paint = values if are_named else hits["label"]
+    title = meaning if are_named and style.width > NARROW else ""
+    chart = theme_map(found.atlas, style, hits=paint, meaning=title)
+    chart.title = found.titled("The hits on the map of the cell", condition)
+    chart.caption = (
+        f"Each disc is an axis, and the {plural(len(hits), 'hit')} at q ≤ {HIT_Q} are painted"
+        f"{f' by their {meaning.lower()}' * are_named}. A percentage is the share of a group's "
+        "axes that its name is true of."
+    )
+    chart.table = chart.table.join(hits[["direction", "p", "q"]])
+    return chart
 
 
 def painted_network(found: Enrichment, finding: "pd.Series[Any]", style: Style) -> Chart:
@@ -36,8 +55,9 @@ def painted_network(found: Enrichment, finding: "pd.Series[Any]", style: Style) 
             shortened(condition.given.measure, 9, 1),
         )
         chart = gene_network(found.atlas, axis, style, values=values, value_title=title[0])
+        chart.layout["coloraxis"]["colorbar"]["ypad"] = style.font / 2  # Room for its top number.
     label = found.axes["label"][found.axes.index == axis].iloc[0]
-    chart.title = f"Axis {axis}: {label} ({condition.name})"
+    chart.title = found.titled(f"Axis {axis}: {label}", condition)
     if "axis" not in finding:
         chart.caption = f"Axis {axis}, which carries this set. {chart.caption}"
     return chart

@@ -26,12 +26,12 @@ def along_the_ranking(found: Enrichment, finding: "pd.Series[Any]", style: Style
     # Genes that tie share the middle of their ranks.
     ranks = (ranked.searchsorted(-values) + ranked.searchsorted(-values, "right") + 1) / 2
     table = found.library.genes.loc[genes, ["gene", "symbol"]].assign(value=values, rank=ranks)
-    verdict = ", ".join(filter(None, [condition.name, finding["direction"], q_text(finding["q"])]))
+    verdict = ", ".join(filter(None, [finding["direction"], q_text(finding["q"])]))
     caption = (
         f"Each tick is one of its {len(genes)} genes among {len(ranked):,}. The curve is the share "
         "of them passed so far, less that of all genes."
     )
-    chart = Chart(f"{name_of(finding)} ({verdict})", caption, table, style)
+    chart = Chart(found.titled(f"{name_of(finding)} ({verdict})", condition), caption, table, style)
     if not len(genes):
         chart.caption = ""
         return chart.say("A plain list has no ranking. Give a table with a value for each gene.")

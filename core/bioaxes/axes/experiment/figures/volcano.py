@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from bioaxes.axes.experiment.conditions import DOWN, Condition
-from bioaxes.axes.experiment.figures.marks import LEGEND, colour_of, pointer
+from bioaxes.axes.experiment.conditions import Condition
+from bioaxes.axes.experiment.figures.marks import LEGEND, colour_of, effects, pointer
 from bioaxes.axes.experiment.result import Enrichment
 from bioaxes.axes.experiment.testing import FEWEST_MEASURED, HIT_Q
 from bioaxes.figures.chart import PADDING, Chart, Spec
@@ -19,17 +19,13 @@ def volcano(found: Enrichment, condition: Condition, style: Style) -> Chart:
     axes = found.axes[found.axes["condition"] == condition.name]
     axes = axes[(axes["size"] >= FEWEST_MEASURED) & ~(axes["fold"] <= 1)]
     caption = f"Each dot is an axis, coloured if it is a hit at q ≤ {HIT_Q}. "
+    x, unit = effects(axes, condition)
     if condition.listed is None:
-        x, unit = axes["shift"], "Its members' mean normal score"
         caption += "A score of 1 is the ranking's 84th percentile."
     else:
-        x = np.log2(axes["fold"]) * np.where(axes["direction"] == DOWN, -1, 1)
-        unit = (
-            "log₂ fold enrichment"
-            + " (left: among the genes that fell)" * condition.given.has_sides
-        )
         caption += "Only those with more of the list's genes than expected are drawn."
-    chart = Chart(f"The axes in {condition.name}", caption, axes, style)
+        caption += " On the left, of the genes that went down." * condition.given.has_sides
+    chart = Chart(found.titled("Volcano of axes", condition), caption, axes, style)
     if axes.empty:
         return chart.say("No axis has more of these genes than expected.")
 

@@ -31,7 +31,7 @@ def layout(place: Place) -> Any:
     if "genes" not in place.query:
         text = (
             "Paste or upload a list, a ranking, or a whole table of DESeq2, edgeR, limma, Seurat, "
-            "scanpy, MAGeCK, MaxQuant or SAINT. It never leaves this computer."
+            "scanpy, MAGeCK, MaxQuant or SAINT."
         )
         return _without_findings(place, notice("What did your experiment touch?", text))
     try:

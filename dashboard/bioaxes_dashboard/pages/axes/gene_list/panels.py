@@ -16,6 +16,8 @@ from bioaxes_dashboard.state import Place, link
 OVERVIEWS = {"hits": "Findings", "volcano": "Volcano of axes", "hit-map": "On the map"}
 DETAILS = {"hit-ranks": "Ranking", "hit-network": "Network"}
 MOST_LINKS = 3
+MOST_IN_HALF_A_PAGE = 20
+"""Conditions in the dot plot."""
 
 
 def overview_figure(place: Place) -> Choice:
@@ -26,7 +28,9 @@ def overview_figure(place: Place) -> Choice:
 def overview_head(place: Place) -> list[Any]:
     item, view = overview_figure(place)
     links = {name: place.link(figure=name) for name in OVERVIEWS}
-    return [switch(OVERVIEWS, item, links), export_button(item, **view)]
+    is_wide = item == "hit-map" or len(Shown(place).found.conditions) > MOST_IN_HALF_A_PAGE
+    tabs = html.Div(switch(OVERVIEWS, item, links), className="needs-width" * is_wide)
+    return [tabs, export_button(item, **view)]
 
 
 def _details(shown: Shown) -> dict[str, str]:

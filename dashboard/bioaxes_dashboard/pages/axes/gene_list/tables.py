@@ -71,7 +71,7 @@ def _findings(
         number("q", "q", 54, "p-value", tip="list_q"),
         number("genes", "Genes", 48, tip="list_genes"),
         number("size", "Of", 36, tip="list_size"),
-        words("symbols", "Behind it", flex=0.7, tip="list_genes"),
+        words("symbols", "Behind it", flex=0.7, width=56, tip="list_genes"),
     ]
     finding = shown.finding
     key = "" if finding is None else f"{finding.name}{finding['direction']}"
@@ -79,7 +79,7 @@ def _findings(
 
 
 def _axes(shown: Shown) -> list[Any]:
-    first = [column("axis", "Axis", width=42), words("label", "Label", flex=1.2)]
+    first = [column("axis", "Axis", width=42), words("label", "Label", flex=1.2, width=110)]
     count = f"{plural(len(shown.hits), 'hit')} at q ≤ {HIT_Q}"
     return [
         _above("hit-table", count),
@@ -109,7 +109,9 @@ def _sets(shown: Shown) -> list[Any]:
     ).iloc[np.lexsort((~is_leader, groups.ngroup().to_numpy()))]
     rows = rows[(rows["folded"] >= 0) | rows["is_open"]]
     first = [
-        words("name", "Gene set", flex=1.6, cellRenderer="FoldedCell", tip="list_folded"),
+        words(
+            "name", "Gene set", flex=1.6, width=110, cellRenderer="FoldedCell", tip="list_folded"
+        ),
         column("source", "Source", width=70, tooltipField="source"),
         *(column(field, "", hide=True) for field in ("folded", "is_open")),
     ]
