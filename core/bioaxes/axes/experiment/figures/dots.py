@@ -1,7 +1,6 @@
 """The leading findings of all conditions, as dots."""
 
 import re
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +51,9 @@ def dot_plot(found: Enrichment, style: Style) -> Chart:
     sides = [side for side in LEGEND if (table["direction"] == side).any()]
     sizes = [] if is_one else [f"q = 1e-{level}" for level in _SHOWN_DOTS]
     legend = chart.legend([*(LEGEND[side] for side in sides), *sizes]) if sizes or any(sides) else 0
-    start = re.sub(
-        r"[^_ ]*$", "", commonprefix(names)
-    )  # Such as HALLMARK_, which tells none apart.
+    # A first word that all share, such as HALLMARK_, tells none apart.
+    start = re.sub(r"(?<=[_ ]).*|^[^_ ]*$", "", names[0])
+    start *= all(name.startswith(start) for name in names)
     titles = [
         shortened(name.removeprefix(start) if len(start) > 5 else name, 11, 1)[0] for name in names
     ]
