@@ -161,7 +161,7 @@ def test_the_report_opens_offline_with_all_its_figures(page, human, tmp_path):
     page.set_content(report.read_text("utf-8"))
     expect(page.locator(".js-plotly-plot")).to_have_count(14)
     expect(page.locator("#supported tr")).to_have_count(human.summary["supported_axes"] + 1)
-    unknown = (human.axes["support"] == "uncharacterised").sum()
+    unknown = len(human.axes.query("support == 'uncharacterised'"))
     expect(page.locator("#uncharacterised tr")).to_have_count(unknown + 1)
     expect(page.locator("#supported tr").nth(1)).to_contain_text(
         re.compile(r"members, GO CC.*RPL", re.S)
