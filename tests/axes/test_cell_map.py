@@ -17,6 +17,7 @@ from bioaxes.axes.figures.map_paint import paint_view
 from bioaxes.axes.figures.map_scene import scene
 from bioaxes.axes.figures.theme_map import theme_map
 from bioaxes.axes.map_view.finding import find_on_map
+from bioaxes.axes.map_view.values import own_values
 from bioaxes.axes.settings import AxesView
 from bioaxes.errors import SettingError
 from bioaxes.export.saving import draw
@@ -210,6 +211,8 @@ def test_own_values_are_averaged_over_members_and_what_is_left_out_is_counted(hu
     chart = draw(human, "themes", Style(), colour="values", values=reference(file))
     assert f"{len(genes)} genes" in chart.caption
     assert "2 rows" in chart.caption
+    for short in "TP53 -1.2\n", "TP53 -1.2\nMDM2 -3\n", "gene,hours\nMED1,2\nMED4,8\n":
+        assert own_values(human, reference(short)).of_genes.dropna().iloc[0] in (-1.2, -3, 2, 8)
     for odd, said in ("", "Give --values"), ("x 1\ny -2\n", "None of these"), ("TP53", "No gene"):
         with pytest.raises(SettingError, match=said):
             draw(human, "themes", Style(), colour="values", values=reference(odd))

@@ -78,7 +78,7 @@ def paint_values(
 ) -> Paint:
     """Paint axes on one scale with their genes. With both signs, it runs from blue to red."""
     known = values[np.isfinite(values)].to_numpy(float)
-    low, high = np.quantile(known, [0.02, 0.98], method="nearest") if len(known) else (0, 1)
+    low, high = np.quantile(known, [0.005, 0.995], method="nearest") if len(known) else (0, 1)
     if (known < 0).any():
         reach = _rounded(max(-low, high, -known.min() / 4))
         stops, scale = np.linspace(-reach, reach, 5), list(DIVERGING[style.theme])

@@ -30,7 +30,7 @@ class Scene:
     dots: pd.DataFrame
     """The members: `circle`, `x`, `y`, `symbol`, `is_lit`, and the colours `fill` and `pale`."""
     names: pd.DataFrame
-    """See `place_names`. One that `is_quiet` claims no term, or is not of a hit."""
+    """See `place_names`. One that `is_quiet` is a group's that claims no term, or no hit's."""
 
 
 def scene(atlas: Atlas, paint: Paint, style: Style) -> Scene:
@@ -66,7 +66,8 @@ def scene(atlas: Atlas, paint: Paint, style: Style) -> Scene:
     )
     names = place_names(circles, lit.set_axis(circle_of[lit.index])) if len(lit) else _names(atlas)
     owners = circles.loc[names["circle"]]
-    is_quiet = ~owners["is_named"] if lit.empty else owners["kind"] != "compartment"
+    is_quiet = ~owners["is_named"] & (owners["kind"] != "axis")
+    is_quiet |= (owners["kind"] != "compartment") & (len(lit) > 0)
     return Scene(
         circles, dots, names.assign(is_quiet=is_quiet.to_numpy() & ~is_lit[names["circle"]])
     )

@@ -33,9 +33,12 @@ def own_values(atlas: Atlas, source: str, column: str = "", condition: str = "")
     if not source:
         raise SettingError("This colours the map by your values. Give --values.", field="values")
     index = atlas.dataset.gene_index
-    tables = read_experiment(
-        referred(source), index, Choice(column, rank=True), "values"
-    ).conditions
+    found = read_experiment(referred(source), index, Choice(column), "values")
+    if found.columns and (first := found.conditions[0]).listed is not None:
+        # A short table passes for a list, whose values are dropped or cut, unless one names them.
+        column = first.measure if first.measure in found.columns else found.columns[0]
+        found = read_experiment(referred(source), index, Choice(column), "values")
+    tables = found.conditions
     given = next((own for own in tables if own.name == condition), tables[0])
     is_used = np.logical_and.reduce(
         [np.isfinite(given.values), *(~m for m in given.left_out.values())]
