@@ -49,7 +49,8 @@ window.bioaxes = window.bioaxes || {};
       return element(href ? "a" : "span", { className: "two-lines", href, tabIndex: href && -1 }, value);
     },
     LabelCell({ value, data }) {
-      const label = element("span", { className: "two-lines" }, value);
+      const noted = data.note ? element("span", { className: "noted", role: "img", "aria-label": "Has a note", "data-tip": data.note.slice(0, 300) }, "✎") : null;
+      const label = element("span", { className: "two-lines" }, noted, value);
       return element("span", { className: "with-source" }, label, element("small", null, data.more));
     },
     WeightCell({ value, valueFormatted }) {

@@ -23,6 +23,7 @@ def test_two_edits_at_once_and_a_run_that_is_deleted_elsewhere(page, toy):
     page.click("#edit-save")
     expect(page.locator(".axis-head h1")).to_have_text("Mine")
     expect(page.locator(".axis-note")).to_contain_text("Ask Ana")
+    expect(page.locator("#axis-table [row-id='3'] .noted")).to_be_visible()
 
     bioaxes.delete(run)
     expect(page.locator("#page")).to_contain_text("It may have been deleted")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -15,9 +16,11 @@ from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.common_ground import common_ground, has_own_terms
 from bioaxes.axes.geometry import FAR_OUT
 from bioaxes.axes.neighbourhood import axes_with, genes_around, has_whole_name, ranked_axes
-from bioaxes.semantics.keywords import mentions
+from bioaxes.semantics.keywords import mentions, stem, words
 
-LONGEST_QUERY = 200
+LONGEST_QUERY = 400
+SHORTEST_START = 5
+"""The letters from which the start of a word lights it up."""
 GOOD_FIT = 0.4
 """The F1 from which a set, though it names no axis, leads to one."""
 
@@ -39,18 +42,59 @@ def search(atlas: Atlas, query: str) -> list[Hit]:
     query = " ".join(query[:LONGEST_QUERY].split())
     if not query:
         return []
-    exact, loose = _genes(atlas, query)
-    terms = atlas.terms[_contains(atlas.terms["name"] + " " + atlas.terms["term"], query)]
+    pattern = Pattern.of(atlas, query)
+    exact, aliased, loose = _genes(atlas, query, pattern)
+    terms = atlas.terms[pattern.finds(atlas.terms["name"] + " " + atlas.terms["term"])]
+    named = terms[(terms["term"].str.lower() == query.lower()) | _is_named(terms["name"], query)]
+    axes = list(islice(_axes(atlas, terms, query, pattern), 5))
+    has_label = pattern.finds(atlas.axes["label"]).any()
     hits = [
         *_numbered(atlas, query),
         *_gene_hits(atlas, exact.head(3)),
+        # A term that is attached to no axis has only a profile, so an axis of that name leads.
+        *_term_hits(named.dropna(subset="axis")),
+        *(hit for hit in axes if hit.title.lower() == query.lower()),
+        *_term_hits(named),
         *islice(_further_axes(atlas, exact.head(1)), 4),
-        *_term_hits(terms[terms["term"].str.lower() == query.lower()]),
-        *islice(_axes(atlas, terms, query), 5),
+        # A synonym such as BAF is more often meant as the complex, if one is called so.
+        *_gene_hits(atlas, aliased.head(0 if has_label else 3)),
+        *axes,
         *_term_hits(terms.sort_values(["support_q", "overlap_p"]).head(4)),
-        *_gene_hits(atlas, loose.head(4)),
+        *_gene_hits(atlas, pd.concat([aliased, loose]).head(4)),
     ]
     return list(dict.fromkeys(hits))
+
+
+@lru_cache(maxsize=4)
+def word_forms(atlas: Atlas) -> dict[str, set[str]]:
+    """Return the words of an atlas's names, in lower case, by their stem."""
+    names = atlas.terms["name"], atlas.dataset.naming_sets.sets["name"], atlas.genes["name"]
+    forms: dict[str, set[str]] = {}
+    for word in set(words(" ".join(pd.concat([*names, atlas.axes["label"]]).tolist()))):
+        forms.setdefault(stem(word), set()).add(word.lower())
+    return forms
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Finds texts with, for each word of a query, a form of it or a word that it starts."""
+
+    parts: list[str]
+
+    @classmethod
+    def of(cls, atlas: Atlas, query: str) -> "Pattern":
+        def part(word: str) -> str:
+            forms = sorted(word_forms(atlas).get(stem(word), ()))
+            either = "|".join([re.escape(word), *(rf"{form}\b" for form in forms)])
+            return rf"(?:^|\W)(?:{either})"
+
+        return cls([part(word) for word in query.lower().split()])
+
+    def finds(self, texts: "pd.Series[str]") -> "pd.Series[bool]":
+        found = texts
+        for part in self.parts:
+            found = found[found.str.contains(part, case=False)]
+        return pd.Series(texts.index.isin(found.index), texts.index)
 
 
 def lit_terms(atlas: Atlas, axis: int, highlight: str) -> list[str]:
@@ -63,7 +107,10 @@ def lit_terms(atlas: Atlas, axis: int, highlight: str) -> list[str]:
         if shared.kind != "partners":
             terms = pd.concat([terms, shared.rows[["term", "name"]]]).drop_duplicates("term")
     pairs = terms.to_numpy()
-    return [term for term, name in pairs if term == highlight or mentions(name, highlight)]
+    whole = [term for term, name in pairs if term == highlight or mentions(name, highlight)]
+    if whole or len(highlight) < SHORTEST_START:
+        return whole
+    return [term for term, name in pairs if re.search(rf"(?i)\b{re.escape(highlight)}", name)]
 
 
 def lit_genes(atlas: Atlas, axis: int, highlight: str) -> list[str]:
@@ -80,12 +127,13 @@ def lit_genes(atlas: Atlas, axis: int, highlight: str) -> list[str]:
     return genes["gene"][annotated | described].tolist()
 
 
-def _contains(texts: "pd.Series[str]", query: str) -> "pd.Series[bool]":
-    """Tell which texts have a word that starts like each word of the query."""
-    found = pd.Series(True, texts.index)
-    for word in query.split():
-        found &= texts.str.contains(rf"(?:^|\W){re.escape(word)}", case=False)
-    return found
+def _is_named(names: "pd.Series[str]", query: str) -> "pd.Series[bool]":
+    """Tell which names are the query or, if none is, differ from it only in their words' forms."""
+    is_same = names.str.lower().str.split().str.join(" ") == query.lower()
+    if is_same.any() or names.empty:
+        return is_same
+    wanted = [stem(word) for word in query.lower().split()]
+    return names.map(lambda name: [stem(word) for word in name.lower().split()] == wanted)
 
 
 def _numbered(atlas: Atlas, query: str) -> Iterator[Hit]:
@@ -94,31 +142,28 @@ def _numbered(atlas: Atlas, query: str) -> Iterator[Hit]:
         yield Hit("axis", atlas.axis(axis)["label"], "", axis)
 
 
-def _genes(atlas: Atlas, query: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the genes with exactly this name, and those that only resemble it."""
+def _genes(atlas: Atlas, query: str, pattern: Pattern) -> list[pd.DataFrame]:
+    """Return the genes with exactly this name, with this synonym, and with a name like it."""
     genes, symbols = atlas.genes, atlas.genes["symbol"].str.lower()
-    tiers = (
+    exact = [
         (genes["symbol"] == query) | (genes["gene"] == query) | (genes["entrez"] == query),
         symbols == query.lower(),
-    )
-    resembling = (
-        genes["synonyms"].str.contains(rf"(?:^|\|){re.escape(query)}(?:\||$)", case=False),
-        symbols.str.startswith(query.lower()),
-        _contains(genes["name"], query),
-    )
-    exact, loose = (pd.concat([genes[tier] for tier in group]) for group in (tiers, resembling))
-    return exact, loose
+        genes["name"].str.lower() == query.lower(),
+    ]
+    aliased = [genes["synonyms"].str.contains(rf"(?:^|\|){re.escape(query)}(?:\||$)", case=False)]
+    loose = [symbols.str.startswith(query.lower()), pattern.finds(genes["name"])]
+    return [pd.concat([genes[tier] for tier in tiers]) for tiers in (exact, aliased, loose)]
 
 
-def _axes(atlas: Atlas, terms: pd.DataFrame, query: str) -> Iterator[Hit]:
-    """Rank axes: supported ones first, then by their label, by sets that fit them, and by terms."""
-    axes, fits = ranked_axes(atlas), _fitting_sets(atlas, query)
+def _axes(atlas: Atlas, terms: pd.DataFrame, query: str, pattern: Pattern) -> Iterator[Hit]:
+    """Rank axes: by an exact label, support, their label, sets that fit them, and their terms."""
+    axes, fits = ranked_axes(atlas), _fitting_sets(atlas, pattern)
     matching = terms["axis"].value_counts().reindex(axes.index, fill_value=0).astype(int)
-    is_labelled, is_fit = _contains(axes["label"], query), axes.index.isin(fits.index)
+    is_labelled, is_fit = pattern.finds(axes["label"]), axes.index.isin(fits.index)
     is_whole = is_labelled & has_whole_name(axes)
     keys = {
-        "is_supported": axes["support"] == support.SUPPORTED,
         "is_exact": axes["label"].str.lower() == query.lower(),
+        "is_supported": axes["support"] == support.SUPPORTED,
         "is_whole": is_whole,
         "is_labelled": is_labelled,
         "fit": fits["merit"].reindex(axes.index, fill_value=0) * ~is_labelled,
@@ -132,14 +177,13 @@ def _axes(atlas: Atlas, terms: pd.DataFrame, query: str) -> Iterator[Hit]:
             detail = f"{fits['shared'][axis]} of {detail} are in “{fits['name'][axis]}”"
         elif matching[axis]:
             detail += f"; {matching[axis]} of {count} terms match"
-        is_lit = matching[axis] and not is_whole[axis] and lit_terms(atlas, axis, query)
-        yield Hit("axis", label, detail, axis, query if is_lit else "")
+        yield Hit("axis", label, detail, axis, query)
 
 
-def _fitting_sets(atlas: Atlas, query: str) -> pd.DataFrame:
+def _fitting_sets(atlas: Atlas, pattern: Pattern) -> pd.DataFrame:
     """Return, by axis, the set with the query in its name that fits the members best."""
     naming, membership = atlas.dataset.naming_sets, atlas.membership
-    rows = np.flatnonzero(_contains(naming.sets["name"], query))
+    rows = np.flatnonzero(pattern.finds(naming.sets["name"]))
     genes = naming.genes[rows]
     shared = (genes.astype(np.int32) @ membership.astype(bool).T).tocoo()
     f1 = 2 * shared.data / (row_sizes(genes)[shared.row] + row_sizes(membership)[shared.col])

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, jsonify, request
 
+from bioaxes.axes.search import word_forms
 from bioaxes.figures.style import Style
 from bioaxes_dashboard.api.slots import chart_in
 from bioaxes_dashboard.page_content import page_content
@@ -35,4 +36,6 @@ def build(step: int) -> Response:
         page_content(place)
         if slot:
             chart_in(slot, place, Style())
+    if step == 1:
+        word_forms(place.atlas)
     return jsonify(more=step + 1 < len(steps))

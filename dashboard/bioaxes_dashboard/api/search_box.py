@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, jsonify, request
 
-from bioaxes.axes.search import Hit, search
+from bioaxes.axes.search import Hit, search, word_forms
 from bioaxes.axes.wording import verdict
 from bioaxes_dashboard.state import Place, link
 
@@ -12,6 +12,7 @@ routes = Blueprint("search", __name__)
 @routes.get("/search")
 def find() -> Response:
     place = Place.model_validate(request.args.to_dict())
+    word_forms(place.atlas)  # The box asks as soon as it has the focus, before anything is typed.
     return jsonify([_result(place, hit) for hit in search(place.atlas, request.args.get("q", ""))])
 
 

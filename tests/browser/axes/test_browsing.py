@@ -47,6 +47,7 @@ def test_search_and_keywords_light_up_terms_and_genes(page, human):
     page.fill("#search", "chaperonin")
     page.press("#search", "Enter")
     expect(page.locator(".axis-head h1")).to_have_text("Chaperonin-containing T-complex")
+    expect(page.locator(".axis-head mark")).to_have_text("Chaperonin")
     page.click(".keyword >> text=folding")
     lit = page.locator(".ytick tspan[style*='194, 24, 91'], .ytick tspan[style*='c2185b']")
     expect(lit.first).to_contain_text("folding")

@@ -8,7 +8,7 @@ import pandas as pd
 from bioaxes.arrays import Array, dense, row_sizes
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.cell_map.naming import TRUE_SHARE, known_members, shares_of
-from bioaxes.axes.search import LONGEST_QUERY, _contains, search
+from bioaxes.axes.search import LONGEST_QUERY, Pattern, search
 
 
 @lru_cache(maxsize=16)
@@ -29,7 +29,9 @@ def find_on_map(atlas: Atlas, query: str) -> tuple[Array, Array]:
 
     naming, axes = atlas.dataset.naming_sets, atlas.axes
     sets = naming.genes[
-        np.flatnonzero(_contains(naming.sets["name"] + " " + naming.sets["term"], query))
+        np.flatnonzero(
+            Pattern.of(atlas, query).finds(naming.sets["name"] + " " + naming.sets["term"])
+        )
     ]
     shares = shares_of(known_members(atlas.membership, naming), sets)
     fit = dense(shares.max(axis=1)) if shares.shape[1] else np.zeros(len(axes))
@@ -38,7 +40,7 @@ def find_on_map(atlas: Atlas, query: str) -> tuple[Array, Array]:
     is_named |= genes["gene"].isin([hit.highlight for hit in hits if hit.kind == "gene"])
     found: list[Array] = [
         np.array([hit.axis for hit in hits if hit.kind == "axis"], int),
-        axes.index[_contains(axes["label"], query)].to_numpy(),
+        axes.index[Pattern.of(atlas, query).finds(axes["label"])].to_numpy(),
         by_term[fit[by_term] >= TRUE_SHARE],
         _holders(atlas, is_named),
     ]

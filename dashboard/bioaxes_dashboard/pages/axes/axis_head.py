@@ -1,5 +1,6 @@
 """The top of an axis's panel: its label, verdict, nesting, members and keywords."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from bioaxes.axes.common_ground import has_own_terms
 from bioaxes.axes.members import ranked_members
 from bioaxes.axes.neighbourhood import axes_inside
 from bioaxes.axes.wording import label_basis
+from bioaxes.semantics.keywords import mentions
 from bioaxes.wording import capitalised, plural
 from bioaxes_dashboard.components.basics import attributes, class_dot, support_badge, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
@@ -27,13 +29,14 @@ def axis_head(place: Place, row: "pd.Series[Any]", tab: str) -> list[Any]:
     lines = [_members(place, row), _nesting(place, row), _keywords(place, row, tab)]
     return [
         _facts(place.atlas, row),
-        axis_name(row),
+        axis_name(row, place.highlight),
         verdict_line(row),
+        html.P(row["note"], className="note axis-note", tabIndex=0) if row["note"] else None,
         html.Div(lines, className="axis-lines"),
     ]
 
 
-def axis_name(row: "pd.Series[Any]") -> html.Div:
+def axis_name(row: "pd.Series[Any]", highlight: str = "") -> html.Div:
     """The label, with the members that it is true of and a link to its term."""
     basis, page = label_basis(row), term_page(row["label_term"])
     if basis and row["label"] != row["computed_label"]:
@@ -43,7 +46,18 @@ def axis_name(row: "pd.Series[Any]") -> html.Div:
         about = attributes(data_tip=f"{row['label_term']}. {TIPS['label_basis']}")
         source = html.A(f"{basis} ↗", href=page, target="_blank", rel="noreferrer", **about)
     is_long = len(row["label"]) + 0.6 * len(basis) > LONG_TITLE
-    return html.Div([html.H1(row["label"]), source], className="axis-name" + " long" * is_long)
+    return html.Div(
+        [html.H1(_marked(row["label"], highlight)), source],
+        className="axis-name" + " long" * is_long,
+    )
+
+
+def _marked(label: str, highlight: str) -> Any:
+    """Light up the words of a label that were searched for."""
+    if not highlight:
+        return label
+    parts = re.split(r"([^\W_]+)", label)
+    return [html.Mark(part) if mentions(highlight, part) else part for part in parts]
 
 
 def verdict_line(row: "pd.Series[Any]") -> html.P:
@@ -66,8 +80,6 @@ def _facts(atlas: Atlas, row: "pd.Series[Any]") -> html.Div:
     if pd.notna(row["ortholog_degree"]):
         degree = f"In {row['ortholog_degree']} of {len(atlas.dataset.orthologs.taxa)} species"
         facts.append(html.Span(degree, **tip(TIPS["ortholog_degree"])))
-    if row["note"]:
-        facts.append(html.Span(row["note"], className="axis-note", **tip(row["note"])))
     editing = edit_button("Label and note", atlas.record.id, int(row["axis"]))
     return html.Div([*facts, html.Div(editing, className="tools")], className="axis-facts")
 
@@ -119,7 +131,7 @@ def _keywords(place: Place, row: "pd.Series[Any]", tab: str) -> html.Div:
     chips: list[Any] = []
     shown = words[["keyword", "count", "score"]].to_numpy()[:SHOWN_KEYWORDS]
     for word, count, score in shown:
-        is_lit = word.lower() == place.highlight.lower()
+        is_lit = bool(place.highlight) and mentions(place.highlight, word)
         chips.append(
             html.A(
                 word,

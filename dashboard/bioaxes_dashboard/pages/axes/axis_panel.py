@@ -9,7 +9,7 @@ from dash import html
 from bioaxes.axes.common_ground import common_ground, has_own_terms
 from bioaxes.axes.neighbourhood import ranked_axes
 from bioaxes.axes.search import lit_genes, lit_terms
-from bioaxes.errors import BioaxesError, SettingError
+from bioaxes.errors import SettingError
 from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes_dashboard.components.basics import attributes, notice, switch
 from bioaxes_dashboard.components.export_dialog import export_button
@@ -70,7 +70,7 @@ def _parts(place: Place) -> list[Any]:
     cover: Any
     try:
         row, tab = chosen(place)
-    except BioaxesError as error:
+    except SettingError as error:
         head, cover, axis = [], notice("No such axis", f"{error} Choose one from the table."), ""
     else:
         head, axis = [*axis_head(place, row, tab), _tabs(place, row, tab)], row["axis"]

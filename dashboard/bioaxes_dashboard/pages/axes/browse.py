@@ -1,9 +1,9 @@
 """All axes in a table, beside the chosen one."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
@@ -11,17 +11,15 @@ from bioaxes.axes import support
 from bioaxes.axes.age import AGES
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.neighbourhood import member_symbols, ranked_axes
-from bioaxes.wording import capitalised
-from bioaxes_dashboard.components.basics import attributes
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.grid import (
     age_column,
     axis_columns,
+    choice_filter,
     clickable_grid,
     number,
-    row_filter,
+    word_filter,
 )
-from bioaxes_dashboard.components.live import kept
 from bioaxes_dashboard.pages.axes import axis_panel
 from bioaxes_dashboard.state import Place
 
@@ -31,47 +29,22 @@ FIGURES, FRAGMENTS = axis_panel.FIGURES, axis_panel.FRAGMENTS
 
 def layout(place: Place) -> Any:
     atlas = place.atlas
-    table = html.Section([_filters(place), _table(atlas)], className="card axis-table")
+    table = html.Section([_filters(atlas), _table(atlas)], className="card axis-table")
     return html.Div([table, axis_panel.layout(place)], className="axes-page browse-page")
 
 
-def _filters(place: Place) -> html.Div:
-    atlas = place.atlas
+def _filters(atlas: Atlas) -> html.Div:
+    def select(field: str, everything: str, values: Iterable[str]) -> Any:
+        present = set(atlas.axes[field])
+        return choice_filter("axis-table", field, everything, (v for v in values if v in present))
 
-    def select(everything: str, field: str, values: Any) -> Any:
-        counts = atlas.axes[field].value_counts()
-        options = [
-            {"value": value, "label": f"{capitalised(value)} ({counts[value]:,})"}
-            for value in values
-            if value in counts
-        ]
-        return dmc.Select(
-            id=row_filter("axis-table", field),
-            data=options,
-            placeholder=everything,
-            clearable=True,
-            size="xs",
-            disabled=not options,
-            **kept(place),
-            **attributes(aria_label=everything),
-        )
-
-    text = dmc.TextInput(
-        id=row_filter("axis-table"),
-        placeholder=f"Filter {len(atlas.axes):,} axes",
-        size="xs",
-        **kept(place),
-        **attributes(aria_label="Filter the axes"),
-    )
-    return html.Div(
-        [
-            text,
-            select("Any support", "support", support.VERDICTS),
-            select("Any age", "age", AGES),
-            export_button("axes", axis=None),
-        ],
-        className="filters",
-    )
+    parts = [
+        word_filter("axis-table", "Filter the axes"),
+        select("support", "Any support", support.VERDICTS),
+        select("age", "Any age", AGES),
+        export_button("axes", axis=None),
+    ]
+    return html.Div(parts, className="filters")
 
 
 def _table(atlas: Atlas) -> Any:

@@ -127,7 +127,7 @@ def _head(place: Place) -> list[Any]:
     axis, key = int(pair["axis"]), f"{pair['term_a']},{pair['term_b']}"
     title = f"Axis {axis}: {place.atlas.axis(axis)['label']}"
     where: Any = [
-        html.A(title, href=link("axes", run=place.run, axis=axis), className="axis-note"),
+        html.A(title, href=link("axes", run=place.run, axis=axis), className="axis-link"),
         html.Div(export_button("pair", axis=axis, highlight=key), className="tools"),
     ]
     trust: Any = [support_badge(pair["support"], pair["support_q"]), VERDICTS[pair["support"]]]

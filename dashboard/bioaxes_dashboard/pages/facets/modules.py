@@ -12,7 +12,7 @@ from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import clickable_grid, row_filter, words
-from bioaxes_dashboard.components.live import Fragment, fragment, kept
+from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.facets import module_panel
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.pages.facets.side_by_side import facet_facts
@@ -91,7 +91,6 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
         dmc.TextInput(
             id=row_filter("module-table"),
             placeholder="Filter by name, GO ID or gene",
-            **kept(place),
             **attributes(aria_label="Filter the modules"),
         ),
         dmc.Select(
@@ -100,7 +99,6 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
             placeholder="All facets",
             clearable=True,
             clearButtonProps=attributes(aria_label="Show all facets"),
-            **kept(place),
             **attributes(aria_label="Facet"),
         ),
         export_button("modules", "facets", facet=None),
