@@ -1,6 +1,6 @@
 """Time the Similarity lens, or measure its accuracy.
 
-    python -m benchmarks.bench_similarity [timings|go3|page|training|paper|variants|species]
+    python -m benchmarks.bench_similarity [timings|go3|page|training|ranking|paper|variants|species]
 
 `timings`, the default, is the next three together. `paper` trains 30 models.
 """
@@ -16,6 +16,7 @@ from functools import cache
 import numpy as np
 
 import bioaxes
+from axes.machines import corum_among
 from benchmarks.timing import scratch_home, seconds, time_command
 from bioaxes.paths import STARTER
 from bioaxes.similarity.metrics import by_method
@@ -92,8 +93,7 @@ def _from_files(scratch, obo, gaf, pairs):
 
 
 def _agreement(go3, counter, run, pairs):
-    """GO3 takes the deepest common ancestor, not the most informative, and its BMA equals the
-    method's only for genes with equally many terms."""
+    """GO3 takes the deepest common ancestor, not the most informative. Its BMA is our `pooled`."""
     information, above = counter.ic, cache(lambda term: set(go3.ancestors(term)))
 
     def is_same(s, t):
@@ -102,13 +102,12 @@ def _agreement(go3, counter, run, pairs):
 
     terms = [[go3.get_terms_for_gene(gene) for gene in pair] for pair in pairs]
     same = np.array([all(is_same(s, t) for s in x for t in y) for x, y in terms])
-    even = np.array([len(x) == len(y) for x, y in terms])
-    for combine, agreed in ("max", same), ("bma", same & even):
-        theirs = go3.compare_gene_pairs_batch(pairs, "BP", "lin", combine, counter)
+    for their_name, combine in ("max", "max"), ("bma", "pooled"):
+        theirs = go3.compare_gene_pairs_batch(pairs, "BP", "lin", their_name, counter)
         ours = score_pairs(pairs, run=run, measure="lin", combine=combine).table["score"]
         print(
-            f"Lin {combine}: within {np.abs(ours - theirs)[agreed].max():.0e} of GO3 for the "
-            f"{agreed.sum():,} of {len(pairs):,} pairs where the definitions agree"
+            f"Lin {combine}: within {np.abs(ours - theirs)[same].max():.0e} of GO3 for the "
+            f"{same.sum():,} of {len(pairs):,} pairs where the definitions agree"
         )
 
 
@@ -123,13 +122,13 @@ def page(scratch):
         with clock(f"page: {title}"):
             place = Place(page="similarity", **query)
             similarity.layout(place)
-            similarity.REGIONS[region](place)
+            similarity.FRAGMENTS[region](place)
             changes = similarity.FIGURES[item](place)[1]
             Export(place.shown, item, place.query | changes).chart(Style(titled=False))
 
     view("the first view, which loads the run", "sim-pair", "pair")
     many = " ".join(Place(page="similarity").shown.corpus.symbols[:200])
-    for measure in "deepsimdef", "lin", "grasm", "simdef":
+    for measure in "deepsimdef", "lin", "grasm", "wang", "simdef":
         view(
             f"TP53 and MDM2, {measure}",
             "sim-pair",
@@ -166,6 +165,46 @@ def training(scratch):
 def timings(scratch):
     for part in page, go3, training:
         part(scratch)
+
+
+def ranking(scratch, genes=300):
+    """Rank all genes for some subunits of CORUM's complexes, and look for their partners.
+
+    The default was chosen on the other half of the complexes, whose partners are left out here.
+    The model learnt from BioGRID, which has many of these pairs, so it is also tried on the genes
+    that it never saw.
+    """
+    run = bioaxes.load("similarity-human")
+    table, rng = run.tables()["genes"], np.random.default_rng(0)
+    subunits = corum_among(table["gene"])
+    for_choosing = rng.permutation(subunits.shape[0]) < subunits.shape[0] // 2
+    seen, tested = ((own.T @ own) for own in (subunits[for_choosing], subunits[~for_choosing]))
+    partners = tested > seen
+    partners.setdiag(False)
+    partners.eliminate_zeros()
+    asked = rng.permutation(np.flatnonzero(partners.sum(axis=1)))
+    unseen = asked[(table["role"] == "held out").to_numpy()[asked]]
+
+    def judge(rows, title, **method):
+        found = []
+        for row in rows:
+            ranked = run.nearest(table["gene"].iloc[row], **method)
+            at = table.index.get_indexer(ranked.index)
+            kept = ~seen[[row]].toarray()[0, at]
+            hits = partners[[row]].toarray()[0, at][kept]
+            precision = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum()
+            sparse = (ranked["terms"].to_numpy()[kept][:10] <= 5).mean()
+            found.append((precision / partners[[row]].sum(), hits[:10].mean(), sparse))
+        shown = "{:.3f} mean AP; of the first ten, {:.1%} partners and {:.1%} with 5 terms or fewer"
+        print(
+            f"{title:<26}{len(rows):>4} genes:", shown.format(*np.mean(found, axis=0)), flush=True
+        )
+
+    judge(asked[:genes], "Lin BMA", measure="lin", combine="bma")
+    for measure in "lin", "resnik", "wang", "simgic":
+        judge(asked[:genes], f"{measure}, default", measure=measure)
+    for measure in "lin", "deepsimdef":
+        judge(unseen[: genes // 3], f"{measure}, unseen genes", measure=measure)
 
 
 def paper(scratch):

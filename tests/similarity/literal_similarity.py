@@ -61,6 +61,12 @@ class Organism:
     def paths(self, term, ancestor):
         return 1 if term == ancestor else sum(self.paths(p, ancestor) for p in self.parents[term])
 
+    def contribution(self, term, ancestor):
+        """The first parent is by is_a, and the others by part_of."""
+        ways = enumerate(self.parents[term])
+        ups = ((0.6 if n else 0.8) * self.contribution(parent, ancestor) for n, parent in ways)
+        return 1 if term == ancestor else max(ups, default=0)
+
     def _information(self, term):
         def genes(term):
             return sum(term in self.above(*own) for own in self.terms_of)
@@ -83,6 +89,10 @@ class Organism:
                 groups.setdefault(abs(self.paths(s, a) - self.paths(t, a)), []).append(ic(a))
             return np.mean([max(group) for group in groups.values()])
 
+        if measure == "wang":
+            x, y = ({a: self.contribution(term, a) for a in self.above(term)} for term in (s, t))
+            return sum(x[a] + y[a] for a in common) / (sum(x.values()) + sum(y.values()))
+
         def value(terms):
             return sum(1 / (1 + math.exp(-1 / ic(a))) if ic(a) else 1 for a in terms)
 
@@ -99,8 +109,15 @@ class Organism:
             x, y = self.above(*x), self.above(*y)
             return sum(map(weight, x & y)) / (sum(map(weight, x | y)) or 1)
         values = np.array([[self.of_terms(measure, s, t) for t in y] for s in x])
-        best_matches = (values.max(axis=1).mean() + values.max(axis=0).mean()) / 2
-        return {"max": values.max(), "avg": values.mean(), "bma": best_matches}[combine]
+        best = np.r_[values.max(axis=1), values.max(axis=0)]
+        weights = [max(self.information(term), 1e-6) for term in x + y]
+        return {
+            "max": values.max(),
+            "avg": values.mean(),
+            "bma": (best[: len(x)].mean() + best[len(x) :].mean()) / 2,
+            "pooled": best.mean(),
+            "weighted": np.average(best, weights=weights),
+        }[combine]
 
     def second_order(self, bigrams):
         """Steps 1 to 3 of pretraining, with a column for each word of `bigrams`."""

@@ -82,8 +82,8 @@ def test_the_ridge_control_equals_a_dense_solution(hubs):
 def test_training_and_scoring_run_the_same_network(shipped, monkeypatch):
     for module, name in (
         (training, "TERM_DROPOUT"),
-        (training.network, "DROPOUT"),
-        (training.network, "FEATURE_DROPOUT"),
+        (training.neural_net, "DROPOUT"),
+        (training.neural_net, "FEATURE_DROPOUT"),
     ):
         monkeypatch.setattr(module, name, 0)
     model, genes, rng = shipped.model, shipped.corpus.annotations, np.random.default_rng(0)
@@ -118,7 +118,7 @@ def test_a_network_is_learnt_and_all_methods_share_the_test_pairs(evaluated):
     run, reported = evaluated
     table = metrics.by_method(run.scores)
     assert [*table] == ["f1", "auroc", "f1_matched", "auroc_matched"]
-    assert len(table) == 1 + 6 * 3 + 2 + 2
+    assert len(table) == 1 + 7 * 5 + 2 + 2
     assert table["auroc"]["deepSimDEF"] > 0.85
     assert table["auroc_matched"]["Ridge control"] == pytest.approx(0.5, abs=0.05)
     assert (run.fold_scores.groupby(["fold", "metric"])["pairs"].nunique() == 1).all()

@@ -3,17 +3,24 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from goatools.obo_parser import GODag
+from goatools.semsim.termwise.wang import SsWang
 from scipy import sparse
 
 from bioaxes.axes.figures.heatmap import lin_heatmap
 from bioaxes.axes.term_similarity import _measures, axis_similarity
+from bioaxes.bundle import Bundle, encode
+from bioaxes.compact_arrays import squeezed, unsqueezed
 from bioaxes.errors import SettingError
 from bioaxes.figures.style import Style
 from bioaxes.row_operations import max_by_row
 from bioaxes.semantics.measure_names import IN_NATS, TERM_MEASURES
 from bioaxes.similarity import genes as gene_measures
+from bioaxes.similarity import queries
+from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.running import run_similarity
-from bioaxes.similarity.settings import COMBINATIONS, SET_MEASURES
+from bioaxes.similarity.scoring import Scorer
+from bioaxes.similarity.settings import COMBINATIONS, SET_MEASURES, Method
 from similarity.literal_similarity import NAMESPACES, WORDS, Organism, go_id
 
 
@@ -36,7 +43,7 @@ def test_lists_and_grids_equal_the_literal_measures(tmp_path, monkeypatch):
                 for a in NAMESPACES
             }
         )
-        literal["score"] = literal.mean(axis=1)
+        literal["score"] = literal.sum(axis=1, min_count=1) / 3
         assert literal.isna().any(axis=None)
         scorer = run.scorer(measure=measure, combine=combine)
         for found in scorer.pairs(*rows[np.array(pairs).T]), scorer.grid(rows, rows):
@@ -44,6 +51,33 @@ def test_lists_and_grids_equal_the_literal_measures(tmp_path, monkeypatch):
                 np.testing.assert_allclose(
                     found[name].ravel(), expected, atol=1e-5, err_msg=measure
                 )
+
+
+def test_wang_equals_that_of_goatools(tmp_path):
+    organism = Organism(6, terms=90, genes=40)
+    run, _ = prepared(organism, tmp_path)
+    graph = GODag(str(tmp_path / "ontology.txt"), optional_attrs={"relationship"}, prt=None)
+    ids = run.corpus.terms["term"].tolist()
+    theirs, rows = SsWang(ids, graph, {"part_of"}), np.arange(len(ids))
+    expected = [[theirs.get_sim(s, t) for t in ids] for s in ids]
+    found = run.corpus.annotations.measures.matrix("wang", rows, rows)
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_wang_in_a_run_that_did_not_keep_the_kinds_of_link(tmp_path):
+    run, rows = prepared(Organism(6), tmp_path)
+    arrays = unsqueezed(run.bundle.arrays("annotations.npz"))
+    del arrays["is_a"]
+    earlier = run.bundle | Bundle(encode({"annotations.npz": squeezed(arrays)}))
+    found = Scorer(Corpus(earlier), None, Method(measure="wang")).grid(rows, rows)
+    expected = run.scorer(measure="wang").grid(rows, rows)
+    np.testing.assert_array_equal(found["score"], expected["score"])
+
+    (tmp_path / "ontology.txt").unlink()
+    scorer = Scorer(Corpus(earlier), None, Method(measure="wang"))
+    assert {*queries.every_measure(scorer, *rows[:2])["measure"]} >= {"lin", "simdef"}
+    with pytest.raises(SettingError, match="needs this run's ontology file"):
+        scorer.grid(rows, rows)
 
 
 def test_without_iea_the_information_is_counted_again(tmp_path):

@@ -10,11 +10,13 @@ from bioaxes.arrays import Array, incidence, unpack
 from bioaxes.axes.atlas import Atlas
 from bioaxes.bundle import Bundle
 from bioaxes.data.hierarchy import with_ancestors
+from bioaxes.data.ontology import Ontology, read_ontology
 from bioaxes.errors import SettingError
 from bioaxes.semantics.definitions import Definitions
 from bioaxes.semantics.lin import jaccard, lin
 from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import Hierarchy, TermMeasures, clustered
+from bioaxes.semantics.wang import Wang
 
 
 def axis_similarity(atlas: Atlas, axis: int, measure: str = "lin") -> pd.DataFrame:
@@ -38,6 +40,8 @@ def term_similarity(atlas: Atlas, rows: Array, measure: str) -> Array:
         return lin(dataset.ancestors, dataset.information(atlas.settings.information), rows, rows)
     if measure == "simdef":
         return _simdef(pd.Index(atlas.terms["term"].iloc[rows]))
+    if measure == "wang":
+        return _wang(atlas.terms["term"].iloc[rows])
     measures, positions = _measures(atlas)
     return measures.matrix(measure, positions[rows], positions[rows])
 
@@ -63,6 +67,22 @@ def _measures(atlas: Atlas) -> tuple[TermMeasures, Array]:
     most = np.full_like(information, information.max())
     measures = TermMeasures(Hierarchy(parents[used][:, used]), information, most)
     return measures, np.searchsorted(used, dataset.ontology_rows)
+
+
+def _wang(terms: "pd.Series[str]") -> Array:
+    """An atlas does not keep which links are is_a and which part_of, so the shipped GO tells."""
+    ontology, wang = _shipped_graph()
+    rows = ontology.locate(terms)
+    if (rows < 0).any():
+        problem = f"Wang's measure uses the shipped GO, which lacks {terms[rows < 0].iloc[0]}."
+        raise SettingError(f"{problem} Choose another --measure.", field="measure")
+    return wang(rows, rows)
+
+
+@cache
+def _shipped_graph() -> tuple[Ontology, Wang]:
+    go = read_ontology(paths.STARTER / "go-basic.obo.gz")
+    return go, Wang(go.inherits_from, go.is_a, Hierarchy(go.inherits_from).ancestors)
 
 
 def _simdef(terms: "pd.Index[str]") -> Array:

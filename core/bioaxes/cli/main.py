@@ -14,7 +14,7 @@ from bioaxes.errors import BioaxesError
 from bioaxes.export.settings import ExportSettings
 from bioaxes.lenses import LENSES, LensName, view_model
 
-_LISTS = "genes", "background", "sets", "values"
+_LISTS = "genes", "background", "sets", "values", "pairs"
 
 
 class Commands(click.Group):

@@ -67,10 +67,13 @@ def save(
     facet: int | None = None,
     module: int | None = None,
     atlas: str | None = None,
-    combine: Literal["bma", "max", "avg"] | None = None,
+    combine: Literal["bma", "pooled", "weighted", "max", "avg"] | None = None,
     aspect: Literal["all", "BP", "MF", "CC"] | None = None,
     iea: Literal["with", "without"] | None = None,
     metric: str | None = None,
+    pairs: Path | str | None = None,
+    measures: str | None = None,
+    columns: str | None = None,
 ) -> Path:
     """Write one `item` of a `result`: a figure, a table, the report or the whole run.
 

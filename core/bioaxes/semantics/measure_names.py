@@ -6,6 +6,7 @@ TERM_MEASURES = {
     "jiang": "Jiang–Conrath",
     "grasm": "GraSM",
     "aic": "AIC",
+    "wang": "Wang",
     "simdef": "simDEF",
 }
 IN_NATS = "resnik", "grasm"

@@ -1,18 +1,18 @@
 """The classic measures of how alike two terms are."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, Sparse, row_members, row_sizes
 from bioaxes.data.hierarchy import each_term, with_ancestors
 from bioaxes.errors import SettingError
 from bioaxes.row_operations import column_sizes, spans
 from bioaxes.semantics.lin import Measure, lin_ratio, shared_information
+from bioaxes.semantics.shared_ancestors import distinct, shared_by_pairs
 
 BY_BEST_ANCESTOR = "resnik", "lin", "jiang"
 LARGEST_OPTIMAL_ORDER = 300
@@ -50,36 +50,33 @@ class TermMeasures:
     """Of each term, as float32."""
     most_information: Array
     """For each term, the largest information in its aspect."""
-    simdef: Measure | None = None
+    others: Mapping[str, Measure] = field(default_factory=dict)
+    """wang and simdef, which need more than the hierarchy."""
 
     def matrix(self, measure: str, rows: Array, columns: Array) -> Array:
-        """Return rows × columns of resnik, lin, jiang, grasm, aic or simdef."""
+        """Return rows × columns of resnik, lin, jiang, grasm, aic or one of the `others`."""
         if measure in BY_BEST_ANCESTOR:
             shared = shared_information(self.hierarchy.ancestors, self.information, rows, columns)
             return self._from_shared(measure, shared, rows[:, None], columns)
-        if measure == "simdef" and self.simdef:
-            return self.simdef(rows, columns)
-        return {"grasm": self._grasm, "aic": self._aic}[measure](rows, columns)
+        return {"grasm": self._grasm, "aic": self._aic, **self.others}[measure](rows, columns)
 
-    def listed(self, measure: str) -> Callable[[Array, Array], Array]:
-        """Return a function that scores long lists of pairs, which have few first terms."""
+    def listed(self, measure: str, among: Array) -> Callable[[Array, Array], Array]:
+        """Return a function that scores long lists of pairs, which have few first terms.
+
+        Their second terms are all `among` these.
+        """
 
         def from_matrix(first: Array, second: Array) -> Array:
-            (rows, at_row), (columns, at_column) = _distinct(first), _distinct(second)
+            (rows, at_row), (columns, at_column) = distinct(first), distinct(second)
             return np.asarray(self.matrix(measure, rows, columns)[at_row, at_column])
 
         if measure not in BY_BEST_ANCESTOR:
             return from_matrix
-        from bioaxes.semantics.pair_kernel import shared_by_pairs  # Numba would slow the page.
-
-        above, information = self.hierarchy.ancestors, self.information
-
-        def from_kernel(first: Array, second: Array) -> Array:
-            shared, marked = np.empty(len(first), np.float32), np.zeros_like(information)
-            shared_by_pairs(above.indptr, above.indices, information, first, second, marked, shared)
-            return self._from_shared(measure, shared, first, second)
-
-        return from_kernel
+        graph = self.hierarchy
+        shared = shared_by_pairs(graph.parents, graph.ancestors, self.information, among)
+        return lambda first, second: self._from_shared(
+            measure, shared(first, second), first, second
+        )
 
     def best_ancestor(self, first: int, second: int) -> int | None:
         """Return two terms' most informative common ancestor; of equals, the deepest."""
@@ -131,14 +128,10 @@ class TermMeasures:
         return np.concatenate([[], *means], dtype=np.float32).reshape(len(rows), len(columns))
 
 
-def _distinct(terms: Array) -> tuple[Array, Array]:
-    """`np.unique` with its inverse, without sorting."""
-    present = np.bincount(terms) > 0
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[terms]
-
-
 def clustered(similarity: Array) -> Array:
     """Return the order that puts alike rows of a symmetric matrix side by side."""
+    from scipy.cluster import hierarchy  # Scoring a list of pairs need not wait for it.
+
     size = len(similarity)
     if size < 3:
         return np.arange(size)

@@ -29,7 +29,8 @@ def classic_scores(
     for number, (measure, title) in enumerate(TERM_MEASURES.items()):
         for aspect in aspects:
             progress(CLASSIC, (number + aspects.index(aspect) / len(aspects)) / len(TERM_MEASURES))
-            for combine, scores in genes.of_pairs(measure, aspect, first, second).items():
+            combined = genes.of_pairs(measure, aspect, first, second, COMBINATIONS)
+            for combine, scores in combined.items():
                 found.setdefault(f"{title} {COMBINATIONS[combine]}", {})[aspect] = scores
     for aspect in aspects:
         overlaps = genes.overlaps(aspect, first, second)

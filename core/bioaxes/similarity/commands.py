@@ -63,7 +63,7 @@ def score(named: tuple[str, ...], pairs: Path | None, out: Path | None, **option
     if bool(pairs) == bool(genes) or len(genes) == 1 or len(genes) > MOST_NAMED_GENES:
         raise click.UsageError(f"Give --pairs FILE, or from 2 to {MOST_NAMED_GENES} genes.")
     from bioaxes.atomic import check_writable
-    from bioaxes.export.tables import as_tsv, as_xlsx, write_files
+    from bioaxes.export.tables import write_files
     from bioaxes.similarity.running import score_pairs
 
     if out:
@@ -73,12 +73,12 @@ def score(named: tuple[str, ...], pairs: Path | None, out: Path | None, **option
         check_writable(out.parent)
     with terminal.progress_display() as progress:
         scored = score_pairs(pairs or combinations(genes, 2), progress=progress, **options)
-    table = scored.table
+    table = scored.scores
     if out:
-        content = as_xlsx({"pairs": table}) if out.suffix.lower() == ".xlsx" else as_tsv(table)
+        content = scored.as_xlsx() if out.suffix.lower() == ".xlsx" else scored.as_tsv()
         write_files(out.parent, {out.name: content}, terminal.given_checksums())
     else:
-        click.echo(as_tsv(table), nl=False)
+        click.echo(scored.as_tsv(), nl=False)
     terminal.show_files(scored.inputs, err=not out)
     organism = f", as genes of {describe(scored.taxon)}" if scored.taxon else ""
     count = f"{table['score'].count():,} of {len(table):,} pairs scored by {scored.method}"

@@ -6,15 +6,22 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Array, Arrays, row_sizes, unpack
+from bioaxes.arrays import Array, Arrays, Sparse, row_sizes, unpack
 from bioaxes.bundle import Bundle
 from bioaxes.compact_arrays import expanded, unsqueezed
 from bioaxes.data.genes import GeneIndex
+from bioaxes.data.ontology import read_ontology
 from bioaxes.data.run_genes import gene_index
+from bioaxes.errors import SettingError
+from bioaxes.record import InputRecord
 from bioaxes.row_operations import with_entries
 from bioaxes.semantics.definitions import Definitions
+from bioaxes.semantics.lin import Measure
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import Hierarchy
+from bioaxes.semantics.wang import Wang
 from bioaxes.similarity.genes import GeneTerms
+from bioaxes.store import known_files
 
 VECTORS_FILE = "term_vectors.npz"
 
@@ -82,14 +89,47 @@ class Corpus:
     def annotations(self) -> GeneTerms:
         direct, aspects = unpack("direct", self._arrays), self.terms["aspect"].to_numpy("U2")
         hierarchy = Hierarchy(unpack("parents", self._arrays))
-        return GeneTerms.counted(direct, aspects, hierarchy, self._simdef)
+        return GeneTerms.counted(direct, aspects, hierarchy, self._measures)
 
     @cached_property
     def curated(self) -> GeneTerms:
         """The annotations without IEA, with the information counted again."""
         every = self.annotations
         direct = with_entries(every.direct, ~self._arrays["electronic"])
-        return GeneTerms.counted(direct, every.aspects, every.measures.hierarchy, self._simdef)
+        return GeneTerms.counted(direct, every.aspects, every.measures.hierarchy, self._measures)
+
+    @property
+    def _measures(self) -> dict[str, Measure]:
+        return {"simdef": self._simdef, "wang": lambda rows, columns: self._wang(rows, columns)}
+
+    @cached_property
+    def _wang(self) -> Wang:
+        hierarchy = self.annotations.measures.hierarchy
+        if self._is_a is None:
+            raise SettingError(
+                "Wang's measure needs this run's ontology file, which is no longer on this "
+                "computer. Recompute the run, or choose another --measure.",
+                field="measure",
+            )
+        return Wang(hierarchy.parents, self._is_a, hierarchy.ancestors)
+
+    @property
+    def term_measures(self) -> list[str]:
+        """The term measures that can be computed."""
+        return [name for name in TERM_MEASURES if name != "wang" or self._is_a is not None]
+
+    @cached_property
+    def _is_a(self) -> Sparse | None:
+        """The links by is_a. A run of version 0.1 did not keep them, so its ontology is read."""
+        if "is_a" in self._arrays:
+            return with_entries(unpack("parents", self._arrays), self._arrays["is_a"])
+        read = next(file for file in self.bundle.json("inputs.json") if file["role"] == "ontology")
+        path = known_files.locate(InputRecord(file=read["file"], sha256=read["sha256"])).path
+        if not path.is_file():
+            return None
+        ontology = read_ontology(path)
+        rows = ontology.locate(self.terms["term"])
+        return ontology.is_a[rows][:, rows]
 
     def _simdef(self, rows: Array, columns: Array) -> Array:
         own = self.definition_rows[rows]

@@ -4,22 +4,38 @@ import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, incidence, row_members
+from bioaxes.similarity.common_functions import shared
 from bioaxes.similarity.model import Model
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import SET_MEASURES
 
 
 def explain(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
-    """Return the terms that matter most first, with their `aspect` and a `value`.
+    """Return the terms behind a score, with their `aspect` and a `value`.
 
     For deepSimDEF that is how far the output falls without the term; for a term measure, the
     similarity of a term and its best match, with their common ancestor's `information`; for simGIC
-    and simUI, a shared term's information.
+    and simUI, a shared term's information. The terms of the leading `shared` function come first.
     """
+    table = contributions(scorer, first, second)
+    functions = shared(scorer, first, second)
+    rows = pd.Index(scorer.corpus.terms["term"]).get_indexer
+    above, leading = scorer.genes.measures.hierarchy.ancestors, rows(pd.Index(functions["term"]))
+    is_below = np.ones((len(table), len(functions) + 1), bool)  # The last column is for the rest.
+    for column in table.columns.intersection(["term", "other_term"]):
+        is_below[:, :-1] &= above[rows(pd.Index(table[column]))][:, leading].toarray()
+    place = is_below.argmax(axis=1)
+    table = table.assign(shared=pd.array([*functions["name"], ""], "str")[place])
+    is_of_one = table["gene"] != "both" if scorer.model else np.zeros(len(table), bool)
+    return table.iloc[np.lexsort((is_of_one, place))].reset_index(drop=True)
+
+
+def contributions(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
+    """Return the rows of `explain`, with those first that matter most to the score."""
     if scorer.model:
         table = _effects(scorer, scorer.model, first, second)
     else:
-        of_aspect = _shared if scorer.measure in SET_MEASURES else _best_matches
+        of_aspect = _lowest_shared if scorer.measure in SET_MEASURES else _best_matches
         table = pd.concat(of_aspect(scorer, aspect, first, second) for aspect in scorer.aspects)
     # Many matches are perfect, and the more specific ones say more.
     weight = table["value"].abs() if scorer.model else table["information"]
@@ -48,11 +64,11 @@ def _effects(scorer: Scorer, model: Model, first: int, second: int) -> pd.DataFr
     )
 
 
-def _shared(scorer: Scorer, aspect: str, first: int, second: int) -> pd.DataFrame:
+def _lowest_shared(scorer: Scorer, aspect: str, first: int, second: int) -> pd.DataFrame:
     """List the shared terms and ancestors that are above no other shared one."""
     above = scorer.genes.propagated[aspect]
-    shared = np.intersect1d(row_members(above, first), row_members(above, second))
-    lowest = np.setdiff1d(shared, scorer.genes.measures.hierarchy.parents[shared].indices)
+    common = np.intersect1d(row_members(above, first), row_members(above, second))
+    lowest = np.setdiff1d(common, scorer.genes.measures.hierarchy.parents[common].indices)
     table = _named(scorer, lowest)
     return table.assign(value=table["information"])
 

@@ -1,12 +1,15 @@
 """The classic measures of how alike two genes are."""
 
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from bioaxes.arrays import Array, Arrays, Sparse, row_sizes
+from bioaxes.arrays import Array, Arrays, Sparse, entry_rows, row_sizes
 from bioaxes.data.hierarchy import annotation_information
 from bioaxes.progress import Progress, silent
 from bioaxes.row_operations import column_sizes, in_both, max_by_row, spans, with_entries
@@ -17,6 +20,12 @@ from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES
 OVERLAPS = "simgic", "containment", "best_shared", "jaccard", "simui"
 _PAIRS_AT_ONCE = 20_000
 _CELLS_AT_ONCE, _TERMS_AT_ONCE = 250_000, 512
+_THREADS = min(os.cpu_count() or 1, 8)
+_LEAST_WEIGHT = 1e-6
+"""A term that every gene has holds no information, and may be a gene's only one."""
+
+_Totals = tuple[Array, Array, Array, Array]
+"""Each of two genes' weighted sum of best matches, and then each one's sum of weights."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +40,14 @@ class GeneTerms:
 
     @classmethod
     def counted(
-        cls, direct: Sparse, aspects: Array, hierarchy: Hierarchy, simdef: Measure
+        cls, direct: Sparse, aspects: Array, hierarchy: Hierarchy, others: Mapping[str, Measure]
     ) -> "GeneTerms":
         """Take each term's information from these annotations: −ln(its share of the genes)."""
         information = annotation_information(direct, hierarchy.ancestors, aspects).astype("f4")
         most = np.zeros_like(information)
         for own in (aspects == aspect for aspect in ASPECT_NAMES):
             most[own] = information[own].max(initial=0)
-        return cls(direct, aspects, TermMeasures(hierarchy, information, most, simdef))
+        return cls(direct, aspects, TermMeasures(hierarchy, information, most, others))
 
     def with_rows(self, direct: Sparse) -> "GeneTerms":
         """Return other genes, whose terms keep the information that they have here."""
@@ -77,21 +86,29 @@ class GeneTerms:
         return dict(zip(OVERLAPS, found, strict=True))
 
     def of_pairs(
-        self, measure: str, aspect: str, first: Array, second: Array, progress: Progress = silent
+        self,
+        measure: str,
+        aspect: str,
+        first: Array,
+        second: Array,
+        combines: Iterable[str],
+        progress: Progress = silent,
     ) -> Arrays:
-        """Score a list of pairs by a term measure, combined by max, avg and bma.
+        """Score a list of pairs by a term measure, under each of some `COMBINATIONS`.
 
         Each term of a first gene meets each term of its second gene. The work is ordered by
         term, so that no two terms are compared twice in a matrix.
         """
-        from bioaxes.parallel import thread_map  # Numba would slow the page.
-
-        direct, score = self.by_aspect[aspect], self.measures.listed(measure)
-        sizes = row_sizes(direct)
+        direct = self.by_aspect[aspect]
+        sizes, found = row_sizes(direct), {c: np.full(len(first), np.nan, "f4") for c in combines}
         scored = np.flatnonzero((sizes[first] > 0) & (sizes[second] > 0))
+        if not len(scored):
+            return found
         left, right = direct[first[scored]], direct[second[scored]]
-        order = np.argsort(left.indices, kind="stable")
-        pair = np.repeat(np.arange(len(scored)), row_sizes(left))[order]
+        score = self.measures.listed(measure, np.flatnonzero(column_sizes(right)))
+        # A stable sort is far quicker for small integers.
+        order = np.argsort(left.indices.astype(np.min_scalar_type(left.shape[1])), kind="stable")
+        pair = entry_rows(left)[order]
         terms, starts, reach = left.indices[order], right.indptr[pair], row_sizes(right)[pair]
 
         def compare(part: slice) -> tuple[Array, ...]:
@@ -101,41 +118,78 @@ class GeneTerms:
 
         parts = _parts(terms, reach)
         (best_left, sums), best_right = np.zeros((2, left.nnz)), np.zeros(right.nnz, np.float32)
-        for number, (at, values, *reduced) in enumerate(thread_map(compare, parts)):
-            np.maximum.at(best_right, at, values)
-            best_left[order[parts[number]]], sums[order[parts[number]]] = reduced
-            progress(f"{MEASURES[measure]}, {aspect}", (number + 1) / len(parts))
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for number, (at, values, *reduced) in enumerate(pool.map(compare, parts)):
+                np.maximum.at(best_right, at, values)
+                best_left[order[parts[number]]], sums[order[parts[number]]] = reduced
+                progress(f"{MEASURES[measure]}, {aspect}", (number + 1) / len(parts))
 
-        combined = np.full((3, len(first)), np.nan, np.float32)
-        if len(scored):
-            combined[:, scored] = (
-                np.maximum.reduceat(best_left, left.indptr[:-1]),
-                _row_means(left, sums) / row_sizes(right),
-                (_row_means(left, best_left) + _row_means(right, best_right)) / 2,
+        def totals(weights: Array) -> _Totals:
+            own, other = weights[left.indices], weights[right.indices]
+            return (
+                _row_sums(left, own * best_left),
+                _row_sums(right, other * best_right),
+                _row_sums(left, own),
+                _row_sums(right, other),
             )
-        return dict(zip(("max", "avg", "bma"), combined, strict=True))
 
-    def of_grid(self, measure: str, aspect: str, rows: Array, columns: Array) -> Arrays:
-        """Score all of rows × columns by a term measure, combined by max, avg and bma."""
+        for combine, scores in found.items():
+            if combine == "max":
+                scores[scored] = np.maximum.reduceat(best_left, left.indptr[:-1])
+            elif combine == "avg":
+                scores[scored] = _row_sums(left, sums) / (row_sizes(left) * row_sizes(right))
+            else:
+                scores[scored] = self._mean_best_match(combine, totals)
+        return found
+
+    def of_grid(
+        self, measure: str, aspect: str, rows: Array, columns: Array, combines: Iterable[str]
+    ) -> Arrays:
+        """Score all of rows × columns by a term measure, under each of some `COMBINATIONS`."""
         (left, own), (right, other) = (_used(self.by_aspect[aspect][g]) for g in (rows, columns))
-        combined = np.full((3, len(rows), len(columns)), np.nan, np.float32)
-        if len(own) and len(other):
-            values = self.measures.matrix(measure, own, own if rows is columns else other)
-            best_left = max_by_row(right, values.T).T
-            best_right = max_by_row(left, values).T
-            combined[:] = (
-                max_by_row(left, best_left),
-                _means(right, _means(left, values).T).T,
-                (_means(left, best_left) + _means(right, best_right).T) / 2,
+        found = {c: np.full((len(rows), len(columns)), np.nan, np.float32) for c in combines}
+        if not len(own) or not len(other):
+            return found
+        values = self.measures.matrix(measure, own, own if rows is columns else other)
+        best_left, best_right = max_by_row(right, values.T).T, max_by_row(left, values).T
+
+        def totals(weights: Array) -> _Totals:
+            first, second = left * weights[own], right * weights[other]
+            return (
+                first @ best_left,
+                (second @ best_right).T,
+                np.maximum(first.sum(axis=1), _LEAST_WEIGHT)[:, None],
+                np.maximum(second.sum(axis=1), _LEAST_WEIGHT),
             )
-            combined[:, row_sizes(left) == 0] = combined[:, :, row_sizes(right) == 0] = np.nan
-        return dict(zip(("max", "avg", "bma"), combined, strict=True))
+
+        for combine, scores in found.items():
+            if combine == "max":
+                scores[:] = max_by_row(left, best_left)
+            elif combine == "avg":
+                scores[:] = _means(right, _means(left, values).T).T
+            else:
+                scores[:] = self._mean_best_match(combine, totals)
+            scores[row_sizes(left) == 0] = scores[:, row_sizes(right) == 0] = np.nan
+        return found
+
+    def _mean_best_match(self, combine: str, totals: Callable[[Array], _Totals]) -> Array:
+        """Average the terms' best matches in the other gene.
+
+        In `bma` each gene has half of the say, so one with a single common term does well with any
+        gene that has it. In `pooled` and `weighted` each term has a say.
+        """
+        information = np.maximum(self.measures.information.astype(float), _LEAST_WEIGHT)
+        weights = information if combine == "weighted" else np.ones_like(information)
+        first, second, first_weight, second_weight = totals(weights)
+        if combine == "bma":
+            return np.asarray((first / first_weight + second / second_weight) / 2)
+        return np.asarray((first + second) / (first_weight + second_weight))
 
 
 def over_aspects(scores: list[Array]) -> Array:
-    """Average over the aspects in which both genes have terms."""
-    known = np.isfinite(scores).sum(axis=0)
-    return np.asarray(np.nansum(scores, axis=0) / np.where(known, known, np.nan), np.float32)
+    """Average over the aspects. One that a gene lacks counts as 0, so it never raises a score."""
+    mean = np.nansum(scores, axis=0) / len(scores)
+    return np.asarray(np.where(np.isnan(scores).all(axis=0), np.nan, mean), np.float32)
 
 
 def _parts(terms: Array, reach: Array) -> list[slice]:
@@ -155,8 +209,8 @@ def _ratio(part: Array, whole: Array) -> Array:
     return np.asarray(np.minimum(part / np.maximum(whole, 1e-9), 1))
 
 
-def _row_means(matrix: Sparse, entries: Array) -> Array:
-    return np.asarray(np.add.reduceat(entries, matrix.indptr[:-1]) / row_sizes(matrix))
+def _row_sums(matrix: Sparse, entries: Array) -> Array:
+    return np.asarray(np.add.reduceat(entries, matrix.indptr[:-1]))
 
 
 def _means(members: Sparse, values: Array) -> Array:

@@ -1,6 +1,7 @@
 """Files of gene pairs, with or without a label or a value."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,34 +11,86 @@ from bioaxes.data.genes import NO_GENE
 from bioaxes.data.networks.edge_list import gene_columns
 from bioaxes.data.numbers import NUMBER, read_numbers
 from bioaxes.data.report import FileReport
-from bioaxes.data.table_rows import Row, are_row_numbers, column_title, plain
+from bioaxes.data.table_rows import Block, Row, are_row_numbers, column_title, plain
 from bioaxes.data.tables import Table, stack
 from bioaxes.errors import InputError, SettingError
 
 MOST_PAIRS = 5_000_000
+MOST_KEPT_COLUMNS = 500
 _MOST_COLUMNS = 60
 _WORDS = {"true": "1", "yes": "1", "positive": "1", "false": "0", "no": "0", "negative": "0"}
 _MISSING = {text.lower() for text in NO_GENE}
+
+
+@dataclass(frozen=True)
+class GivenPairs:
+    genes: pd.DataFrame
+    """The columns a and b, as they are looked up."""
+    cells: pd.DataFrame
+    """All the columns, as they were given. Those of a file are text."""
+    gene_columns: list[str]
 
 
 def read_pairs(
     pairs: Path | str | pd.DataFrame | Iterable[tuple[Any, Any]],
     columns: str | None,
     report: FileReport,
-) -> pd.DataFrame:
-    """Return the columns a and b of a file, or the first two of a table or list."""
+) -> GivenPairs:
+    """Find the two columns of genes in a file. In a table or list they are the first two."""
     if isinstance(pairs, Path | str):
         path = Path(pairs).expanduser()
         report.file = path.name
-        table = Table(path, report)
-        return _rows(table, *_gene_columns(table, columns))
+        return _whole_file(Table(path, report), columns)
     given = pairs if isinstance(pairs, pd.DataFrame) else pd.DataFrame(list(pairs), dtype=object)
     if given.shape[1] < 2 or len(given) > MOST_PAIRS:
         problem = f"Give from 1 to {MOST_PAIRS:,} pairs of genes, as in [('TP53', 'MDM2')]."
         raise SettingError(problem, field="pairs")
     report.format, report.rows = "pairs", len(given)
     a, b = (given.iloc[:, n].astype("str").fillna("").str.strip().array for n in (0, 1))
-    return pd.DataFrame({"a": a, "b": b}).replace(r"^(\d+)\.0$", r"\1", regex=True)
+    genes = pd.DataFrame({"a": a, "b": b}).replace(r"^(\d+)\.0$", r"\1", regex=True)
+    titles = [title if isinstance(title, str) else "" for title in given.columns]
+    return _given(genes, given.infer_objects(), titles, {"a": 0, "b": 1})
+
+
+def _whole_file(table: Table, columns: str | None) -> GivenPairs:
+    header, start, ends = _gene_columns(table, columns)
+    _describe(table, header, ends)
+    titles = header.cells if header else []
+
+    def cells(block: Block) -> pd.DataFrame:
+        if block.widths.max() > MOST_KEPT_COLUMNS:
+            problem = f"it has over {MOST_KEPT_COLUMNS} columns, the limit. Delete some."
+            raise table.error(problem, int(block.lines[block.widths.argmax()]))
+        width = max(block.widths.max(), len(titles), max(ends.values()) + 1)
+        return pd.DataFrame({number: block.column(number) for number in range(width)})
+
+    rows = stack(map(cells, table.blocks(start)), table, limit=MOST_PAIRS).fillna("")
+    genes = pd.DataFrame({end: table.gene_cells(rows[at]) for end, at in ends.items()})
+    titles = titles + [""] * (rows.shape[1] - len(titles))
+    # A spreadsheet often writes empty columns after the last.
+    while not titles[-1] and len(titles) > max(ends.values()) + 1:
+        if (rows[len(titles) - 1] != "").any():
+            break
+        titles.pop()
+    return _given(genes, rows.iloc[:, : len(titles)], titles, ends)
+
+
+def _given(
+    genes: pd.DataFrame, cells: pd.DataFrame, titles: list[str], ends: dict[str, int]
+) -> GivenPairs:
+    """Name the columns that have no title. The genes' become gene_a and gene_b."""
+    genes, names = genes.reset_index(drop=True), list[str]()
+    for number, title in enumerate(titles):
+        name = title or f"column_{number + 1}"
+        while name in names:
+            name += f"_{number + 1}"
+        names.append(name)
+    cells = cells.reset_index(drop=True).set_axis(names, axis=1)
+    for end, at in ends.items():
+        if not titles[at] and f"gene_{end}" not in names:
+            cells[names[at]] = genes[end]
+            cells = cells.rename(columns={names[at]: f"gene_{end}"})
+    return GivenPairs(genes, cells, [cells.columns[at] for at in ends.values()])
 
 
 def read_valued_pairs(
@@ -133,8 +186,12 @@ def _value_column(
     return numeric[0] if numeric else None
 
 
-def _rows(table: Table, header: Row | None, start: int, columns: dict[str, int]) -> pd.DataFrame:
+def _describe(table: Table, header: Row | None, columns: dict[str, int]) -> None:
     titles = ", ".join(column_title(header, number) for number in columns.values())
     table.report.format = f"table of pairs (columns {titles})"
+
+
+def _rows(table: Table, header: Row | None, start: int, columns: dict[str, int]) -> pd.DataFrame:
+    _describe(table, header, columns)
     rows = stack((block.frame(columns) for block in table.blocks(start)), table, limit=MOST_PAIRS)
     return rows.assign(a=table.gene_cells(rows["a"]), b=table.gene_cells(rows["b"]))

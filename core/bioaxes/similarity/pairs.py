@@ -11,6 +11,7 @@ from bioaxes.arrays import Array, row_sizes
 from bioaxes.data.report import FileReport
 from bioaxes.errors import InputError
 from bioaxes.similarity.corpus import Corpus
+from bioaxes.similarity.gene_names import find_rows
 
 _ROUNDS = 30
 
@@ -58,7 +59,7 @@ def channel_masks(corpus: Corpus, aspects: list[str]) -> Array:
 def locate_ends(rows: pd.DataFrame, corpus: Corpus, report: FileReport) -> Array:
     """Return 2 × pairs: the rows of the genes in the columns a and b, or negative numbers."""
     codes, names = pd.factorize(pd.concat([rows["a"], rows["b"]]))
-    return corpus.index.resolve(names.tolist(), report)[codes].reshape(2, -1)
+    return find_rows(corpus, names.tolist(), report)[codes].reshape(2, -1)
 
 
 def usable_pairs(rows: pd.DataFrame, corpus: Corpus, masks: Array, report: FileReport) -> Pairs:

@@ -9,14 +9,14 @@ import pandas as pd
 from bioaxes.arrays import Array, row_sizes
 from bioaxes.axes.atlas import Atlas
 from bioaxes.data.gene_lists import Genes, read_gene_list
-from bioaxes.data.genes import AMBIGUOUS
+from bioaxes.data.genes import AMBIGUOUS, OUTSIDE
 from bioaxes.data.ontology import GO_ID
 from bioaxes.data.taxa import describe
 from bioaxes.errors import SettingError
 from bioaxes.row_operations import column_sizes
-from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.semantics.term_measures import clustered
 from bioaxes.similarity.corpus import Corpus
+from bioaxes.similarity.gene_names import find_rows, why_not_found, with_namesakes
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES
@@ -33,20 +33,28 @@ class GeneMatrix:
     """The same genes' rows in the corpus."""
     unknown: list[str]
     unannotated: list[str]
+    ambiguous: list[str]
+    """Each with the genes that it could mean."""
+
+    def left_out(self, scorer: Scorer) -> dict[str, list[str]]:
+        """Return the names that have no row, under each reason that applies."""
+        reasons = {
+            "Not recognised": self.unknown,
+            "Could be several genes": self.ambiguous,
+            f"With {scorer.lacking}": self.unannotated,
+        }
+        return {reason: names for reason, names in reasons.items() if names}
 
 
 def find_gene(scorer: Scorer, name: str, field: str = "gene") -> int:
     """Return the row of a gene that the method can score."""
     corpus, name = scorer.corpus, name.strip()
-    row = corpus.index.find(name)[0]
-    if row == AMBIGUOUS:
-        problem = f"Several genes are called '{name[:40]}'. Give its current symbol, or an ID."
-    elif row < 0:
-        problem = f"This run has no gene '{name[:40]}'. Give a symbol or an ID, such as "
-        problem += f"{corpus.symbols[corpus.annotated[0]]}."
+    row = int(find_rows(corpus, [name])[0])
+    if row < 0:
+        problem = why_not_found(corpus, name, row)
     elif not scorer.term_counts[row]:
-        problem = f"{corpus.symbols[row]} has {scorer.lacking}, so it has no score. "
-        problem += "Choose another gene, aspect or evidence."
+        problem = f"{corpus.symbols[row]} has {scorer.lacking} in this run, so it has no score."
+        problem += " Choose another aspect or evidence." * (row in corpus.annotated)
     else:
         return row
     raise SettingError(problem, field=field)
@@ -57,19 +65,22 @@ def every_measure(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
     genes, a, b = scorer.genes, np.array([first]), np.array([second])
     found: dict[tuple[str, str], dict[str, float]] = {}
     for aspect in ASPECT_NAMES:
-        for measure in TERM_MEASURES:
-            grids = genes.of_grid(measure, aspect, a, b)
+        for measure in scorer.corpus.term_measures:
+            grids = genes.of_grid(measure, aspect, a, b, COMBINATIONS)
             for combine in COMBINATIONS:
                 found.setdefault((measure, combine), {})[aspect] = grids[combine].item()
         overlaps = genes.with_rows(genes.direct[[first, second]]).overlaps(aspect, a * 0, a * 0 + 1)
         for measure in SET_MEASURES:
             found.setdefault((measure, ""), {})[aspect] = overlaps[measure].item()
     table = pd.DataFrame(found).T.rename_axis(["measure", "combine"])
-    return table.assign(all=over_aspects(list(table.to_numpy().T))).reset_index()
+    return table.assign(all=over_aspects(list(table[scorer.aspects].to_numpy().T))).reset_index()
 
 
 def nearest_genes(scorer: Scorer, gene: int) -> pd.DataFrame:
-    """Rank all other genes that can be compared with one. Equal scores share the better rank."""
+    """Rank all other genes that can be compared with one.
+
+    simGIC breaks ties. The genes that are still equal share the better rank, and are `tied`.
+    """
     others = np.flatnonzero(scorer.term_counts)
     others = others[others != gene]
     scores = {name: grid[0] for name, grid in scorer.grid(np.array([gene]), others).items()}
@@ -77,8 +88,17 @@ def nearest_genes(scorer: Scorer, gene: int) -> pd.DataFrame:
         scorer.corpus.genes[["gene", "symbol", "name"]].iloc[others].assign(**scores)
     )
     table = table.assign(terms=scorer.term_counts[others]).dropna(subset="score")
-    table.insert(0, "rank", table["score"].rank(method="min", ascending=False).astype(int))
-    return table.sort_values("rank", kind="stable")
+    overlap, is_equal = np.zeros(len(table)), table["score"].duplicated(keep=False).to_numpy()
+    equals = table.index.to_numpy()[is_equal]
+    overlap[is_equal] = over_aspects(
+        [scorer.genes.overlaps(a, 0 * equals + gene, equals)["simgic"] for a in scorer.aspects]
+    )
+    keys = pd.DataFrame({"score": table["score"], "overlap": np.nan_to_num(overlap)})
+    keys = keys.sort_values(["score", "overlap"], ascending=False, kind="stable")
+    places = np.where(keys.duplicated(), 0, np.arange(1, len(keys) + 1))
+    table = table.loc[keys.index].assign(tied=keys.duplicated(keep=False))
+    table.insert(0, "rank", np.maximum.accumulate(places))
+    return table
 
 
 def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> GeneMatrix:
@@ -93,8 +113,14 @@ def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> Gen
     order = clustered(values)
     names = pd.Index(symbols[rows[order]], dtype="str", name="gene")
     matrix = pd.DataFrame(values[np.ix_(order, order)], names, names.rename(None))
+    missing = np.array(listed.unrecognised, object)
+    codes = find_rows(scorer.corpus, listed.unrecognised)
     return GeneMatrix(
-        matrix, rows[order], listed.unrecognised, symbols[listed.rows[~has_terms]].tolist()
+        matrix,
+        rows[order],
+        unknown=missing[~np.isin(codes, [OUTSIDE, AMBIGUOUS])].tolist(),
+        unannotated=[*symbols[listed.rows[~has_terms]], *missing[codes == OUTSIDE]],
+        ambiguous=[with_namesakes(scorer.corpus, name) for name in missing[codes == AMBIGUOUS]],
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import Sparse, incidence, pack, row_sizes
+from bioaxes.arrays import Array, Sparse, incidence, pack, row_sizes
 from bioaxes.bundle import Files, encode
 from bioaxes.compact_arrays import squeezed
 from bioaxes.data.gene_tables import GeneTable
@@ -104,15 +104,24 @@ def _corpus_files(
     used = np.flatnonzero(column_sizes(ontology.propagate(direct)))
     terms = ontology.terms.iloc[used]
     aspects = terms["namespace"].map({name: aspect for aspect, name in ASPECTS.items()})
-    matrices = pack("direct", direct[order][:, used]) | pack("parents", parents[used][:, used])
-    is_electronic = (direct.astype(np.int8) + electronic)[order][:, used].sorted_indices().data > 1
+    links = parents[used][:, used]
+    matrices = pack("direct", direct[order][:, used]) | pack("parents", links)
+    marks = {
+        "electronic": _marked(direct[order][:, used], electronic[order][:, used]),
+        "is_a": _marked(links, ontology.is_a[used][:, used]),
+    }
     return encode(
         {
             "genes.parquet": table.iloc[order],
             "terms.parquet": terms[["term", "name"]].assign(aspect=aspects.fillna("")),
-            "annotations.npz": squeezed(matrices | {"electronic": is_electronic}),
+            "annotations.npz": squeezed(matrices | marks),
         }
     )
+
+
+def _marked(matrix: Sparse, part: Sparse) -> Array:
+    """Tell, for each entry of a boolean matrix, whether a part of it has that entry too."""
+    return np.asarray((matrix.astype(np.int8) + part).sorted_indices().data > 1)
 
 
 def _described(gene: Gene, annotated: bool) -> tuple[str, ...]:

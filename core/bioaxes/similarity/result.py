@@ -12,12 +12,11 @@ from bioaxes.data.genes import GeneIndex
 from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.result import Result
-from bioaxes.semantics.measure_names import TERM_MEASURES
-from bioaxes.similarity import explanations, metrics, queries
+from bioaxes.similarity import common_functions, explanations, metrics, queries
 from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.model import Model
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import MEASURES, METRICS, MODEL, Method
+from bioaxes.similarity.settings import FOR_PAIRS, FOR_RANKING, MEASURES, METRICS, MODEL, Method
 
 
 class Similarity(Result):
@@ -82,9 +81,14 @@ class Similarity(Result):
         chosen = Method.checked(method)
         measure = chosen.measure or (MODEL if "model.json" in self.bundle.files else "lin")
         # The model ignores `combine`. Fixing it keeps one cached scorer, and one set of embeddings.
-        same = {"measure": measure} | ({"combine": "bma"} if measure == MODEL else {})
+        combine = FOR_PAIRS if measure == MODEL else chosen.combine or FOR_PAIRS
+        same = {"measure": measure, "combine": combine}
         scorer: Scorer = self._scorer(chosen.model_copy(update=same))
         return scorer
+
+    def ranker(self, **method: Any) -> Scorer:
+        """Return the scorer of `nearest`, which has another default for `combine`."""
+        return self.scorer(**method | {"combine": method.get("combine") or FOR_RANKING})
 
     def score(self, gene: str, other: str, **method: Any) -> float:
         """Return two genes' similarity; NaN if they have terms in no common aspect."""
@@ -98,13 +102,18 @@ class Similarity(Result):
         return _every_measure(scorer, *self._pair(scorer, gene, other)).copy()
 
     def explain(self, gene: str, other: str, **method: Any) -> pd.DataFrame:
-        """Return the terms behind two genes' score, the most telling first."""
+        """Return the terms behind two genes' score, led by those of the functions they share."""
         scorer = self.scorer(**method)
         return explanations.explain(scorer, *self._pair(scorer, gene, other))
 
+    def shared(self, gene: str, other: str, **method: Any) -> pd.DataFrame:
+        """Return the functions that two genes share, the best supported first."""
+        scorer = self.scorer(**method)
+        return common_functions.shared(scorer, *self._pair(scorer, gene, other))
+
     def nearest(self, gene: str, **method: Any) -> pd.DataFrame:
         """Rank all genes by their similarity to one."""
-        scorer = self.scorer(**method)
+        scorer = self.ranker(**method)
         return _nearest(scorer, queries.find_gene(scorer, gene)).copy()
 
     def matrix(self, genes: Genes, **method: Any) -> queries.GeneMatrix:
@@ -157,7 +166,7 @@ class Similarity(Result):
         if (corpus.definition_rows < 0).any() or not self.inputs or not corpus.curated.by_aspect:
             raise ValueError("Some terms have no definition.")
         some = corpus.annotated[:2]
-        for measure in [*TERM_MEASURES, *[MODEL] * bool(self.model)]:
+        for measure in [*corpus.term_measures, *[MODEL] * bool(self.model)]:
             self.scorer(measure=measure).grid(some, some)
         corpus.index.find("")
 

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,6 +20,7 @@ from bioaxes.similarity.corpus import VECTORS_FILE, Corpus
 from bioaxes.similarity.inputs import PRETRAINING, Inputs
 from bioaxes.similarity.pair_files import read_pairs
 from bioaxes.similarity.result import Similarity
+from bioaxes.similarity.scored_pairs import ScoredPairs, by_one_measure
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import (
     ANNOTATION_ROLES,
@@ -29,6 +29,7 @@ from bioaxes.similarity.settings import (
     AnnotationSettings,
     AnnotationSources,
     Aspect,
+    Combination,
     Goal,
     MeasureName,
     Method,
@@ -41,20 +42,11 @@ from bioaxes.store.cache import stage_key
 from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 
-VERSIONS = {"definitions": 1, "run": 1}
+VERSIONS = {"definitions": 1, "run": 2}
 """Raise one whenever its result changes, and rebuild the shipped run."""
 
 SCORING = Method, AnnotationSources, AnnotationSettings
 LEARNING = SimilaritySources, SimilaritySettings
-
-
-@dataclass(frozen=True)
-class ScoredPairs:
-    table: pd.DataFrame
-    """One row for each pair given: gene_a, gene_b, score, perhaps each aspect's score, and note."""
-    method: str
-    inputs: list[FileReport]
-    taxon: int | None
 
 
 @with_options(*SCORING)
@@ -63,7 +55,7 @@ def score_pairs(
     *,
     run: Similarity | str | Path | None = None,
     measure: MeasureName | None = None,
-    combine: Literal["bma", "max", "avg"] = "bma",
+    combine: Combination | None = None,
     aspect: Aspect = "all",
     iea: WithOrWithout = "with",
     species: str | None = None,
@@ -83,7 +75,7 @@ def score_pairs(
 
     The annotations are those of `species` or `annotations`, or else those of `run`, by default
     the shipped human one. A run's `evidence` and `relations` are fixed. Returns `ScoredPairs`,
-    whose `table` has a row for each pair.
+    whose `table` has a row for each pair, with its own columns first.
 
     >>> scored = bioaxes.score_pairs([("TP53", "MDM2"), ("TP53", "NOSUCH")], measure="simgic")
     >>> scored.table["score"].notna().tolist()
@@ -93,7 +85,7 @@ def score_pairs(
     sources, settings = AnnotationSources.take(options), AnnotationSettings.take(options)
     method, report = Method.take(options), FileReport(role="pairs", file="The list")
     progress(READING, 0)
-    rows = read_pairs(pairs, settings.columns, report)
+    given = read_pairs(pairs, settings.columns, report)
     if not sources.model_fields_set:
         if unused := settings.model_fields_set - {"iea", "columns"}:
             problem = (
@@ -101,10 +93,10 @@ def score_pairs(
             )
             raise SettingError(problem)
         scorer = runs.of_kind(Similarity, run or SHIPPED_RUN).scorer(**method.model_dump())
-        return _scored(scorer, rows, [report], progress)
+        return by_one_measure(scorer, given, [report], progress)
 
-    inputs, model = Inputs(sources, settings, with_pairs=False), None
-    corpus = Corpus(Bundle(inputs.corpus(rows)), lambda: _definitions(inputs, Stages(progress)))
+    inputs, model, stages = Inputs(sources, settings, with_pairs=False), None, Stages(progress)
+    corpus = Corpus(Bundle(inputs.corpus(given.genes)), lambda: _definitions(inputs, stages))
     if method.measure == MODEL or (run and not method.measure):
         lender = runs.of_kind(Similarity, run or SHIPPED_RUN)
         theirs = {role: file.sha256 for role, file in lender.record.inputs.items()}
@@ -114,14 +106,7 @@ def score_pairs(
         model = lender.needed_model.for_corpus(corpus, lender.corpus)
     scorer = Scorer(corpus, model, method)
     reports = [report, *(own for own in inputs.reports.values() if own.rows)]
-    return _scored(scorer, rows, reports, progress)
-
-
-def _scored(
-    scorer: Scorer, rows: pd.DataFrame, reports: list[FileReport], progress: Progress
-) -> ScoredPairs:
-    table = scorer.table(rows, reports[0], progress)
-    return ScoredPairs(table, scorer.description, reports, scorer.corpus.taxon)
+    return by_one_measure(scorer, given, reports, progress)
 
 
 @with_options(*LEARNING)
@@ -267,6 +252,12 @@ def _run(options: dict[str, Any], files_of: FilesOf, stages: Stages, **saving: A
         for module in "jax", "optax":
             extras.require(module, "learn", "Training", field="goal")
     sources = SimilaritySources.take(options)
+    if goal == "prepare" and sources.pairs:
+        raise SettingError(
+            "With no training, --pairs would not be read. Leave it out, and then score the file "
+            "in the run's tab “File of pairs”, or with: bioaxes similarity score",
+            field="pairs",
+        )
     inputs = Inputs(sources, settings, with_pairs=goal != "prepare", files_of=files_of)
     folder = compute_once(
         "similarity",

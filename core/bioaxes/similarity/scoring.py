@@ -4,11 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from bioaxes.arrays import Array, Arrays, row_sizes
-from bioaxes.data.genes import AMBIGUOUS
-from bioaxes.data.report import FileReport
 from bioaxes.errors import SettingError
 from bioaxes.progress import Progress, silent
 from bioaxes.semantics.measure_names import IN_NATS, TERM_MEASURES
@@ -16,10 +13,10 @@ from bioaxes.similarity.corpus import Corpus
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.model import Model
 from bioaxes.similarity.neural_net import overlap_inputs
-from bioaxes.similarity.pairs import locate_ends
 from bioaxes.similarity.settings import (
     ASPECT_NAMES,
     COMBINATIONS,
+    FOR_PAIRS,
     MEASURES,
     MODEL,
     SET_MEASURES,
@@ -33,6 +30,7 @@ class Scorer:
     def __init__(self, corpus: Corpus, model: Model | None, method: Method) -> None:
         self.corpus, self.method = corpus, method
         self.measure: str = method.measure or (MODEL if model else "lin")
+        self.combine: str = method.combine or FOR_PAIRS
         self.model = model if self.measure == MODEL else None
         if method.iea == "without" and corpus.iea == "unknown":
             problem = "These annotations have no evidence codes, so IEA cannot be left out."
@@ -56,7 +54,7 @@ class Scorer:
 
     @property
     def title(self) -> str:
-        combined = f" {COMBINATIONS[self.method.combine]}" * (self.measure in TERM_MEASURES)
+        combined = f" {COMBINATIONS[self.combine]}" * (self.measure in TERM_MEASURES)
         return MEASURES[self.measure] + combined
 
     @property
@@ -103,17 +101,17 @@ class Scorer:
             return {"score": scores}
         if self.measure in SET_MEASURES:
             return self._each(lambda a: self.genes.overlaps(a, first, second)[self.measure])
+        how = self.combine
         return self._each(
-            lambda a: self.genes.of_pairs(self.measure, a, first, second, progress)[
-                self.method.combine
-            ]
+            lambda a: self.genes.of_pairs(self.measure, a, first, second, [how], progress)[how]
         )
 
     def grid(self, rows: Array, columns: Array) -> Arrays:
         """Return `pairs` for all of rows × columns."""
         if self.measure in TERM_MEASURES:
+            how = self.combine
             return self._each(
-                lambda a: self.genes.of_grid(self.measure, a, rows, columns)[self.method.combine]
+                lambda a: self.genes.of_grid(self.measure, a, rows, columns, [how])[how]
             )
         shape = len(rows), len(columns)
         first, second = np.triu_indices(len(rows)) if rows is columns else np.indices(shape)
@@ -124,29 +122,6 @@ class Scorer:
             if rows is columns:
                 grids[name][second, first] = scores
         return grids
-
-    def table(self, rows: pd.DataFrame, report: FileReport, progress: Progress) -> pd.DataFrame:
-        """Score the genes named in the columns a and b. A pair with no score has a `note`."""
-        ends = locate_ends(rows, self.corpus, report)
-        known = np.flatnonzero((ends >= 0).all(axis=0))
-        scores = pd.DataFrame(self.pairs(ends[0, known], ends[1, known], progress), index=known)
-        table = pd.DataFrame({"gene_a": rows["a"].array, "gene_b": rows["b"].array}).join(scores)
-        note = np.full(len(table), "", object)
-        note[table["score"].isna()] = "the genes have no aspect in common"
-        reasons = note.copy()
-        for names, end in (table["gene_b"], ends[1]), (table["gene_a"], ends[0]):
-            for unscored, reason in (
-                (self.term_counts[end.clip(0)] == 0, self.lacking),
-                (end < 0, "unknown gene"),
-                (end == AMBIGUOUS, "several genes have this name"),
-            ):
-                reasons[unscored] = reason
-                note[unscored] = (f"{reason}: " + names[unscored]).to_numpy()
-        for reason in filter(None, pd.unique(reasons)):
-            own = note[reasons == reason]
-            examples = dict.fromkeys(text.partition(": ")[2] for text in own)
-            report.note(f"not scored: {reason}", len(own), filter(None, examples), "pairs")
-        return table.assign(note=pd.array(note, "str"))
 
     def _each(self, in_aspect: Callable[[str], Array]) -> Arrays:
         scores = {aspect: in_aspect(aspect) for aspect in self.aspects}

@@ -13,7 +13,10 @@ SHIPPED_RUN = "similarity-human"
 MODEL = "deepsimdef"
 SET_MEASURES = {"simgic": "simGIC", "simui": "simUI"}
 MEASURES = {MODEL: "deepSimDEF"} | TERM_MEASURES | SET_MEASURES
-COMBINATIONS = {"bma": "BMA", "max": "MAX", "avg": "AVG"}
+COMBINATIONS = {"bma": "BMA", "pooled": "pooled", "weighted": "weighted"}
+COMBINATIONS |= {"max": "MAX", "avg": "AVG"}
+FOR_PAIRS, FOR_RANKING = "bma", "weighted"
+"""The default combinations. BMA is the usual figure, but ranks barely annotated genes first."""
 RIDGE, JACCARD = "Ridge control", "Jaccard control"
 METRICS = {
     "f1": "F1",
@@ -26,8 +29,9 @@ METRICS = {
 ASPECT_NAMES = {aspect: name.replace("_", " ") for aspect, name in ASPECTS.items()}
 ANNOTATION_ROLES = "annotations", "annotations_2", "annotations_3"
 
-TermMeasureName = Literal["resnik", "lin", "jiang", "grasm", "aic", "simdef"]
+TermMeasureName = Literal["resnik", "lin", "jiang", "grasm", "aic", "wang", "simdef"]
 MeasureName = Literal["deepsimdef", TermMeasureName, "simgic", "simui"]
+Combination = Literal["bma", "pooled", "weighted", "max", "avg"]
 Aspect = Literal["all", "BP", "MF", "CC"]
 WithOrWithout = Literal["with", "without"]
 
@@ -39,7 +43,9 @@ def _of(model: type[Settings], name: str) -> Any:
 class _AnyCase(Settings):
     @field_validator("aspect", "measure", "combine", "iea", mode="before", check_fields=False)
     @classmethod
-    def _any_case(cls, value: Any) -> str:
+    def _any_case(cls, value: Any) -> str | None:
+        if value is None:
+            return None
         text = str(value).strip()
         return text.upper() if text.upper() in ASPECTS else text.lower()
 
@@ -160,10 +166,12 @@ class Method(_AnyCase):
     measure: MeasureName | None = Field(
         None, description="By default the run's model if it has one, and otherwise lin."
     )
-    combine: Literal["bma", "max", "avg"] = Field(
-        "bma",
-        description="How a term measure's scores become the genes': best-match average, "
-        "maximum or average.",
+    combine: Combination | None = Field(
+        None,
+        description="How a term measure's scores become the genes': the mean of each gene's "
+        "average best match (bma), of all their best matches (pooled), or of these by the terms' "
+        "information (weighted); the maximum; or the average. By default bma, and weighted for a "
+        "ranking.",
     )
     aspect: Aspect = Field("all", description="One aspect of GO, or the mean of all.")
     iea: WithOrWithout = Field("with", description="With or without electronic annotations.")
@@ -177,6 +185,9 @@ class SimilarityView(Method):
     axis: int | None = Field(None, ge=0, description="The axis whose genes to compare.")
     atlas: str = Field("human", description="The run that has this axis.")
     metric: str = Field("", description="The metric to draw, as in scores.tsv.")
+    pairs: str = Field("", description="A file with two genes in each row, to score.")
+    measures: str = Field("", description="The measures to score them by, separated by commas.")
+    columns: str = Field("", title="Gene columns", description="Their two columns of genes.")
 
     @property
     def method(self) -> dict[str, Any]:

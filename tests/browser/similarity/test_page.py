@@ -15,6 +15,8 @@ def shows(page, caption):
 def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     go(page, "/similarity")
     expect(page.locator(".sim-title")).to_contain_text(re.compile(r"unseen genes: F1 0\.\d\d"))
+    shows(page, "GO terms that both genes have")
+    page.click(".switch >> text=The terms behind the score")
     shows(page, "the model's output")
     expect(page.get_by_role("textbox", name="Aspect")).to_be_disabled()
 
@@ -29,7 +31,7 @@ def test_from_two_genes_to_neighbours_a_list_an_axis_and_terms(page, tmp_path):
     shows(page, "best matches")
 
     page.click(".switch >> text=Most similar")
-    shows(page, "Lin BMA (cellular component) of 21 genes")
+    shows(page, "Lin weighted (cellular component) of 21 genes")
     first = page.locator("#sim-ranking [row-index='0'] [col-id=symbol]")
     symbol = first.text_content()
     first.click()
@@ -61,12 +63,29 @@ def test_a_gene_that_was_typed_but_not_entered_is_exported_and_kept(page, tmp_pa
     page.get_by_label("Gene", exact=True).fill("TP53")
     page.locator(".card:has(.figure)").get_by_role("button").click()
     expect(page).to_have_url(re.compile("gene=TP53"))
-    assert "\tTP53\t" in downloaded(page, "[data-format=tsv]", tmp_path).read_text("utf-8")
+    assert "TP53-BARD1" in downloaded(page, "[data-format=tsv]", tmp_path).name
     page.keyboard.press("Escape")
     page.get_by_label("Gene", exact=True).fill("ATM")
     page.click(".switch >> text=Most similar", delay=300)
     expect(page.locator(".sim-body h2").first).to_have_text("Most similar to ATM")
     expect(page.get_by_label("Gene", exact=True)).to_have_value("ATM")
+
+
+def test_a_file_of_pairs_is_scored_and_comes_back_with_its_columns(page, tmp_path):
+    path = tmp_path / "my pairs.csv"
+    path.write_text("id,bait,prey,fold.change\nx1,MCM2,MCM3,-1.50\nx2,PD1,TP53,2\n", "utf-8")
+    go(page, "/similarity?tab=pairs")
+    upload(page, "scored", path)
+    expect(page.locator("#sim-scored")).to_contain_text("PDCD1, SNCA or SPATA2")
+    page.get_by_role("checkbox", name="Wang").click()
+    expect(page.locator("#sim-scored")).to_contain_text("Wang BMA")
+    choose(page, "Combine terms by", "Maximum")
+    expect(page.locator("#sim-scored")).to_contain_text("Wang MAX")
+    lines = downloaded(page, "text=Download TSV", tmp_path).read_text("utf-8").splitlines()
+    assert lines[0] == "id\tbait\tprey\tfold.change\tdeepsimdef\tlin_max\twang_max\tnote"
+    assert re.fullmatch(r"x1\tMCM2\tMCM3\t-1.50\t0\.9\d+\t1\t1\t", lines[1])
+    page.click("#sim-scored >> text=MCM3")
+    expect(page.get_by_label("Other gene")).to_have_value("MCM3")
 
 
 def test_an_axis_heatmap_offers_the_other_term_measures(page):

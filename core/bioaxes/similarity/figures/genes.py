@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bioaxes.arrays import row_sizes
 from bioaxes.figures.cells import span_of
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.matrix import draw_matrix
@@ -17,11 +18,12 @@ NAMED_AS_MISSING = 6
 def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -> Chart:
     values, names = matrix.values.to_numpy(), matrix.values.index.tolist()
     caption = f"{scorer.description} of {plural(len(names), 'gene')}, clustered."
-    for reason, genes in (
-        ("Not recognised", matrix.unknown),
-        (f"With {scorer.lacking}", matrix.unannotated),
-    ):
-        caption += f" {reason}: {listed(genes)}." * bool(genes)
+    for reason, genes in matrix.left_out(scorer).items():
+        caption += f" {reason}: {listed(genes)}."
+    sizes = [row_sizes(scorer.genes.by_aspect[aspect])[matrix.rows] for aspect in scorer.aspects]
+    caption += " An aspect that a gene lacks counts as 0." * (
+        not scorer.model and not np.all(sizes)
+    )
     caption += " Blank: no aspect in common." * bool(np.isnan(values).any())
     table = matrix.values.reset_index(allow_duplicates=True)
     chart = Chart(title, caption, table, style)
@@ -48,6 +50,6 @@ def gene_heatmap(matrix: GeneMatrix, scorer: Scorer, title: str, style: Style) -
 
 def listed(genes: list[str]) -> str:
     more = len(genes) - NAMED_AS_MISSING
-    return ", ".join(gene[:24] for gene in genes[:NAMED_AS_MISSING]) + f" and {more} more" * (
+    return ", ".join(gene[:48] for gene in genes[:NAMED_AS_MISSING]) + f" and {more} more" * (
         more > 0
     )

@@ -1,6 +1,7 @@
-"""The terms behind a pair's score, and a term's nearest terms."""
+"""What two genes share, the terms behind their score, and a term's nearest terms."""
 
 from dataclasses import replace
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from bioaxes.figures.bars import HOVER_WIDTH, MOST_BARS, Bar, draw_bars
 from bioaxes.figures.chart import Chart
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import markup, wrap
-from bioaxes.similarity.explanations import explain
+from bioaxes.similarity.common_functions import SPECIFIC_SHARE, shared
+from bioaxes.similarity.explanations import contributions
 from bioaxes.similarity.queries import find_gene, find_term
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
@@ -19,26 +21,58 @@ from bioaxes.wording import capitalised
 NEAREST_TERMS = 200
 
 
+def shared_functions(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
+    """Draw the functions that two genes have in common."""
+    rows = find_gene(scorer, gene), find_gene(scorer, other, "other")
+    first, second = scorer.corpus.symbols[list(rows)]
+    caption = (
+        f"GO terms that both genes have, directly or by a descendant, with how many of {first}'s + "
+        f"{second}'s terms they sum up. Rare ones with many terms lead."
+    )
+    chart = Chart(f"What {first} and {second} share", caption, shared(scorer, *rows), style)
+    if chart.table.empty:
+        chart.caption = ""
+        return chart.say("They share no term.")
+    broad, bars = f"Broad: over {SPECIFIC_SHARE:.0%} of genes", []
+    for row in chart.table.head(MOST_BARS).to_dict("records"):
+        below = (f"{first}: {row['gene_terms']}", f"{second}: {row['other_terms']}")
+        about = f"{row['name']} ({row['term']}), which {row['genes']:,} genes have"
+        hover = "<br>".join(
+            _hover(shorten(text, 240, placeholder=" …")) for text in (about, *below)
+        )
+        bar = _bar(row | {"value": row["weight"]}, "" if row["specific"] else broad)
+        exact = [name for name in row["both_terms"].split("; ") if name not in ("", row["name"])]
+        counts = f"{row['gene_count']} + {row['other_count']}"
+        bars.append(
+            replace(bar, hover=hover, text=counts, more=f"both: {exact[0]}" if exact else "")
+        )
+    title = "Weight: information (nats) × geometric mean of the two counts"
+    colours = _aspect_colours(style) | {broad: style.colours.paper}
+    return _with_bars(chart, bars, "functions", title=title, colours=colours)
+
+
 def pair_terms(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
     """Draw the terms that do most for two genes' score."""
     rows = find_gene(scorer, gene), find_gene(scorer, other, "other")
     first, second = scorer.corpus.symbols[list(rows)]
-    table, score = explain(scorer, *rows), scorer.grid(*np.array(rows)[:, None])["score"].item()
+    table, score = (
+        contributions(scorer, *rows),
+        scorer.grid(*np.array(rows)[:, None])["score"].item(),
+    )
     chart = Chart(f"{first} and {second}: {scorer.description} {score:.3f}", "", table, style)
     if table.empty or np.isnan(score):
         chart.title = f"{first} and {second}"
         return chart.say("They have terms in no common aspect, so there is no score.")
 
-    palette, terms = style.colours, table.head(MOST_BARS).to_dict("records")
-    three = palette.accent, palette.highlight, palette.muted
-    colours = dict(zip(map(capitalised, ASPECT_NAMES.values()), three, strict=True))
+    terms = table.head(MOST_BARS).to_dict("records")
+    colours = _aspect_colours(style)
     if scorer.model:
         design = scorer.model.design
         unit = "log-odds" if design.task == "classification" else design.target
         title, noun = f"What the term adds ({unit})", "terms"
         chart.caption = "Each bar is how far the model's output falls without that term."
         groups = {"both": "Both genes", first: f"Only {first}", second: f"Only {second}"}
-        colours = dict(zip(groups.values(), three, strict=False))
+        colours = dict(zip(groups.values(), colours.values(), strict=False))
         bars = [_bar(term, groups[term["gene"]]) for term in terms]
     elif scorer.measure in SET_MEASURES:
         title, noun = "Information content (nats)", "terms"
@@ -55,11 +89,20 @@ def pair_terms(scorer: Scorer, gene: str, other: str, style: Style) -> Chart:
             replace(_bar(term), value=term["information"], text=f"{name} {term['value']:.2f}")
             for term in terms
         ]
-    ending = f" The first {{}} of {len(table):,} {noun}."
+    return _with_bars(chart, bars, noun, title=title, colours=colours, by_value=True)
+
+
+def _aspect_colours(style: Style) -> dict[str, str]:
+    three = style.colours.accent, style.colours.highlight, style.colours.muted
+    return dict(zip(map(capitalised, ASPECT_NAMES.values()), three, strict=True))
+
+
+def _with_bars(chart: Chart, bars: list[Bar], noun: str, **look: Any) -> Chart:
+    ending = f" The first {{}} of {len(chart.table):,} {noun}."
     # The figure is sized around its caption, which in turn counts the bars that fit.
     caption, chart.caption = chart.caption, chart.caption + ending.format(MOST_BARS)
-    shown = draw_bars(chart, bars, title=title, colours=colours, by_value=True)
-    chart.caption = caption + ending.format(shown) * (shown < len(table))
+    shown = draw_bars(chart, bars, **look)
+    chart.caption = caption + ending.format(shown) * (shown < len(chart.table))
     return chart
 
 

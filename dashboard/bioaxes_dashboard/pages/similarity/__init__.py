@@ -3,18 +3,24 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, Output, dcc, html
+from dash import ALL, Dash, Input, Output, dcc, html
 
 from bioaxes.errors import BioaxesError
 from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.similarity.result import Similarity
-from bioaxes.similarity.settings import MEASURES, METRICS, MODEL
+from bioaxes.similarity.settings import FOR_PAIRS, FOR_RANKING, METRICS, MODEL
 from bioaxes_dashboard.components.basics import switch, tip
 from bioaxes_dashboard.components.edit_dialog import edit_button
 from bioaxes_dashboard.components.figure import Chooser
 from bioaxes_dashboard.components.live import Fragment, bound, fragment
-from bioaxes_dashboard.pages.similarity import groups, model, pair, terms, tips
-from bioaxes_dashboard.pages.similarity.view import ASPECTS, examples, filled_in, first_axis
+from bioaxes_dashboard.pages.similarity import groups, model, pair, pair_file, terms, tips
+from bioaxes_dashboard.pages.similarity.view import (
+    ASPECTS,
+    examples,
+    filled_in,
+    first_axis,
+    offered,
+)
 from bioaxes_dashboard.state import Place
 
 TITLE = "Similarity"
@@ -23,12 +29,19 @@ _TABS: dict[str, tuple[str, Fragment]] = {
     "": ("Two genes", pair.body),
     "nearest": ("Most similar", groups.nearest_body),
     "list": ("Gene list", groups.list_body),
+    "pairs": ("File of pairs", pair_file.body),
     "axis": ("Axis", groups.axis_body),
     "terms": ("Terms", terms.body),
     "model": ("Model", model.accuracy_body),
     "new": ("Train and evaluate", model.new_body),
 }
-_COMBINE = {"bma": "Best-match average", "max": "Maximum", "avg": "Average"}
+_COMBINE = {
+    "bma": "Best-match average",
+    "pooled": "Best matches, pooled",
+    "weighted": "Best matches, weighted",
+    "max": "Maximum",
+    "avg": "Average",
+}
 
 
 def _tab(place: Place) -> str:
@@ -45,16 +58,21 @@ def _slot(item: str) -> Chooser:
 
 
 def _measure(place: Place) -> Any:
-    return dcc.Store(id="sim-measure", data=(place.query | filled_in(place))["measure"])
+    own = [(place.query | filled_in(place))["measure"]]
+    return dcc.Store(
+        id="sim-measure", data=pair_file.chosen(place) if place.tab == "pairs" else own
+    )
 
 
 FRAGMENTS = (
     {"sim-tabs": _tabs, "sim-measure": _measure}
     | pair.FRAGMENTS
     | groups.FRAGMENTS
+    | pair_file.FRAGMENTS
     | terms.FRAGMENTS
 )
-FIGURES = {item: _slot(item) for item in ("pair", "neighbours", "heatmap", "axis", "terms")}
+FIGURES = {item: _slot(item) for item in ("neighbours", "heatmap", "axis", "terms")}
+FIGURES["pair"] = lambda place: (pair.item(place), filled_in(place))
 
 
 def layout(place: Place) -> Any:
@@ -91,8 +109,9 @@ def _subject(place: Place, result: Similarity, tab: str) -> list[Any]:
     inputs = {
         "": [text("gene", "Gene"), text("other", "Other gene")],
         "nearest": [text("gene", "Gene")],
+        "pairs": [pair_file.columns_input(place)],
     }
-    return [*(_axes(place) if tab == "axis" else inputs.get(tab, [])), *_method(place, result)]
+    return [*(_axes(place) if tab == "axis" else inputs.get(tab, [])), *_method(place, result, tab)]
 
 
 def _select(
@@ -119,13 +138,14 @@ def _axes(place: Place) -> list[Any]:
     ]
 
 
-def _method(place: Place, result: Similarity) -> list[Any]:
-    measures = {name: title for name, title in MEASURES.items() if result.model or name != MODEL}
+def _method(place: Place, result: Similarity, tab: str) -> list[Any]:
     own = result.corpus.iea == "with"
     evidence = {"with": "With IEA", "without": "Without IEA"} if own else {"with": "As in this run"}
+    measure = _select(place, "measure", "Measure", offered(result), examples(result)["measure"])
+    usual = FOR_RANKING if tab == "nearest" else FOR_PAIRS
     return [
-        _select(place, "measure", "Measure", measures, examples(result)["measure"]),
-        _select(place, "combine", "Combine terms by", _COMBINE),
+        *([] if tab == "pairs" else [measure]),
+        _select(place, "combine", "Combine terms by", _COMBINE, usual),
         _select(place, "aspect", "Aspect", ASPECTS),
         _select(place, "iea", "Electronic annotations", evidence, disabled=not own),
         fragment("sim-measure"),
@@ -134,10 +154,14 @@ def _method(place: Place, result: Similarity) -> list[Any]:
 
 def register(app: Dash) -> None:
     model.FORM.register(app)
+    pair_file.register(app)
     # A model's aspects are fixed, and only measures of single terms need combining.
     app.clientside_callback(
-        f"measure => [!{list(TERM_MEASURES)}.includes(measure), measure === '{MODEL}']",
-        Output({"query": "combine", "default": "bma"}, "disabled"),
+        f"""measures => [
+            [!measures.some((name) => {list(TERM_MEASURES)}.includes(name))],
+            measures.every((name) => name === '{MODEL}'),
+        ]""",
+        Output({"query": "combine", "default": ALL}, "disabled"),
         Output({"query": "aspect", "default": "all"}, "disabled"),
         Input("sim-measure", "data"),
     )

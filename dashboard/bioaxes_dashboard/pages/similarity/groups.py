@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from bioaxes.semantics.measure_names import TERM_MEASURES
 from bioaxes.similarity import queries
 from bioaxes.similarity.figures.genes import MOST_DRAWN
 from bioaxes.similarity.items import NEIGHBOURS, drawn_matrix
@@ -62,16 +63,22 @@ def _nearest(place: Place) -> Any:
     result, view, scorer = current(place)
     symbol = scorer.corpus.symbols[queries.find_gene(scorer, view.gene)]
     ranked = result.nearest(view.gene, **view.method)
-    rows = ranked.head(LISTED)[["rank", "symbol", "name", "score", "terms"]]
-    rows = leading_to(rows, [{"tab": None, "gene": symbol, "other": s} for s in rows["symbol"]])
+    rows = ranked.head(LISTED)
+    # The pair opens with the score that the row shows.
+    kept = {"combine": scorer.combine} if scorer.measure in TERM_MEASURES else {}
+    pairs = [{"tab": None, "gene": symbol, "other": other} | kept for other in rows["symbol"]]
+    rows = leading_to(rows.assign(more=rows["tied"].map({True: "=", False: ""})), pairs)
+    with_ties = {"valueFormatter": {"function": "params.value + params.data.more"}}
     columns = [
-        number("rank", "No.", 44, headerTooltip=TIPS["rank"]),
+        number("rank", "No.", 44, headerTooltip=TIPS["rank"]) | with_ties,
         _GENE,
         _NAME,
         number("terms", "Terms", 56, headerTooltip=TIPS["terms"]),
         number("score", "Score", 62, ".3f", headerTooltip=meaning(scorer)),
     ]
     note = f"The first {len(rows)} of {len(ranked):,}, by {scorer.description}. Export has all."
+    if rows["score"].duplicated().any():
+        note += " Equal scores are ordered by simGIC; = marks a place that is still shared."
     return [
         heading(f"Most similar to {symbol}", export(place, "nearest")),
         html.Small(note),
@@ -81,13 +88,11 @@ def _nearest(place: Place) -> Any:
 
 def _group(scorer: Scorer, matrix: queries.GeneMatrix) -> list[Any]:
     """Say how alike a group's genes are, which of them fit least, and which were left out."""
-    left_out = {"Not recognised": matrix.unknown, f"With {scorer.lacking}": matrix.unannotated}
     notes = [
         html.P(
             f"{reason} ({len(genes):,}): {', '.join(genes[:300])}", className="error sim-missing"
         )
-        for reason, genes in left_out.items()
-        if genes
+        for reason, genes in matrix.left_out(scorer).items()
     ]
     values = matrix.values.to_numpy()
     if len(values) < 2:

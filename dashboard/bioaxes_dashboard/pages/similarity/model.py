@@ -30,7 +30,7 @@ from bioaxes_dashboard.state import Place
 _GOALS = {
     "train": "Train a model, and test it on held-out genes",
     "evaluate": "Cross-validate, with one model for each fold",
-    "prepare": "Classic measures only, with no training",
+    "prepare": "Only prepare the annotations, for the classic measures",
 }
 FORM = JobForm(
     name="similarity",
@@ -132,10 +132,12 @@ def new_body(place: Place) -> Any:
          "held-out genes. Cross-validation does this for every block."),
     ]  # fmt: skip
     how = html.Ol([html.Li([html.B(f"{step}. "), text]) for step, text in steps])
+    scoring = html.A("File of pairs", href=place.link(tab="pairs", start=None))
+    instead = html.P(["To score your pairs with no training, open ", scoring, "."])
     form = FORM.layout(place.open(Similarity) if place.start == "run" else None)
     # The loss curve belongs beside the form: below it, it would be off the screen.
     parts: Any = form.children
     (jobs,) = (part for part in parts if getattr(part, "className", "") == "job-list")
     parts.remove(jobs)
-    side = html.Div([card("Jobs", jobs), card("How it works", how)], className="column")
+    side = html.Div([card("Jobs", jobs), card("How it works", how, instead)], className="column")
     return html.Div([card("New run", form), side], className="sim-new")

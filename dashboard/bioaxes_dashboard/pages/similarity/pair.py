@@ -9,9 +9,9 @@ from dash import html
 from bioaxes.arrays import row_sizes
 from bioaxes.similarity.queries import find_gene
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, MEASURES, MODEL
+from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, FOR_PAIRS, MEASURES, MODEL
 from bioaxes.wording import capitalised
-from bioaxes_dashboard.components.basics import attributes, stat, tip
+from bioaxes_dashboard.components.basics import attributes, stat, switch, tip
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.pages.similarity import tips
 from bioaxes_dashboard.pages.similarity.view import current, export, heading, side_by_side
@@ -20,6 +20,17 @@ from bioaxes_dashboard.state import Place
 
 def body(place: Place) -> Any:
     return side_by_side(fragment("sim-pair", "sim-fill sim-scroll"), "sim-pair-head", "pair")
+
+
+def item(place: Place) -> str:
+    return "pair" if place.query.get("why") == "score" else "shared"
+
+
+def _figure_head(place: Place) -> Any:
+    titles = {"shared": "What they share", "pair": "The terms behind the score"}
+    links = {"shared": place.link(why=None), "pair": place.link(why="score")}
+    tools = html.Div(export(place, item(place)), className="tools")
+    return html.Header([switch(titles, item(place), links), tools], className="card-head")
 
 
 def meaning(scorer: Scorer) -> str:
@@ -45,11 +56,14 @@ def _scores(place: Place) -> Any:
     )
     figures = [stat(_number(score), scorer.description, meaning(scorer))]
     if rows[1] in ranked.index:
-        about = f"of {len(ranked):,} genes, by likeness to {first}"
-        figures.append(stat(f"No. {ranked['rank'][rows[1]]:,}", about, tips.TIPS["rank"]))
+        own, ranker = ranked.loc[rows[1]], result.ranker(**view.method)
+        how = f" ({ranker.title})" * (ranker.title != scorer.title)
+        about = f"of {len(ranked):,} genes, by likeness to {first}{how}"
+        rank = f"No. {own['rank']:,}" + "=" * bool(own["tied"])
+        figures.append(stat(rank, about, tips.TIPS["rank"]))
 
     table = result.every_measure(view.gene, view.other, view.iea)
-    table = table[table["combine"].isin([view.combine, ""])]
+    table = table[table["combine"].isin([view.combine or FOR_PAIRS, ""])]
     lines = [_line(place, scorer, row) for row in table.to_dict("records")]
     if result.model:
         learnt = result.scorer(measure=MODEL, iea=view.iea).grid(*np.array(rows)[:, None])
@@ -88,5 +102,5 @@ def _number(value: float) -> str:
 
 FRAGMENTS: dict[str, Fragment] = {
     "sim-pair": _scores,
-    "sim-pair-head": lambda place: heading("The terms behind the score", export(place, "pair")),
+    "sim-pair-head": _figure_head,
 }

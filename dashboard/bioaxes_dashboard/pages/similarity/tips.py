@@ -9,6 +9,8 @@ MEASURES = {
     "grasm": "The mean IC of two terms' disjunctive common ancestors. From 0 to about 10.",
     "aic": "The share of two terms' ancestors that they have in common, general ones weighing "
     "more. From 0 to 1.",
+    "wang": "How much of two terms' ancestry is shared, near ancestors and is_a links weighing "
+    "more. It uses GO's graph alone. From 0 to 1.",
     "simdef": "The cosine of the terms' definitions, as vectors of nearby words. From 0 to 1.",
     "simgic": "The IC of the terms that both genes have, as a share of all theirs, ancestors "
     "included. From 0 to 1.",
@@ -28,8 +30,10 @@ METRICS = {
     "spearman": "The rank correlation of scores and values, on genes that training never saw.",
 }
 TIPS = {
-    "all": "The mean over the aspects in which both genes have terms.",
-    "rank": "Its place among all genes that can be compared. Equal scores share a place.",
+    "all": "The mean over the aspects. One in which a gene has no term counts as 0.",
+    "rank": "Its place among all genes that can be compared. Equal scores are ordered by "
+    "simGIC, and = marks a place that is still shared. By default a ranking weighs each term's "
+    "best match by its information, so that genes with a few common terms do not lead.",
     "terms": "The gene's direct GO terms that this measure reads.",
     "cosine": "How alike the two terms' embeddings are, which come from their definitions alone.",
     "lin": "Lin similarity, which comes from GO's graph and the annotations alone.",

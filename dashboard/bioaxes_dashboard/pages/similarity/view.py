@@ -10,7 +10,7 @@ from dash import html
 from bioaxes.arrays import row_members, row_sizes
 from bioaxes.similarity.result import Similarity
 from bioaxes.similarity.scoring import Scorer
-from bioaxes.similarity.settings import ASPECT_NAMES, MODEL, SimilarityView
+from bioaxes.similarity.settings import ASPECT_NAMES, MEASURES, MODEL, SimilarityView
 from bioaxes.wording import capitalised
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.figure import figure_slot
@@ -41,6 +41,11 @@ def examples(result: Similarity) -> dict[str, str]:
     }
 
 
+def offered(result: Similarity) -> dict[str, str]:
+    """The measures that the run can score by, with their titles."""
+    return {name: title for name, title in MEASURES.items() if result.model or name != MODEL}
+
+
 def first_axis(place: Place) -> str:
     return str(place.atlas.axes.index[0])
 
@@ -57,7 +62,7 @@ def filled_in(place: Place) -> dict[str, Any]:
 
 def current(place: Place) -> tuple[Similarity, SimilarityView, Scorer]:
     result, view = place.open(Similarity), SimilarityView.take(place.query | filled_in(place))
-    return result, view, result.scorer(**view.method)
+    return result, view, (result.ranker if place.tab == "nearest" else result.scorer)(**view.method)
 
 
 def export(place: Place, item: str) -> html.Button:
