@@ -12,7 +12,7 @@ from scipy.cluster import hierarchy
 
 from bioaxes.arrays import Array, Sparse, dense, incidence, row_sizes
 from bioaxes.axes import support
-from bioaxes.axes.cell_map.naming import FEWEST_AXES, NestTerms, known_members
+from bioaxes.axes.cell_map.naming import FEWEST_AXES, NestTerms, known_members, shares_of
 from bioaxes.axes.cell_map.places import place_sets, sets_for_the_map
 from bioaxes.axes.members import ranked_members
 from bioaxes.bundle import Bundle
@@ -65,7 +65,8 @@ def group_axes(dataset: Dataset, membership: Sparse, axes: pd.DataFrame) -> Grou
     terms = NestTerms(naming, known, nests, is_supported, or_enriched=places.sets.empty)
     everything = np.ones(len(roots), bool)
     if len(places.sets):
-        broad, place, rest = places, _places(places, ties), NO_PLACE
+        telling = nests @ shares_of(known, place_sets(naming, telling=True).genes)
+        broad, place, rest = places, _places(places, dense(telling), ties), NO_PLACE
     else:
         broad, place, rest = terms, terms.cover(everything, BROAD_COST, broadly=True), NO_BROAD_TERM
 
@@ -105,13 +106,16 @@ def axis_ties(adjacency: Sparse, membership: Sparse) -> Array:
     return dense(damped @ adjacency @ damped.T + 0.2 * holds @ holds.T).round(9)
 
 
-def _places(places: NestTerms, ties: Array) -> Array:
+def _places(places: NestTerms, telling: Array, ties: Array) -> Array:
     """Give each nest the place of most of its members, or -1. Its neighbours have a say too."""
     own = dense(places.shares) / places.axes[:, None]
     around = ties @ own / np.maximum(ties.sum(axis=1, keepdims=True), 1e-9)
     shares = ((3 * own + around) / 4).round(6)
-    # Most proteins of a small place are also seen in a large one.
-    merits = np.where(shares >= PLACED_SHARE, shares * places.rarity**0.3, 0).round(6)
+    # Most proteins of a small place are also seen in a large one, such as the cytosol.
+    merits = shares * places.rarity**0.5 + 0.8 * np.maximum(
+        telling / places.axes[:, None] - 0.35, 0
+    )
+    merits = np.where(shares >= PLACED_SHARE, merits, 0).round(6)
     place = np.where(merits.any(axis=1), merits.argmax(axis=1), -1)
     for number in range(len(places.sets)):
         chosen = place == number

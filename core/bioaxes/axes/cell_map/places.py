@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from bioaxes.arrays import incidence
+from bioaxes.arrays import incidence, row_sizes
 from bioaxes.bundle import Bundle
 from bioaxes.data.dataset import Dataset
-from bioaxes.data.naming_sets import SETS_FILE, NamingSets
+from bioaxes.data.naming_sets import LARGEST, SETS_FILE, NamingSets
 from bioaxes.data.taxa import SPECIES
 from bioaxes.paths import PRECOMPUTED
 
@@ -50,14 +50,17 @@ def sets_for_the_map(dataset: Dataset) -> NamingSets:
     return NamingSets(shipped.naming_sets.sets, shipped.naming_sets.genes @ moves)
 
 
-def place_sets(naming: NamingSets) -> NamingSets:
-    """Return one set for each place that has genes."""
+def place_sets(naming: NamingSets, *, telling: bool = False) -> NamingSets:
+    """Return one set for each place that has genes. The `telling` ones leave out the genes that
+    only a vast term, such as the nucleus itself, puts there."""
     parts = [(place, f"GO:{n:07}") for place, own in enumerate(PLACES.values()) for n in own]
     found = pd.DataFrame(parts, columns=["place", "term"])
     found = found.merge(naming.sets[["term"]].reset_index(names="row"))
+    kept = np.unique(found["place"].to_numpy(int))
+    if telling:
+        found = found[row_sizes(naming.genes)[found["row"].to_numpy(int)] <= LARGEST]
     genes = incidence(found["place"], found["row"], (len(PLACES), len(naming.sets))) @ naming.genes
     sets = pd.DataFrame({"term": WHOLE_PLACES, "name": list(PLACES), "source": "GO CC"})
     if naming.sets["term"].isin([LYSOSOMAL_LUMEN]).any():  # Animals' vacuoles go by that name.
         sets["name"] = sets["name"].str.replace("vacuole", "lysosome")
-    kept = np.unique(found["place"].to_numpy(int))
     return NamingSets(sets.take(kept).reset_index(drop=True), genes[kept])
