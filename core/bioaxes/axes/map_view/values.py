@@ -47,7 +47,7 @@ def own_values(atlas: Atlas, source: str, column: str = "", condition: str = "")
         problem = "No gene has a value. Give a gene and a number on each line, such as: TP53 -1.2"
         raise SettingError(problem, field="values")
     codes, names = given.entries.iloc[np.flatnonzero(is_used)].factorize()
-    rows = index.resolve(names.tolist(), FileReport(role="values", file=""))[codes]
+    rows = index.resolve(list(map(str, names)), FileReport(role="values", file=""))[codes]
     if (rows < 0).all():
         examples = ", ".join(names[:3])[:80]
         raise SettingError(f"None of these is a gene of this run: {examples}.", field="values")
