@@ -26,8 +26,20 @@ window.bioaxes = window.bioaxes || {};
   // A row passes the filter `words` if it has every typed word, and any other if that field is equal.
   function testOf(field, value) {
     if (field !== "words") return (data) => String(data[field]) === value;
-    const patterns = (value.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map(patternOf);
-    return (data) => patterns.every((pattern) => pattern.test(data.words));
+    const tests = value.split(/[\s,]+/).map(wordTest);
+    return (data) => tests.every((test) => test(data));
+  }
+
+  // A row's `whole_words` are gene symbols: TP53 does not find TP53BP1. In a table that has them, a
+  // word in capitals is taken for one, so MET does not find "metabolic" either.
+  function wordTest(typed) {
+    const word = typed.toLowerCase();
+    const patterns = (word.match(/[\p{L}\d]+/gu) ?? []).map(patternOf);
+    const whole = /^[A-Z][A-Z\d-]+$/.test(typed) && new RegExp(`\\b${word}\\b`);
+    return ({ words, whole_words: symbols }) => {
+      if (symbols && ` ${symbols} `.includes(` ${word} `)) return true;
+      return symbols && whole ? whole.test(words) : patterns.every((pattern) => pattern.test(words));
+    };
   }
 
   function filter(box, table) {

@@ -13,10 +13,12 @@ from bioaxes.errors import SettingError
 from bioaxes.export.items import items_of
 from bioaxes.export.saving import draw
 from bioaxes.facets.links import axis_overlaps, module_edges, module_links
+from bioaxes.facets.pairing import atlas_for
 from bioaxes.facets.running import find_facets
+from bioaxes.facets.wording import gene_sentence
 from bioaxes.figures.style import Style
 from bioaxes.figures.text import LINE_HEIGHT, ems
-from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, axis_modules
+from bioaxes_dashboard.pages.facets.axis_modules import axis_modules
 from bioaxes_dashboard.state import Place
 
 
@@ -128,4 +130,26 @@ def test_an_axis_leads_to_the_modules_of_its_own_organism(shipped, human):
     best = axis_overlaps(shipped, human).to_dict("records")[0]
     assert f"tab=facet&module={best['module']}'" in str(axis_modules(Place(), best["axis"]))
     assert "No facets yet" in str(axis_modules(Place(run="mouse"), 0))
-    assert atlas_for(Place(run="mouse"), shipped).record.id == "human"
+
+
+def test_facets_link_to_the_shipped_atlas_before_a_small_run(shipped, write):
+    symbols = [f"PSM{ring}{n}" for ring in "ABC" for n in range(1, 7)]
+    edges = [pair for ring in range(3) for pair in combinations(symbols[6 * ring :][:7], 2)]
+    sets = [[f"ring {ring}", "-", *symbols[6 * ring :][:6]] for ring in range(3)]
+    small = bioaxes.run(
+        network=write("small.tsv", edges), annotations=write("rings.gmt", sets), taxon=9606
+    )
+    for chosen in None, small, bioaxes.load("mouse"):
+        assert atlas_for(shipped, chosen).record.id == "human"
+    assert atlas_for(shipped, bioaxes.load("human-cc")).record.id == "human-cc"
+
+
+def test_a_gene_in_no_module_gets_its_reason(files, write):
+    rows = [[f"set {m}", "-", *(f"toy{20 * m + g}" for g in range(20))] for m in range(2)]
+    found = find_facets(**files | {"annotations": write("sets.gmt", rows)}, facets=2, starts=1)
+    assert gene_sentence(found, "toy1") == "1 module in 1 facet"
+    assert "it has no annotation in this run" in gene_sentence(found, "toy50")
+    found.genes["terms"] = 1
+    assert "none of its annotations lies under" in gene_sentence(found, "toy50")
+    found.genes["branch_terms"] = 1
+    assert "none of its terms joins it" in gene_sentence(found, "toy50")

@@ -10,6 +10,7 @@ from bioaxes.export import tables
 from bioaxes.export.items import Item, Sheets
 from bioaxes.facets.figures.evaluation import convergence, gold_scores, objective
 from bioaxes.facets.links import axis_overlaps, module_edges
+from bioaxes.facets.pairing import atlas_for
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_facet, shown_gene, shown_module
@@ -94,7 +95,7 @@ def _edges(facets: Facets, view: FacetsView) -> Sheets:
 
 def _overlaps(facets: Facets, view: FacetsView) -> Sheets:
     """List the overlaps of the view's module or axis, or else all."""
-    atlas = runs.of_kind(Atlas, runs.opened(view.atlas))
+    atlas = runs.of_kind(Atlas, runs.opened(view.atlas)) if view.atlas else atlas_for(facets)
     table = axis_overlaps(facets, atlas)
     if view.module:
         table = table[table["module"] == facets.module(view.module)["module"]]

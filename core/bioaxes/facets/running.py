@@ -35,7 +35,7 @@ from bioaxes.store.saving import compute_once
 from bioaxes.store.stages import Stages
 from bioaxes.wording import plural
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the result changes, and rebuild the shipped run."""
 
 MODELS = FacetsSources, FacetsSettings, ReadSettings

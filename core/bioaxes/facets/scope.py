@@ -50,8 +50,10 @@ class Scope:
             )
         # Ties between candidates go to the lower term ID.
         terms = terms.sort_values("term", kind="stable")
-        genes = dataset.genes.drop(columns="description").assign(listed=False)
         members = dataset.term_genes[terms.index.to_numpy()]
+        genes = dataset.genes.drop(columns="description").assign(
+            listed=False, terms=dataset.term_genes.sum(axis=0), branch_terms=members.sum(axis=0)
+        )
         return cls(genes, dataset.adjacency, terms.reset_index(drop=True), members, name, ontology)
 
     def around(self, listed: Array, steps: int) -> "Scope":

@@ -127,5 +127,8 @@ class FacetsView(Settings):
     facet: int | None = Field(None, ge=1, description="The facet to show, counted from 1.")
     module: int | None = Field(None, ge=1, description="The module to show, counted from 1.")
     gene: str = Field("", max_length=200, description="The gene to show, by symbol or ID.")
-    atlas: str = Field("human", description="The run whose axes are set beside the modules.")
+    atlas: str = Field(
+        "",
+        description="The run whose axes are set beside the modules; by default their organism's.",
+    )
     axis: int | None = Field(None, ge=0, description="The axis whose overlaps to list.")

@@ -1,5 +1,7 @@
 """A run in sentences, for the terminal and the page alike."""
 
+from bioaxes.data.report import annotation_type
+from bioaxes.data.settings import EXPERIMENTAL, ReadSettings
 from bioaxes.facets.result import Facets
 from bioaxes.wording import plural
 
@@ -28,6 +30,27 @@ def convergence_sentence(facets: Facets) -> str:
         f"{text} The others put {summary['same_terms']:.0%} of the terms in the matching facet, "
         f"and matching facets have a mean Jaccard index of {summary['agreement']:.2f}."
     )
+
+
+def gene_sentence(facets: Facets, gene: str) -> str:
+    """Say how many modules a gene is in, or why it is in none."""
+    modules, row = facets.modules_with(gene), facets.genes.iloc[facets.find_gene(gene)]
+    if len(modules):
+        return f"{plural(len(modules), 'module')} in {plural(modules['facet'].nunique(), 'facet')}"
+    if "terms" not in row:  # Runs of version 0.1 did not count each gene's terms.
+        return "in no module: it has no annotation here, or none that joins it to a chosen group"
+    if not row["terms"]:
+        return f"in no module: it has no annotation in this run ({_annotations(facets)})"
+    if not row["branch_terms"]:
+        return f"in no module: none of its annotations lies under “{facets.summary['branch']}”"
+    return "in no module: none of its terms joins it to a chosen group"
+
+
+def _annotations(facets: Facets) -> str:
+    reading = ReadSettings.take(facets.record.settings)
+    kind = annotation_type(facets.report, reading.aspect)
+    is_strict = facets.report.in_ontology and reading.evidence == EXPERIMENTAL
+    return f"{kind}, experimental evidence" if is_strict else kind
 
 
 def facet_title(facets: Facets, facet: int) -> str:

@@ -51,7 +51,8 @@ def clickable_grid(
     name: str, rows: pd.DataFrame, columns: list[dict[str, Any]], **more: Any
 ) -> Any:
     """A table whose rows lead to their `query`, their `link`, or else their axis."""
-    extra = "support", "query", "link", "lit", "unsupported", "note", "words", "key", "more"
+    looks = "support", "lit", "unsupported", "note", "more"
+    extra = *looks, "query", "link", "words", "whole_words", "key"
     fields = [column["field"] for column in columns] + [name for name in extra if name in rows]
     return grid(
         name,

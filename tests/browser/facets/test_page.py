@@ -70,6 +70,18 @@ def test_from_the_facets_to_a_module_its_axis_and_a_gene(page, shipped, human, t
     assert page.evaluate(CLIPPED_TEXTS) == []
 
 
+def test_all_of_a_genes_modules_show_and_the_filter_takes_whole_symbols(page, shipped):
+    go(page, "/facets?tab=gene&gene=TP53")
+    expect(page.locator(".gene-modules a")).to_have_count(len(shipped.modules_with("TP53")))
+    hidden = "boxes => boxes.filter((box) => box.scrollHeight > box.clientHeight + 1).length"
+    assert page.locator(".gene-modules, .facet-card").evaluate_all(hidden) == 0
+    go(page, "/facets?tab=modules")
+    for symbol in "TP53", "MET", "rpl3", "HLA-A":
+        page.get_by_label("Filter the modules").fill(symbol)
+        count = re.compile(f"^{len(shipped.modules_with(symbol))} of ")
+        expect(page.locator("#module-table")).to_have_attribute("data-count", count)
+
+
 def test_a_slow_answer_never_shows_an_earlier_genes_modules(page, shipped):
     go(page, "/facets?tab=gene")
     with held_back(page, "_dash-update") as held:

@@ -10,7 +10,7 @@ from bioaxes.errors import BioaxesError
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_gene, versatile_genes
-from bioaxes.wording import plural
+from bioaxes.facets.wording import gene_sentence
 from bioaxes_dashboard.components.basics import attributes, tip
 from bioaxes_dashboard.components.export_dialog import export_button
 from bioaxes_dashboard.components.live import Fragment, bound, fragment, spread
@@ -56,10 +56,7 @@ def _summary(place: Place) -> list[Any]:
     facets = place.open(Facets)
     gene = shown_gene(facets, place.view(FacetsView))
     symbol, name = facets.genes[["symbol", "name"]].iloc[facets.find_gene(gene)].tolist()
-    modules = facets.modules_with(gene)
-    where = f"{plural(len(modules), 'module')} in {plural(modules['facet'].nunique(), 'facet')}"
-    if modules.empty:
-        where = "in no module: none of its terms joins it to a chosen group"
+    where = gene_sentence(facets, gene)
     return [html.B(symbol), html.Span(f" {name + ': ' if name else ''}{where}", role="status")]
 
 

@@ -8,6 +8,7 @@ from dash import html
 from bioaxes.axes.atlas import Atlas
 from bioaxes.axes.support import NO_TERMS
 from bioaxes.facets.links import module_edges
+from bioaxes.facets.pairing import atlas_for
 from bioaxes.facets.result import Facets
 from bioaxes.facets.settings import FacetsView
 from bioaxes.facets.views import shown_module
@@ -19,7 +20,7 @@ from bioaxes_dashboard.components.figure import Choice, Chooser, figure_slot
 from bioaxes_dashboard.components.grid import column, grid, open_row, words
 from bioaxes_dashboard.components.live import Fragment, fragment
 from bioaxes_dashboard.databases import term_page
-from bioaxes_dashboard.pages.facets.axis_modules import atlas_for, overlaps
+from bioaxes_dashboard.pages.facets.axis_modules import overlaps
 from bioaxes_dashboard.pages.facets.parts import TIPS, facet_mark, figure_column, tab_link
 from bioaxes_dashboard.state import Place, link
 
@@ -58,7 +59,7 @@ def _head(place: Place) -> list[Any]:
     if pd.notna(row["agreement"]):
         text = f"in {row['agreement']:.0%} of other starts"
         facts.append(html.Span(text, **tip(TIPS["module_agreement"])))
-    atlas = atlas_for(place, facets)
+    atlas = atlas_for(facets, place.atlas)
     axes = _axes(facets, atlas, module)
     titles = PARTS | {"axes": f"Axes ({len(axes)})"}
     links = {name: place.link(part=None if name == "module" else name) for name in PARTS}
@@ -109,7 +110,7 @@ def _cover(place: Place) -> Any:
     if part == "edges":
         columns = [column("symbol_a", "Protein", flex=1), column("symbol_b", "Partner", flex=1)]
         return grid("module-edges", module_edges(facets, module), columns)
-    return _axis_list(facets, atlas_for(place, facets), module) if part == "axes" else None
+    return _axis_list(facets, atlas_for(facets, place.atlas), module) if part == "axes" else None
 
 
 def _axis_list(facets: Facets, atlas: Atlas, module: int) -> Any:

@@ -80,7 +80,8 @@ def table_layout(place: Place, facets: Facets) -> list[Any]:
     modules = facets.module_table
     rows = modules.assign(
         key=modules["module"].astype(str),
-        words=(modules["name"] + " " + modules["term"] + " " + modules["symbols"]).str.lower(),
+        words=(modules["name"] + " " + modules["term"]).str.lower(),
+        whole_words=modules["symbols"].str.lower(),
         query=modules["module"].map(lambda module: {"module": module}),
     )
     table = clickable_grid("module-table", rows.round(3), columns, getRowId="params.data.key")
