@@ -1,6 +1,8 @@
 """bioaxes similarity: score, train, evaluate and prepare."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,6 +48,17 @@ def _flags(*models: type[Settings]) -> Callable[[Callable[..., None]], Callable[
     return lambda function: annotations(others(function))
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Imports and the gene table make many objects that all stay, and scanning them is slow."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or they would be scanned once more as Python exits.
+        gc.enable()
+
+
 @click.group()
 def similarity() -> None:
     """Tell how alike genes are in function, by classic measures or deepSimDEF."""
@@ -57,6 +70,7 @@ def similarity() -> None:
 @click.option("--run", help=f"The run with the model and annotations.  [default: {SHIPPED_RUN}]")
 @click.option("--out", type=Path, metavar="PATH", help="Write here, not to standard output.")
 @_flags(Method, AnnotationSources, AnnotationSettings)
+@_without_cycle_collection()
 def score(named: tuple[str, ...], pairs: Path | None, out: Path | None, **options: Any) -> None:
     """Score a file's pairs, or each pair of the GENES."""
     genes = " ".join(named).replace(",", " ").split()

@@ -1,5 +1,6 @@
 """From a species and the user's files to a corpus, its definitions and the pairs to learn from."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import pandas as pd
@@ -88,9 +89,11 @@ class Inputs:
         names = pd.Series(dtype="str") if pairs is None else pd.concat([pairs["a"], pairs["b"]])
         paths = {role: file.path for role, file in self.files.items()}
         wanted = pd.Index(names.unique())
-        return read_corpus(
-            paths, self.ontology, self.settings, self.reports, wanted, self._described
-        )
+        with ThreadPoolExecutor(1) as pool:  # Arrow reads the ontology on another core meanwhile.
+            ontology = pool.submit(lambda: self.ontology)
+            return read_corpus(
+                paths, ontology, self.settings, self.reports, wanted, self._described
+            )
 
     def definitions(self, progress: Progress) -> Files:
         """Compute the term vectors, with the bigrams' report, so that both are cached together."""

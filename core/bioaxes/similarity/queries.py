@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from bioaxes.arrays import Array, row_sizes
-from bioaxes.axes.atlas import Atlas
 from bioaxes.data.gene_lists import Genes, read_gene_list
 from bioaxes.data.genes import AMBIGUOUS, OUTSIDE
 from bioaxes.data.ontology import GO_ID
@@ -20,6 +20,9 @@ from bioaxes.similarity.gene_names import find_rows, why_not_found, with_namesak
 from bioaxes.similarity.genes import over_aspects
 from bioaxes.similarity.scoring import Scorer
 from bioaxes.similarity.settings import ASPECT_NAMES, COMBINATIONS, SET_MEASURES
+
+if TYPE_CHECKING:
+    from bioaxes.axes.atlas import Atlas
 
 MOST_IN_MATRIX = 1000
 AXIS_GENES = 30
@@ -124,7 +127,7 @@ def gene_matrix(scorer: Scorer, genes: Genes, most: int = MOST_IN_MATRIX) -> Gen
     )
 
 
-def axis_genes(corpus: Corpus, atlas: Atlas, axis: int) -> list[str]:
+def axis_genes(corpus: Corpus, atlas: "Atlas", axis: int) -> list[str]:
     """Name an axis's leading members, in a way that the corpus knows if it can."""
     atlas.axis(axis)
     own, other = corpus.taxon, atlas.dataset.report.taxon

@@ -1,5 +1,6 @@
 """From annotation files to the genes and terms that can be compared."""
 
+from concurrent.futures import Future
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ from bioaxes.similarity.settings import ANNOTATION_ROLES, AnnotationSettings
 
 def read_corpus(
     paths: dict[str, Path],
-    ontology: Ontology,
+    reading_ontology: "Future[Ontology]",
     settings: AnnotationSettings,
     reports: dict[str, FileReport],
     wanted: "pd.Index[str]",
@@ -41,7 +42,7 @@ def read_corpus(
     found = []
     for file in files:
         rows = organism.read(file, reading.evidence, about if file is files[0] else None)
-        rows = _usable(rows, ontology, settings, file)
+        rows = _usable(rows, reading_ontology.result(), settings, file)
         codes, names = pd.factorize(rows["gene"], sort=True)
         numbers = index.resolve(names.tolist(), file.report)
         unknown = names[numbers < 0].tolist()
@@ -54,6 +55,7 @@ def read_corpus(
         problem = f"it annotates {annotated:,} genes, and the limit is {MAX_GENES:,}."
         raise files[0].table.error(f"{problem} Keep one organism's genes.")
 
+    ontology = reading_ontology.result()
     shape = len(index.genes), len(ontology.terms)
     direct = incidence(rows["number"], rows["row"], shape)
     curated = rows[~rows["electronic"].to_numpy()]
