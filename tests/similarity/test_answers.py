@@ -28,6 +28,14 @@ def test_barely_annotated_genes_do_not_lead(shipped, measure):
     assert score == pytest.approx(nearest["score"].iloc[0])
 
 
+def test_the_model_does_not_give_unrelated_genes_the_same_hubs(shipped):
+    first, second = (shipped.nearest(gene).head(10) for gene in ("L3HYPDH", "PRR27"))
+    assert len({*first["symbol"]} & {*second["symbol"]}) <= 2
+    assert first["score"].iloc[0] == pytest.approx(
+        shipped.score("L3HYPDH", first["symbol"].iloc[0]), abs=1e-5
+    )
+
+
 def test_ties_are_broken_by_overlap_and_the_rest_are_marked(shipped):
     nearest = shipped.nearest("MCM2", measure="lin", combine="max", aspect="CC")
     overlap = shipped.nearest("MCM2", measure="simgic", aspect="CC")["score"][nearest.index]

@@ -160,7 +160,7 @@ def test_nearest_genes_and_terms_make_sense(shipped):
     for measure in "deepsimdef", "lin":
         nearest = shipped.nearest("MCM2", measure=measure)
         assert nearest["symbol"].head(10).str.fullmatch(r"MCM[3-7]").sum() >= 4
-        assert nearest["score"].is_monotonic_decreasing
+        assert nearest["lift" if measure == "deepsimdef" else "score"].is_monotonic_decreasing
     assert shipped.nearest_terms("go_45292")["name"].head(5).str.contains("splic").all()
     assert shipped.nearest_terms("Telomere maintenance")["name"].head(3).str.contains("telom").all()
 

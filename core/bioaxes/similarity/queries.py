@@ -82,21 +82,29 @@ def every_measure(scorer: Scorer, first: int, second: int) -> pd.DataFrame:
 def nearest_genes(scorer: Scorer, gene: int) -> pd.DataFrame:
     """Rank all other genes that can be compared with one.
 
+    A model ranks by `lift`, its output above the other gene's usual one, so that hubs do not lead.
     simGIC breaks ties. The genes that are still equal share the better rank, and are `tied`.
     """
     others = np.flatnonzero(scorer.term_counts)
     others = others[others != gene]
-    scores = {name: grid[0] for name, grid in scorer.grid(np.array([gene]), others).items()}
+    if scorer.model:
+        outputs = scorer.outputs(np.full(len(others), gene), others)
+        # Rounding leaves genes with the same terms equal, whatever the order of the sums.
+        lift = (outputs - scorer.usual_outputs[others]).astype(float).round(4)
+        scores, by = {"score": scorer.model.scores(outputs), "lift": lift}, "lift"
+    else:
+        grids, by = scorer.grid(np.array([gene]), others), "score"
+        scores = {name: grid[0] for name, grid in grids.items()}
     table: pd.DataFrame = (
         scorer.corpus.genes[["gene", "symbol", "name"]].iloc[others].assign(**scores)
     )
     table = table.assign(terms=scorer.term_counts[others]).dropna(subset="score")
-    overlap, is_equal = np.zeros(len(table)), table["score"].duplicated(keep=False).to_numpy()
+    overlap, is_equal = np.zeros(len(table)), table[by].duplicated(keep=False).to_numpy()
     equals = table.index.to_numpy()[is_equal]
     overlap[is_equal] = over_aspects(
         [scorer.genes.overlaps(a, 0 * equals + gene, equals)["simgic"] for a in scorer.aspects]
     )
-    keys = pd.DataFrame({"score": table["score"], "overlap": np.nan_to_num(overlap)})
+    keys = pd.DataFrame({"score": table[by], "overlap": np.nan_to_num(overlap)})
     keys = keys.sort_values(["score", "overlap"], ascending=False, kind="stable")
     places = np.where(keys.duplicated(), 0, np.arange(1, len(keys) + 1))
     table = table.loc[keys.index].assign(tied=keys.duplicated(keep=False))

@@ -23,6 +23,8 @@ from bioaxes.similarity.settings import (
     Method,
 )
 
+_PAIRS_FOR_AN_AVERAGE = 500
+
 
 class Scorer:
     """One method on one organism's annotations. What cannot be scored gets NaN, never 0."""
@@ -95,8 +97,7 @@ class Scorer:
         """Return each pair's 'score' and, for a classic measure, its score in each aspect."""
         if self.model:
             progress(self.title, 0)
-            overlaps = overlap_inputs(self.genes, self.model.design.overlap_aspects, first, second)
-            scores = self.model.scores(self.model.compare(self.embedded, first, second, overlaps))
+            scores = self.model.scores(self.outputs(first, second))
             scores[(self.term_counts[first] == 0) | (self.term_counts[second] == 0)] = np.nan
             return {"score": scores}
         if self.measure in SET_MEASURES:
@@ -105,6 +106,28 @@ class Scorer:
         return self._each(
             lambda a: self.genes.of_pairs(self.measure, a, first, second, [how], progress)[how]
         )
+
+    def outputs(self, first: Array, second: Array) -> Array:
+        """Return the model's log-odds or standardised value for each pair."""
+        assert self.model
+        overlaps = overlap_inputs(self.genes, self.model.design.overlap_aspects, first, second)
+        return self.model.compare(self.embedded, first, second, overlaps)
+
+    @cached_property
+    def usual_outputs(self) -> Array:
+        """For each gene, the model's output with an average gene, or the median if that is higher.
+
+        A model that learnt from a network gives its hubs a high score with any gene.
+        """
+        assert self.model
+        rows, count = np.flatnonzero(self.term_counts), len(self.embedded)
+        some = np.random.default_rng(0).choice(rows, (2, _PAIRS_FOR_AN_AVERAGE))
+        overlaps = overlap_inputs(self.genes, self.model.design.overlap_aspects, *some).mean(axis=0)
+        embedded = np.vstack([self.embedded, self.embedded[rows].mean(axis=0)])
+        usual = self.model.compare(
+            embedded, np.arange(count), np.full(count, count), np.tile(overlaps, (count, 1))
+        )
+        return np.asarray(np.maximum(usual, np.median(usual[rows])))
 
     def grid(self, rows: Array, columns: Array) -> Arrays:
         """Return `pairs` for all of rows × columns."""

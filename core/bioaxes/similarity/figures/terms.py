@@ -46,7 +46,7 @@ def shared_functions(scorer: Scorer, gene: str, other: str, style: Style) -> Cha
         bars.append(
             replace(bar, hover=hover, text=counts, more=f"both: {exact[0]}" if exact else "")
         )
-    title = "Weight: information (nats) × geometric mean of the two counts"
+    title = "Information (nats) × √(product of the counts)"
     colours = _aspect_colours(style) | {broad: style.colours.paper}
     return _with_bars(chart, bars, "functions", title=title, colours=colours)
 

@@ -77,7 +77,10 @@ def _nearest(place: Place) -> Any:
         number("score", "Score", 62, ".3f", headerTooltip=meaning(scorer)),
     ]
     note = f"The first {len(rows)} of {len(ranked):,}, by {scorer.description}. Export has all."
-    if rows["score"].duplicated().any():
+    if scorer.model:
+        columns.append(number("lift", "Lift", 48, ".1f", headerTooltip=TIPS["lift"]))
+        note += " Ordered by lift, so that hubs do not lead."
+    elif rows["score"].duplicated().any():
         note += " Equal scores are ordered by simGIC; = marks a place that is still shared."
     return [
         heading(f"Most similar to {symbol}", export(place, "nearest")),

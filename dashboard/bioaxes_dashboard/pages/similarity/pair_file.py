@@ -118,14 +118,15 @@ def _table(place: Place, scored: ScoredPairs) -> Any:
     """The scores stay in view at the right. Fields are numbered, as a title may be any text."""
     given, scores = scored.table.head(SHOWN_ROWS), scored.scores.head(SHOWN_ROWS)
     own = {f"c{at}": title for at, title in enumerate(scored.given.columns[:SHOWN_COLUMNS])}
-    rows = pd.DataFrame({field: given[title] for field, title in own.items()}).join(scores)
+    rows = pd.DataFrame({field: given[title] for field, title in own.items()})
+    rows = rows.join(scores.rename(columns={"note": "why"}))
     columns = [
         column(field, title, flex=1, minWidth=84, tooltipField=field, headerTooltip=title)
         | ({"cellClass": "strong"} if title in scored.gene_columns else {})
         for field, title in own.items()
     ]
     if (scores["note"] != "").any():
-        columns.append(words("note", "Why no score", flex=2, minWidth=170))
+        columns.append(words("why", "Why no score", flex=2, minWidth=170))
     for scorer, field in zip(scored.scorers, scores.columns.drop("note"), strict=True):
         about = {"headerTooltip": f"{scorer.description}. {meaning(scorer)}", "pinned": "right"}
         columns.append(number(field, scorer.title, 92, ".3f", wrapHeaderText=True, **about))

@@ -33,7 +33,10 @@ TIPS = {
     "all": "The mean over the aspects. One in which a gene has no term counts as 0.",
     "rank": "Its place among all genes that can be compared. Equal scores are ordered by "
     "simGIC, and = marks a place that is still shared. By default a ranking weighs each term's "
-    "best match by its information, so that genes with a few common terms do not lead.",
+    "best match by its information, so that genes with a few common terms do not lead. "
+    "deepSimDEF's ranking discounts hubs, which score high with any gene.",
+    "lift": "How far the model's output (log-odds, for links) lies above its usual one for that "
+    "gene. A hub scores high with any gene, and so has little lift.",
     "terms": "The gene's direct GO terms that this measure reads.",
     "cosine": "How alike the two terms' embeddings are, which come from their definitions alone.",
     "lin": "Lin similarity, which comes from GO's graph and the annotations alone.",
