@@ -12,6 +12,7 @@ from bioaxes.axes.suggestions import measure_precision
 from bioaxes.axes.support import SUPPORT_FILE, measure_support
 from bioaxes.bundle import Bundle, Files, encode
 from bioaxes.data.dataset import Dataset
+from bioaxes.data.naming_sets import LARGEST
 from bioaxes.embedding.factorise import Factors, factorise
 from bioaxes.embedding.local.factors import factorise_locally
 from bioaxes.embedding.outside import fit_basis
@@ -71,7 +72,8 @@ def judge(dataset: Dataset, stages: Bundle, seed: int, progress: Progress) -> Fi
     """Score the members against all annotations, and against what shuffled genes achieve."""
     membership = unpack("members", stages.arrays(MEMBERS_FILE))
     sets, degrees = dataset.naming_sets.genes, row_sizes(dataset.network)
-    found = measure_support(membership, sets, degrees, seed=seed, progress=progress)
+    specific = sets[row_sizes(sets) <= LARGEST]
+    found = measure_support(membership, specific, degrees, seed=seed, progress=progress)
     return encode({SUPPORT_FILE: found})
 
 

@@ -16,6 +16,8 @@ from bioaxes.data.terms import are_ontology_terms, locate_terms, plain_sets
 
 SETS_FILE, GENES_FILE = NAMING_FILES = "input_naming.parquet", "input_naming.npz"
 SMALLEST, LARGEST = 2, 2000
+LARGE_PLACES = "GO:0005634", "GO:0005829", "GO:0005856", "GO:0005886"
+"""Nucleus, cytosol, cytoskeleton and plasma membrane: the map needs them at any size."""
 PROTEIN_COMPLEX = "GO:0032991"
 
 
@@ -43,7 +45,7 @@ def naming_sets(
     sets = pd.concat([part.sets for part in parts], ignore_index=True)
     members = sparse.vstack([part.genes for part in parts], format="csr")
     sizes = row_sizes(members)
-    sets = sets[(sizes >= SMALLEST) & (sizes <= LARGEST)]
+    sets = sets[(sizes >= SMALLEST) & ((sizes <= LARGEST) | sets["term"].isin(LARGE_PLACES))]
     sets = sets.sort_values(["source", "term"], kind="stable")
     return NamingSets(sets.reset_index(drop=True), members[sets.index.to_numpy()])
 
