@@ -156,7 +156,7 @@ def _genes(atlas: Atlas, query: str, pattern: Pattern) -> list[pd.DataFrame]:
 
 
 def _axes(atlas: Atlas, terms: pd.DataFrame, query: str, pattern: Pattern) -> Iterator[Hit]:
-    """Rank axes: by an exact label, support, their label, sets that fit them, and their terms."""
+    """Rank axes: by an exact label, support, a whole name, sets that fit, labels and terms."""
     axes, fits = ranked_axes(atlas), _fitting_sets(atlas, pattern)
     matching = terms["axis"].value_counts().reindex(axes.index, fill_value=0).astype(int)
     is_labelled, is_fit = pattern.finds(axes["label"]), axes.index.isin(fits.index)
@@ -165,8 +165,9 @@ def _axes(atlas: Atlas, terms: pd.DataFrame, query: str, pattern: Pattern) -> It
         "is_exact": axes["label"].str.lower() == query.lower(),
         "is_supported": axes["support"] == support.SUPPORTED,
         "is_whole": is_whole,
+        # A label such as "Telomeric region: RPA1, …" says less than a set that fits as a whole.
+        "fit": fits["merit"].reindex(axes.index, fill_value=0) * ~is_whole,
         "is_labelled": is_labelled,
-        "fit": fits["merit"].reindex(axes.index, fill_value=0) * ~is_labelled,
         "weight": (matching + is_labelled) * (1 + is_labelled) * ~is_whole,
     }
     ranked = axes.assign(**keys)[is_labelled | is_fit | (matching > 0)]
