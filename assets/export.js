@@ -76,8 +76,8 @@ window.bioaxes = window.bioaxes || {};
     choice.hidden = !shown;
     const option = (value, text, checked) => bioaxes.element("label", "", Object.assign(document.createElement("input"), { type: "radio", name: "export-rows", value, checked }), text);
     const rows = shown?.rows.length.toLocaleString("en");
-    const options = shown ? [option("shown", `The rows shown (${rows}), in their order`, true), option("all", "All rows", false)] : [];
-    choice.lastChild.replaceChildren(...options);
+    const choices = shown ? [option("shown", `The rows shown (${rows}), in their order`, true), option("all", "All rows", false)] : [];
+    choice.lastChild.replaceChildren(...choices);
   }
 
   // A button exports the table in its card, unless it is the button of a figure there.

@@ -12,7 +12,7 @@ window.bioaxes = window.bioaxes || {};
   const stated = (name) => new URLSearchParams(location.search).get(name) ?? "";
   const parameterOf = ({ table, filter }) => `${table}.${filter}`;
 
-  function state(name, value) {
+  function putInAddress(name, value) {
     const url = new URL(location);
     if (value) url.searchParams.set(name, value);
     else url.searchParams.delete(name);
@@ -42,7 +42,7 @@ window.bioaxes = window.bioaxes || {};
     };
   }
 
-  function filter(box, table) {
+  function applyFilters(box, table) {
     const chosen = (inputsOf.get(box.id) ?? []).map(({ id }) => [id.filter, stated(parameterOf(id))]).filter(([, value]) => value);
     if ((box.dataset.filters ?? "[]") === JSON.stringify(chosen)) return;
     box.dataset.filters = JSON.stringify(chosen);
@@ -60,7 +60,7 @@ window.bioaxes = window.bioaxes || {};
       .map(({ colId, sort }) => (sort === "desc" ? "-" : "") + colId)
       .join();
 
-  function sort(box, table) {
+  function applySorting(box, table) {
     const wanted = stated(`${box.id}.sort`) || box.dataset.usualSort;
     if (wanted === sortOf(table)) return;
     const columns = wanted.split(",").map((name, sortIndex) => ({ colId: name.replace(/^-/, ""), sort: name[0] === "-" ? "desc" : "asc", sortIndex }));
@@ -70,8 +70,8 @@ window.bioaxes = window.bioaxes || {};
   function followUrl() {
     for (const [box, table] of tables) {
       if (!table || table.isDestroyed() || !bioaxes.isCurrent(box)) continue;
-      filter(box, table);
-      sort(box, table);
+      applyFilters(box, table);
+      applySorting(box, table);
     }
   }
 
@@ -90,7 +90,7 @@ window.bioaxes = window.bioaxes || {};
     inputsOf.set(inputs[0].id.table, inputs);
     if (!element) return requestAnimationFrame(() => document.getElementById(inputs[0].id.table) && bioaxes.filterRows(inputs));
     if (!known.has(element)) fillInputs(inputs);
-    else if (bioaxes.isCurrent(element)) for (const { id, value } of inputs) state(parameterOf(id), value ?? "");
+    else if (bioaxes.isCurrent(element)) for (const { id, value } of inputs) putInAddress(parameterOf(id), value ?? "");
     known.add(element);
     followUrl();
   };
@@ -143,7 +143,7 @@ window.bioaxes = window.bioaxes || {};
     // A table is one stop for Tab. The arrows move inside it, and Enter follows a cell's link.
     table.updateGridOptions({ tabToNextCell: () => false, tabToNextHeader: () => false });
     table.addEventListener("cellKeyDown", ({ event }) => event.key === "Enter" && event.target.querySelector("a")?.click());
-    table.addEventListener("sortChanged", ({ source }) => source === "uiColumnSorted" && state(`${box.id}.sort`, sortOf(table)));
+    table.addEventListener("sortChanged", ({ source }) => source === "uiColumnSorted" && putInAddress(`${box.id}.sort`, sortOf(table)));
     table.addEventListener("modelUpdated", () => table.isDestroyed() || count(box, table));
     for (const type of ["gridSizeChanged", "newColumnsLoaded"]) table.addEventListener(type, () => table.isDestroyed() || fit(box, table));
     followUrl();

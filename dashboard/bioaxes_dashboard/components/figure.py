@@ -19,5 +19,6 @@ Chooser = Callable[[Place], Choice | None]
 def figure_slot(slot: str, **options: Any) -> html.Figure:
     config = CONFIG | {"displayModeBar": False, "showTips": False, "doubleClick": "reset"} | options
     about = attributes(data_slot=slot, data_config=json.dumps(config))
-    box = html.Div(className="figure-box", **about)
+    # A tall figure scrolls, which a keyboard can do only in an element that takes the focus.
+    box = html.Div(className="figure-box", tabIndex=0, **about)
     return html.Figure([box, html.Figcaption()], className="figure")

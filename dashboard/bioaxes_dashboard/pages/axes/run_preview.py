@@ -104,7 +104,7 @@ def _figures(preview: drafts.Preview, remarks: list[str]) -> html.Div:
     reuse = "; the embedding is reused" if preview.reuses_embedding else ""
     figures = [
         stat(f"{report.genes:,}", "genes", f"{plural(report.annotated_genes, 'gene')} annotated."),
-        stat(f"{report.edges:,}", "edges", "In the network's largest connected part."),
+        stat(f"{report.edges:,}", "edges", "In the parts of the network that are kept."),
         stat(f"{report.terms:,}", "terms", "With enough genes in the network to be tested."),
         stat(preview.dimensions or "auto", "axes", "The local method finds its own number."),
     ]

@@ -63,7 +63,9 @@ def detail(shown: Shown) -> list[Any]:
 def _guide(shown: Shown) -> list[Any]:
     region, place, cut = shown.region, shown.place, shown.view.cut
     subject = "these samples" if region.name else "each class"
-    contrast = html.A(f"What sets {subject} apart?", href=place.link(figure="apart"))
+    contrast = html.A(
+        f"What sets {subject} apart?", href=place.link(figure="apart"), className="in-text"
+    )
     if region.significant(cut).empty:
         helps = cut == "q" and len(region.significant("p"))
         more = html.A(f"Show {rule('p')}", href=place.link(cut="p"), className="button small")
