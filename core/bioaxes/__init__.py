@@ -2,8 +2,8 @@
 
 >>> import bioaxes
 >>> atlas = bioaxes.load("human")
->>> len(atlas.axes)
-500
+>>> atlas.axes["label"].iloc[0]
+'Cytosolic ribosome'
 """
 
 import os

@@ -1,8 +1,6 @@
 """Small statistics that several lenses use."""
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import xlogy
 
 from bioaxes.arrays import Array
 
@@ -20,13 +18,3 @@ def benjamini_hochberg(p: Array) -> Array:
     q, rising = np.empty_like(p), np.minimum.accumulate(scaled[..., ::-1], axis=-1)[..., ::-1]
     np.put_along_axis(q, order, rising, axis=-1)
     return q
-
-
-def tail_log_p(shared: ArrayLike, size: ArrayLike, drawn: ArrayLike, total: int) -> Array:
-    """Bound ln of the chance that `drawn` genes include `shared` of a set's (Hoeffding 1963).
-
-    It is quick and never too small, and serves to rank sets.
-    """
-    found, usual = np.divide(shared, drawn), np.minimum(np.divide(size, total), 1 - 1e-12)
-    surprise = xlogy(found, found / usual) + xlogy(1 - found, (1 - found) / (1 - usual))
-    return np.where(found > usual, -np.multiply(drawn, surprise), 0)

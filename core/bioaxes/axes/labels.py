@@ -34,12 +34,12 @@ FAMILY_SHARE, SHOWN_GENES = 0.6, 3
 
 _PREFERENCES = {"GO CC": 1.0, "GO MF": 0.95, "GO BP": 0.9}
 _COMPLEXES, _OTHER_SOURCES = 1.4, 0.85
-_INDIRECT = (
+INDIRECT = (
     r"(?i)regulat(?:ion of|es|ed)|response to|development|morphogenesis|differentiation|binding$|"
     r"^sumoylation of|mediated events|involved in"
 )
 """Such terms tell what a machine affects or meets, not what it is."""
-_DISEASE = (
+DISEASE = (
     r"(?i)defective|mutant|variant|disease|infection|\btox|cancer|\bvir(?:al|us)|\bhost\b|sars|"
     r"\bhiv|hcmv|influenza|\bloss of|\b(?:vp[ur]|vif|nef|rev|tat|ns[12])\b"
 )
@@ -84,7 +84,7 @@ def _best_fits(membership: Sparse, naming: NamingSets) -> pd.DataFrame:
     members, sizes = row_sizes(membership)[fits["axis"]], row_sizes(naming.genes)[fits["set"]]
     coverage, recall, f1 = count / members, count / sizes, 2 * count / (members + sizes)
 
-    is_direct = is_complex | ~names.str.contains(_INDIRECT)
+    is_direct = is_complex | ~names.str.contains(INDIRECT)
     needed_f1 = np.select([is_complex, is_direct & (count > FEWEST_SHARED)], [0.4, 0.5], 0.75)
     # Among thousands of processes and pathways, some small one fits a few genes by accident.
     needed_f1[fits["source"].isin(["GO BP", "Reactome"]) & (count < FEWEST_IN_A_PROCESS)] = np.inf
@@ -105,7 +105,7 @@ def _best_fits(membership: Sparse, naming: NamingSets) -> pd.DataFrame:
     brevity = (_SHORT_NAME / np.maximum(names.str.len(), _SHORT_NAME)) ** 0.25
     merit = f1 * np.sqrt(coverage) * preference * brevity * np.where(is_direct, 1, 0.7)
     fits = fits.assign(relation=relation, merit=merit.round(6), is_last=relation == SHARER)
-    is_disease = names.str.contains(_DISEASE) & ~fits["source"].isin(["GO CC", "GO MF"])
+    is_disease = names.str.contains(DISEASE) & ~fits["source"].isin(["GO CC", "GO MF"])
     # Of terms that fit alike, the deepest says most: mitochondrial, not organellar, ribosome.
     fits = fits[(relation >= 0) & ~is_disease].sort_values(
         ["is_last", "merit", "depth", "set", "axis"],

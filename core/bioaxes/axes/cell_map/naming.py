@@ -10,7 +10,7 @@ from scipy import sparse
 
 from bioaxes.arrays import Array, Sparse, dense, entry_rows, row_sizes
 from bioaxes.axes.cell_map.places import WHOLE_PLACES
-from bioaxes.axes.labels import _DISEASE, _INDIRECT
+from bioaxes.axes.labels import DISEASE, INDIRECT
 from bioaxes.data.naming_sets import NamingSets
 from bioaxes.semantics.hypergeometric import log_tail
 from bioaxes.wording import sentence_case
@@ -151,8 +151,8 @@ def _telling(sets: pd.DataFrame) -> Array:
     """Weigh each set as a group's name: short and direct is best."""
     names, sources = sets["name"], sets["source"]
     brevity = (_SHORT_NAME / np.maximum(names.str.len(), _SHORT_NAME)) ** 0.5
-    is_disease = names.str.contains(_DISEASE) & ~sources.isin(["GO CC", "GO MF"])
-    directness = np.where(names.str.contains(_INDIRECT), 0.6, 1)
+    is_disease = names.str.contains(DISEASE) & ~sources.isin(["GO CC", "GO MF"])
+    directness = np.where(names.str.contains(INDIRECT), 0.6, 1)
     directness *= np.where(names.str.contains(_VAGUE), 0.3, 1) * ~is_disease
     preference = np.array([_PREFERENCES.get(source, 1) for source in sources.tolist()])
     return np.asarray(preference * brevity * directness * ~sets["term"].isin(WHOLE_PLACES), float)

@@ -133,7 +133,7 @@ def _sheet_of_genes(path: Path, name: str, index: GeneIndex, role: str) -> Table
 def _of_table(table: Table, index: GeneIndex, choice: Choice) -> Experiment:
     if lists.is_gmt(table, index):
         return Experiment(lists.gmt_lists(table, index), [table.report])
-    choice = choice._replace(rank=".rnk" in table.suffixes)
+    choice = choice._replace(rank=choice.rank or ".rnk" in table.suffixes)
     return _of_columns(Columns.of_table(table, index), index, choice, table.report)
 
 
