@@ -136,7 +136,8 @@ def test_search_finds_members_labels_and_terms(human):
     assert human.genes["symbol"][genes].tolist() == ["POT1"]
     for query in "telomere", "GO:0000723", f"axis {shelterin}", str(shelterin), "TERF":
         assert shelterin in find_on_map(human, query)[0]
-    assert len(find_on_map(human, "telomere")[0]) < 60
+    # With its other forms, such as "telomeric", the word still lights only a small part of the map.
+    assert len(find_on_map(human, "telomere")[0]) < 0.05 * len(human.axes)
     assert [len(own) for own in find_on_map(human, "no such (thing")] == [0, 0]
 
 

@@ -12,7 +12,7 @@ from bioaxes_dashboard.main import main
         ("themes human", "themes", "RNA splicing (9"),
         ("genes human list.txt", "terms", "not recognised  [nonesuch]"),
         ("gene human KIAA1143 --method axes", "suggestions", "RNA splicing"),
-        ("term human GO:0008380", "axes", "Spliceosomal snRNP assembly"),
+        ("term human GO:0008380", "axes", "Spliceosomal snRNP complex"),
         ("compare human mouse", "matches", "only in second"),
     ],
 )

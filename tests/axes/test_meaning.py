@@ -94,7 +94,8 @@ def test_telomere_leads_to_shelterin_and_also_to_the_axis_with_most_telomere_ter
 @pytest.mark.parametrize("query", ["TERT", "tert", "7015", "hEST2", "ENSG00000164362"])
 def test_any_name_of_a_gene_leads_to_its_axis(human, query):
     hit = search(human, query)[0]
-    assert (hit.title, hit.axis) == ("TERT", human.genes.query("symbol == 'TERT'")["axis"].item())
+    heaviest = human.members.query("symbol == 'TERT'").nlargest(1, "weight")
+    assert (hit.title, hit.axis) == ("TERT", heaviest["axis"].item())
 
 
 def test_numbers_and_term_ids_are_found(human):

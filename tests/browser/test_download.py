@@ -15,7 +15,7 @@ def test_a_species_is_downloaded_and_gives_an_atlas_and_facets(page):
     page.click("text=Start the run")
     page.locator("#job-list .job", has_text="Fruit fly, ").get_by_text("Open").click(timeout=LONG)
     expect(page.locator("h1")).to_contain_text("Fruit fly")
-    expect(page.locator(".stats").first).to_contain_text("supported")
+    expect(page.locator(".trust")).to_contain_text("supported")
 
     go(page, "/facets?tab=new")
     choose(page, "Species", "fly")

@@ -38,7 +38,7 @@ def test_odd_addresses_explain_themselves(page):
         "/gene?gene=<img src=x onerror=alert(1)>": "names no single gene",
         "/term?term=%00": "is not among this run's terms",
         "/compare?other=nonesuch": "There is no run 'nonesuch'",
-        "/compare?by=genes": "share no genes",
+        "/compare?by=genes": "genes with orthologues in the other network",
         "/gene-list?genes=upload:x:/etc/passwd": "No gene of the list",
     }.items():
         go(page, view)

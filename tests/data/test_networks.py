@@ -100,8 +100,8 @@ def test_loops_repeats_and_small_parts_are_dropped_and_counted(dataset):
     } == {
         "a gene with itself": ("2 rows", ["line 4: c c", "line 6: z z"]),
         "repeats an earlier pair": ("1 row", ["line 2: b a"]),
-        "outside the largest of 3 connected parts": ("3 genes", ["x", "y", "z"]),
-        "joins genes outside the largest part": ("1 row", []),
+        "connected to fewer than two other genes": ("3 genes", ["x", "y", "z"]),
+        "joins a lone pair of genes": ("1 row", []),
     }
 
 

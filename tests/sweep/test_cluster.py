@@ -76,7 +76,7 @@ def test_a_failing_point_is_one_line_and_costs_no_other_point(toy, scheduler, ho
     scheduler.scale(1)  # A worker in this process, so that it has the patch.
     with pytest.raises(BioaxesError, match=r"lack of memory.*resume"):
         sweep(**toy | {"dimensions": "4,6,8"}, scheduler=scheduler.scheduler_address)
-    assert {file.stem for file in home.glob("sweeps/*/*.json")} == {"onmtf-4", "onmtf-8"}
+    assert {file.stem for file in home.glob("sweeps/*/*.json")} == {"local-4", "local-8"}
 
 
 def test_a_scheduler_that_goes_away_is_one_line(toy, scheduler, monkeypatch):

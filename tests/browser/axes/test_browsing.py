@@ -192,9 +192,7 @@ def test_the_run_and_the_theme_are_kept(page):
     expect(page.locator("#run-picker")).to_have_value(re.compile("Human"))
     page.click("#run-picker")
     page.click("role=option[name=/Mouse/]")
-    expect(page.get_by_label("Filter the axes")).to_have_attribute(
-        "placeholder", f"Filter {len(bioaxes.load('mouse').axes):,} axes"
-    )
+    expect(page.locator("#page")).to_contain_text(f"{len(bioaxes.load('mouse').axes):,} rows")
     page.click("#theme-toggle")
     page.click("#side-bar >> text=Overview")
     page.reload()
