@@ -53,6 +53,12 @@ def choose(page, label, option):
     page.get_by_role("option", name=option).click()
 
 
+def choose_run(page, run):
+    """Choose by ID: earlier tests may have left runs of the same name."""
+    page.click("#run-picker")
+    page.locator(f"[role=option][value={run}]:visible").click()
+
+
 def downloaded(page, selector, folder):
     with page.expect_download(timeout=LONG) as download:
         page.click(selector)

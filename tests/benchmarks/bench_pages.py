@@ -16,7 +16,7 @@ def time_pages(home, views, pause=10):
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
         page.goto(f"{url}/")
-        page.wait_for_selector(".figure-box[aria-busy=false]")
+        page.wait_for_selector(".cell-map[aria-busy=false]")
         page.wait_for_timeout(1000 * pause)
         go(page, "/runs?start=files")
         times = np.array([[go(page, view) for view in views] for _ in range(4)])

@@ -8,7 +8,7 @@ import bioaxes
 from bioaxes.axes import tasks as axes_tasks
 from bioaxes.axes.running import Request
 from bioaxes.store import jobs, runs
-from browsing import choose, go, upload
+from browsing import choose, choose_run, go, upload
 
 
 def test_two_edits_at_once_and_a_run_that_is_deleted_elsewhere(page, toy):
@@ -50,7 +50,7 @@ def test_the_run_form_keeps_its_entries(page, toy, write):
         expect(page.get_by_label("Term threshold")).to_have_value("0,01")
         expect(page.get_by_label("Name", exact=True)).to_have_value("Screen 7")
 
-    choose(page, "Run", "Mouse")
+    choose_run(page, "mouse")
     choose(page, "Start from", "Mouse (shipped")
     expect(page.locator(".kept")).to_contain_text("Term threshold, Network, Annotations")
     expect_kept()

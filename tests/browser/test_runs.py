@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import bioaxes
 from bioaxes.store import jobs, tasks
-from browsing import LONG, SHIPPED, choose, downloaded, go, held_back, upload
+from browsing import LONG, SHIPPED, choose_run, downloaded, go, held_back, upload
 from support import dashboard, wait_until
 
 
@@ -61,9 +61,9 @@ def test_a_job_outlives_a_killed_server(browser, home):
 
 def test_another_species_leads_to_the_orthologue(page):
     go(page, "/gene?gene=672")
-    choose(page, "Run", "Mouse")
+    choose_run(page, "mouse")
     expect(page.locator("h1")).to_have_text("Brca1")
     expect(page.locator(".page-head")).to_contain_text("orthologue of BRCA1")
     go(page, "/gene?gene=ZNF91")
-    choose(page, "Run", "Mouse")
+    choose_run(page, "mouse")
     expect(page.locator(".notice")).to_contain_text("No known orthologue of ZNF91")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import bioaxes
 from bioaxes.axes.neighbourhood import telling_first
-from browsing import CLIPPED_TEXTS, choose, click_mark, go, held_back
+from browsing import CLIPPED_TEXTS, choose, choose_run, click_mark, go, held_back
 from support import wait_until
 
 
@@ -190,13 +190,14 @@ def test_the_evaluation_shows_the_shipped_figures(page):
 def test_the_run_and_the_theme_are_kept(page):
     go(page, "/axes")
     expect(page.locator("#run-picker")).to_have_value(re.compile("Human"))
-    page.click("#run-picker")
-    page.click("role=option[name=/Mouse/]")
-    expect(page.locator("#page")).to_contain_text(f"{len(bioaxes.load('mouse').axes):,} rows")
+    choose_run(page, "mouse")
+    rows = f"{len(bioaxes.load('mouse').axes):,} rows"
+    expect(page.locator("#axis-table")).to_have_attribute("data-count", rows)
     page.click("#theme-toggle")
     page.click("#side-bar >> text=Overview")
     page.reload()
     expect(page.locator("h1")).to_contain_text("Mouse")
+    page.click("#side-bar >> text=Evolution")
     expect(page.locator(".main-svg").first).to_have_css("background-color", "rgb(26, 30, 39)")
 
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import CLIPPED_TEXTS, choose, go
+from browsing import CLIPPED_TEXTS, choose_run, go
 
 
 def test_from_search_to_a_gene_its_suggestions_and_a_term(page):
@@ -25,5 +25,5 @@ def test_another_run_is_asked_the_same_question(page):
     }.items():
         go(page, view)
         expect(page.locator("#run-picker")).to_have_value(re.compile("^Human"))
-        choose(page, "Run", re.compile("^Mouse"))
+        choose_run(page, "mouse")
         expect(page).to_have_url(re.compile(then))
