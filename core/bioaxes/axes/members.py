@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bioaxes.arrays import Array, Matrix, Sparse, entry_rows, row_members, row_sizes
+from bioaxes.arrays import Array, Matrix, Sparse, entry_rows, incidence, row_members, row_sizes
 
 MEMBERS_FILE = "members.npz"
 LARGEST_CORE = 200
@@ -32,7 +32,7 @@ def own_genes(membership: Sparse, gene_axis: Array, method: str) -> Sparse:
     if method == "local":
         return membership.astype(bool)
     genes = np.flatnonzero(gene_axis >= 0)
-    return sparse.csr_array((gene_axis[genes] >= 0, (gene_axis[genes], genes)), membership.shape)
+    return incidence(gene_axis[genes], genes, membership.shape)
 
 
 def ranked_members(membership: Sparse, axis: int) -> Array:
